@@ -1,0 +1,61 @@
+/* Counted memory under a hard cap. Every call is safe from any thread, and none blocks. */
+#ifndef RST_JOBS_MEMORY_H
+#define RST_JOBS_MEMORY_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Where blocks come from; all NULL means mimalloc, or the system's allocator in a build without it. */
+typedef struct rst_backend {
+    void *user;
+    void *(*alloc)(void *user, size_t size);
+    void (*free)(void *user, void *block, size_t size);
+} rst_backend;
+
+/* Lives until it is closed and its last block is freed, since a host may retain a model past its streamer. */
+typedef struct rst_memory rst_memory;
+
+/* Jobs stop short of the cap, so that the main thread has room for the records that get bytes out again. */
+typedef enum rst_claimant {
+    RST_FOR_JOB,
+    RST_FOR_MAIN
+} rst_claimant;
+
+typedef struct rst_memory_totals {
+    size_t used, peak; /* bytes, reservations included */
+    uint64_t allocations;
+} rst_memory_totals;
+
+rst_memory *rst_memory_open(const rst_backend *backend, size_t cap);
+/* Returns the bytes still held. */
+size_t rst_memory_close(rst_memory *memory);
+
+void rst_memory_set_cap(rst_memory *memory, size_t cap);
+size_t rst_memory_limit(const rst_memory *memory, rst_claimant claimant);
+rst_memory_totals rst_memory_measure(const rst_memory *memory);
+
+/* A counter that lives as long as any block does, for the holder of one to signal the memory's owner. */
+atomic_uint *rst_memory_doorbell(rst_memory *memory);
+
+bool rst_memory_reserve(rst_memory *memory, size_t bytes, rst_claimant claimant);
+void rst_memory_unreserve(rst_memory *memory, size_t bytes);
+
+/* What a block of `size` bytes counts for. */
+size_t rst_block_cost(size_t size);
+size_t rst_block_size(const void *block);
+
+/* Blocks are 16-byte aligned. This one turns a reservation of the block's cost into the block. */
+void *rst_alloc_reserved(rst_memory *memory, size_t size);
+void *rst_alloc(rst_memory *memory, size_t size, rst_claimant claimant);
+void *rst_alloc_zeroed(rst_memory *memory, size_t size, rst_claimant claimant);
+/* Takes NULL. */
+void rst_free(void *block);
+/* Frees the block and leaves its cost reserved. */
+void rst_free_to_reservation(void *block);
+
+/* Returns the calling thread's free pages to the system. It can take milliseconds. */
+void rst_memory_collect(const rst_memory *memory);
+
+#endif

@@ -1,0 +1,183 @@
+#include <roost/jobs/memory.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef RST_MIMALLOC
+#include <mimalloc.h>
+#endif
+
+struct rst_memory {
+    /* Counts this struct too while it is open, so whoever takes it to 0 frees it. */
+    atomic_size_t used;
+    atomic_size_t peak;
+    atomic_size_t cap;
+    atomic_uint_fast64_t allocations;
+    atomic_uint doorbell;
+    rst_backend backend;
+};
+
+typedef struct block_header {
+    _Alignas(16) rst_memory *memory;
+    size_t size;
+} block_header;
+
+static void *default_alloc(void *user, size_t size)
+{
+    (void)user;
+#ifdef RST_MIMALLOC
+    /* mimalloc aligns to 16 only those sizes that are multiples of it. */
+    return mi_malloc((size + 15) & ~(size_t)15);
+#else
+    return malloc(size);
+#endif
+}
+
+static void default_free(void *user, void *block, size_t size)
+{
+    (void)user;
+    (void)size;
+#ifdef RST_MIMALLOC
+    mi_free(block);
+#else
+    free(block);
+#endif
+}
+
+rst_memory *rst_memory_open(const rst_backend *backend, size_t cap)
+{
+    rst_backend chosen = {.alloc = default_alloc, .free = default_free};
+    if (backend && backend->alloc)
+        chosen = *backend;
+    rst_memory *memory = chosen.alloc(chosen.user, sizeof *memory);
+    if (!memory)
+        return NULL;
+    atomic_init(&memory->used, sizeof *memory);
+    atomic_init(&memory->peak, sizeof *memory);
+    atomic_init(&memory->cap, cap);
+    atomic_init(&memory->allocations, 0);
+    atomic_init(&memory->doorbell, 0);
+    memory->backend = chosen;
+    return memory;
+}
+
+static size_t subtract(rst_memory *memory, size_t bytes)
+{
+    size_t left = atomic_fetch_sub_explicit(&memory->used, bytes, memory_order_acq_rel) - bytes;
+    if (left == 0)
+        memory->backend.free(memory->backend.user, memory, sizeof *memory);
+    return left;
+}
+
+size_t rst_memory_close(rst_memory *memory)
+{
+    return subtract(memory, sizeof *memory);
+}
+
+void rst_memory_set_cap(rst_memory *memory, size_t cap)
+{
+    atomic_store_explicit(&memory->cap, cap, memory_order_relaxed);
+}
+
+size_t rst_memory_limit(const rst_memory *memory, rst_claimant claimant)
+{
+    size_t cap = atomic_load_explicit(&memory->cap, memory_order_relaxed);
+    return claimant == RST_FOR_JOB ? cap - cap / 16 : cap;
+}
+
+rst_memory_totals rst_memory_measure(const rst_memory *memory)
+{
+    return (rst_memory_totals){
+        .used = atomic_load_explicit(&memory->used, memory_order_relaxed),
+        .peak = atomic_load_explicit(&memory->peak, memory_order_relaxed),
+        .allocations = atomic_load_explicit(&memory->allocations, memory_order_relaxed),
+    };
+}
+
+atomic_uint *rst_memory_doorbell(rst_memory *memory)
+{
+    return &memory->doorbell;
+}
+
+bool rst_memory_reserve(rst_memory *memory, size_t bytes, rst_claimant claimant)
+{
+    size_t limit = rst_memory_limit(memory, claimant);
+    size_t used = atomic_load_explicit(&memory->used, memory_order_relaxed);
+    do {
+        if (bytes > limit || used > limit - bytes)
+            return false;
+    } while (!atomic_compare_exchange_weak(&memory->used, &used, used + bytes));
+
+    size_t peak = atomic_load_explicit(&memory->peak, memory_order_relaxed);
+    while (peak < used + bytes && !atomic_compare_exchange_weak(&memory->peak, &peak, used + bytes)) {
+    }
+    return true;
+}
+
+void rst_memory_unreserve(rst_memory *memory, size_t bytes)
+{
+    if (bytes)
+        subtract(memory, bytes);
+}
+
+size_t rst_block_cost(size_t size)
+{
+    return size > SIZE_MAX / 2 ? SIZE_MAX / 2 : size + sizeof(block_header);
+}
+
+size_t rst_block_size(const void *block)
+{
+    return block ? ((const block_header *)block - 1)->size : 0;
+}
+
+void *rst_alloc_reserved(rst_memory *memory, size_t size)
+{
+    block_header *header = memory->backend.alloc(memory->backend.user, rst_block_cost(size));
+    if (!header)
+        return NULL;
+    atomic_fetch_add_explicit(&memory->allocations, 1, memory_order_relaxed);
+    header->memory = memory;
+    header->size = size;
+    return header + 1;
+}
+
+void *rst_alloc(rst_memory *memory, size_t size, rst_claimant claimant)
+{
+    if (!rst_memory_reserve(memory, rst_block_cost(size), claimant))
+        return NULL;
+    void *block = rst_alloc_reserved(memory, size);
+    if (!block)
+        rst_memory_unreserve(memory, rst_block_cost(size));
+    return block;
+}
+
+void *rst_alloc_zeroed(rst_memory *memory, size_t size, rst_claimant claimant)
+{
+    void *block = rst_alloc(memory, size, claimant);
+    return block ? memset(block, 0, size) : NULL;
+}
+
+void rst_free_to_reservation(void *block)
+{
+    block_header *header = (block_header *)block - 1;
+    const rst_backend *backend = &header->memory->backend;
+    backend->free(backend->user, header, rst_block_cost(header->size));
+}
+
+void rst_free(void *block)
+{
+    if (!block)
+        return;
+    block_header header = *((block_header *)block - 1);
+    rst_free_to_reservation(block);
+    subtract(header.memory, rst_block_cost(header.size));
+}
+
+void rst_memory_collect(const rst_memory *memory)
+{
+    if (memory->backend.alloc != default_alloc)
+        return;
+#ifdef RST_MIMALLOC
+    mi_collect(true);
+#endif
+}

@@ -1,0 +1,60 @@
+/* The files that place models (ADT, WDT, WMO), and the grouping of their placements by model.
+ * Each result is the start of one block. Paths in results are in normal form, except those that have
+ * none, which stay as stored so that loading them fails with the cause. */
+#ifndef RST_M2_WORLD_H
+#define RST_M2_WORLD_H
+
+#include <roost/m2/context.h>
+#include <roost/placement.h>
+
+/* A file read in pieces, so that terrain is never read. `read` fills the context's error. */
+typedef struct rst_reader {
+    const char *path;
+    uint64_t size;
+    void *user;
+    roost_code (*read)(void *user, uint64_t offset, void *buffer, size_t size);
+} rst_reader;
+
+/* Reads an ADT, or an _obj0 one, in the game's axes. `is_split` says that this is a root without an
+ * MDDF chunk: the listing is then empty, and the placements are in the _obj0 file if there is one. */
+roost_code rst_adt_read(const rst_context *context, const rst_reader *file, roost_listing **listing,
+                        bool *is_split);
+
+typedef struct rst_map {
+    roost_listing listing;          /* the one building of a map without terrain; otherwise empty */
+    uint64_t tiles[ROOST_MAP_SIDE]; /* bit `col` of word `row` is set where a tile exists */
+} rst_map;
+
+roost_code rst_wdt_read(const rst_context *context, const rst_reader *file, rst_map **map);
+
+/* The doodads and doodad sets of a WMO root. */
+typedef struct rst_building rst_building;
+
+roost_code rst_wmo_read(const rst_context *context, const rst_reader *file, rst_building **building);
+
+/* The placements of one model or one building: a run of the grouping's arrays. */
+typedef struct rst_group {
+    const char *path;
+    uint32_t first;
+    uint32_t count; /* at least 1 */
+    bool is_building;
+    roost_box bounds; /* buildings only: round all of them, in world space */
+} rst_group;
+
+/* Groups have distinct paths and come in order of first use; each keeps its placements' order. */
+typedef struct rst_grouping {
+    const rst_group *groups;
+    const roost_transform *transforms;
+    const roost_identity *identities;
+    uint32_t group_count;
+    uint32_t placement_count;
+} rst_grouping;
+
+/* `listing` may be the host's own, so its indices, paths and floats are checked: a bad placement is
+ * left out with a warning. `buildings` is NULL, or has an entry (NULL for none) for each building path.
+ * With ROOST_UP_Y every transform M becomes C M inverse(C), to suit models built with that axis. */
+roost_code rst_group_placements(const rst_context *context, const char *path, const roost_listing *listing,
+                                const rst_building *const *buildings, roost_up_axis up_axis,
+                                rst_grouping **grouping);
+
+#endif

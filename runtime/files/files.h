@@ -1,0 +1,37 @@
+/* The stack of file sources: the host's over the data paths, later paths over earlier ones.
+ * The main thread only creates, refreshes and destroys it; all else runs on workers, several at once. */
+#ifndef RST_FILES_H
+#define RST_FILES_H
+
+#include <roost/m2/context.h>
+#include <roost/m2/model_build.h>
+#include <roost/m2/world.h>
+#include <roost/source.h>
+
+typedef struct rst_files rst_files;
+
+/* Copies its arguments and touches no disk: the first use opens and indexes. `source` may be NULL.
+ * Memory comes from the `alloc` of whichever context is at hand, and goes back through `release`. */
+roost_code rst_files_create(const rst_context *context, const char *const *data_paths, size_t data_path_count,
+                            const roost_source *source, rst_files **files);
+void rst_files_destroy(rst_files *files);
+
+/* Makes workers look at folders afresh. Takes no lock. */
+void rst_files_refresh(rst_files *files);
+
+/* Opens the data paths unless that is done. One that cannot serve is a warning, once, and the others
+ * serve; when none can, this and every other call fail with the cause. */
+roost_code rst_files_mount(rst_files *files, const rst_context *context);
+
+/* Calls `use` with the opened file and returns its result. `path` need not be in normal form. */
+roost_code rst_files_with(rst_files *files, const rst_context *context, const char *path,
+                          roost_code (*use)(void *user, const rst_reader *file), void *user);
+
+/* Reads a whole file, in pieces, with the context's `proceed` between them. */
+roost_code rst_files_read(rst_files *files, const rst_context *context, const char *path, rst_bytes *bytes);
+
+/* Visits the files under `folder` ("" for all) in normal form; one in several sources comes as often. */
+roost_code rst_files_list(rst_files *files, const rst_context *context, const char *folder,
+                          roost_path_visitor visit, void *user);
+
+#endif

@@ -1,0 +1,18 @@
+/* Finds and reads the files of a map. When one is absent, the error lists the maps or tiles there are. */
+#ifndef RST_MAP_FILES_H
+#define RST_MAP_FILES_H
+
+#include "files/files.h"
+
+/* `path` is "world/maps/NAME/NAME.wdt". Without that file, the tiles are those that the sources list, or
+ * all of them when a source cannot list. */
+roost_code rst_map_load(rst_files *files, const rst_context *context, const char *path, rst_map **map);
+
+/* `path` is "world/maps/NAME/NAME_COL_ROW.adt"; a split tile's _obj0 file is followed. */
+roost_code rst_tile_load(rst_files *files, const rst_context *context, const char *path,
+                         roost_listing **listing);
+
+roost_code rst_building_load(rst_files *files, const rst_context *context, const char *path,
+                             rst_building **building);
+
+#endif

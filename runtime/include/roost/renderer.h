@@ -1,0 +1,196 @@
+/* The callbacks through which Roost hands a renderer its meshes, textures and instances. */
+#ifndef ROOST_RENDERER_H
+#define ROOST_RENDERER_H
+
+#include <roost/mesh.h>
+#include <roost/model.h>
+#include <roost/placement.h>
+#include <roost/pose.h>
+#include <roost/texture.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The host's own name for something it created: a pointer, an index, a GL name. Roost only hands it back.
+ * Roost passes 0 for "none", so give real objects other values. */
+typedef uint64_t roost_object;
+
+/* Roost fills the structs below; later releases may add fields at their ends. A struct and what it points
+ * to are valid for the call only, except where a field says otherwise. Paths are lower-case with forward
+ * slashes, and come from files: pass them through roost_printable before showing them. */
+
+/* A mesh to create. */
+typedef struct roost_mesh_info {
+    const char *path;         /* valid until the mesh is destroyed */
+    const roost_model *model; /* valid until the mesh is destroyed */
+    const roost_mesh *mesh;
+    roost_object staged; /* what `stage` returned, or 0 */
+} roost_mesh_info;
+
+/* A texture to create. */
+typedef struct roost_texture_info {
+    const char *path; /* valid until the texture is destroyed */
+    const roost_texture *texture;
+    roost_object staged; /* what `stage` returned, or 0 */
+} roost_texture_info;
+
+/* The two buffers of a mesh, in the order in which they are filled. */
+typedef enum roost_buffer {
+    ROOST_BUFFER_VERTICES = 0,
+    ROOST_BUFFER_INDICES = 1
+} roost_buffer;
+
+/* The next bytes of a mesh. Offset and size are multiples of 4, apart from the size of the last slice. */
+typedef struct roost_mesh_slice {
+    roost_buffer buffer;
+    uint32_t offset; /* bytes from the start of that buffer */
+    uint32_t size;
+    const void *bytes;
+    roost_object staged;
+    bool is_last; /* the mesh is complete after this one */
+} roost_mesh_slice;
+
+/* The next whole rows of one mip level; for DXT, whole rows of blocks. */
+typedef struct roost_texture_slice {
+    roost_pixel_format format;
+    uint32_t level;
+    uint32_t y;             /* first pixel row */
+    uint32_t width, height; /* pixels */
+    uint32_t offset;        /* bytes from the start of the whole texture */
+    uint32_t size;
+    const void *bytes;
+    roost_object staged;
+    bool is_last; /* the texture is complete after this one */
+} roost_texture_slice;
+
+/* A model as the renderer holds it. Valid, with what it points to, as long as the batch, instance or
+ * request that it came with. */
+typedef struct roost_asset {
+    const char *path;
+    const roost_model *model;
+    roost_object mesh; /* 0 for a model without triangles */
+    /* One for each of the model's texture slots: 0 where the slot is replaceable or its file failed. */
+    const roost_object *textures;
+} roost_asset;
+
+/* A tile. Valid as long as the batch or request that it came with. */
+typedef struct roost_tile {
+    uint64_t id;      /* never repeats within a streamer */
+    const char *map;  /* lower-case; "" when the host's own placements name none */
+    int32_t col, row; /* ROOST_NO_TILE for the host's own placements, and for a map without terrain */
+    void *user;       /* of the request that first asked for it; NULL from the focus */
+} roost_tile;
+
+#define ROOST_NO_TILE (-1) /* see roost_tile */
+
+/* The settings that every batch and instance is given. */
+typedef struct roost_appearance {
+    float visibility_end;    /* yards; 0 is no limit */
+    float visibility_margin; /* yards */
+    bool cast_shadows;
+} roost_appearance;
+
+/* Placements of one model under one tile: a static batch, an animated group, placeholders or buildings. */
+typedef struct roost_batch_info {
+    const roost_tile *tile;
+    const char *path;         /* valid until the batch is destroyed */
+    const char *name;         /* "PATH#SERIAL" */
+    const roost_asset *asset; /* NULL for buildings, imported prototypes and models that did not load */
+    const roost_transform *transforms; /* `count` of them, back to back */
+    const roost_identity *identities;  /* `count` of them */
+    uint32_t count;                    /* at least 1 */
+    uint32_t serial;                   /* counts this model's batches in this tile, from 0 */
+    roost_box bounds;                  /* world space; round the origins alone when the size is unknown */
+    roost_appearance appearance;
+    /* For placeholders: ROOST_NOT_FOUND, ROOST_OK for a model without triangles, or another failure. */
+    roost_code cause;
+} roost_batch_info;
+
+/* One animated instance. */
+typedef struct roost_instance_info {
+    const roost_tile *tile;
+    const char *path;         /* valid until the instance is destroyed */
+    const char *name;         /* "PATH@INDEX" */
+    const roost_asset *asset; /* NULL for an imported prototype */
+    roost_object prototype;   /* the animation provider's, or 0 */
+    const roost_transform *transform;
+    const roost_identity *identity;
+    uint32_t index; /* its place in the tile's list for this model */
+    float phase;    /* where in its animation it starts, from 0 up to 1 */
+    /* With an asset: its default sequence at that phase. Copy it, and advance the copy. */
+    const roost_playback *playback;
+    roost_appearance appearance;
+} roost_instance_info;
+
+/* Every callback is optional. All but `stage` run on the main thread, inside roost_frame, roost_finish or
+ * roost_destroy, and their time counts against the budget. From them the host may make, release and
+ * reorder requests, move the focus, change settings and ask for status; roost_frame, roost_finish and
+ * roost_destroy do nothing there.
+ *
+ * A create or fill answers ROOST_OK; or ROOST_NOT_NOW, to be asked again in a later frame; or any other
+ * code to fail. What was created is destroyed exactly once, and users before what they use. */
+typedef struct roost_renderer {
+    size_t size; /* sizeof(roost_renderer) */
+    void *user;
+
+    /* With a fill callback, create only makes room and the bytes follow in order, in slices that fit the
+     * frame. Without one, create takes all the bytes at once. */
+    roost_code (*create_mesh)(void *user, const roost_mesh_info *info, roost_object *mesh);
+    roost_code (*fill_mesh)(void *user, roost_object mesh, const roost_mesh_slice *slice);
+    void (*destroy_mesh)(void *user, roost_object mesh);
+    roost_code (*create_texture)(void *user, const roost_texture_info *info, roost_object *texture);
+    roost_code (*fill_texture)(void *user, roost_object texture, const roost_texture_slice *slice);
+    void (*destroy_texture)(void *user, roost_object texture);
+
+    /* A static batch: one instanced draw of the asset, whose mesh and textures are complete. */
+    roost_code (*create_batch)(void *user, const roost_batch_info *info, roost_object *batch);
+    void (*destroy_batch)(void *user, roost_object batch);
+
+    /* Animated instances are created inside a detached group, which is attached in the same step unless
+     * it stayed empty. Without `create_instance`, every model arrives in static batches. */
+    roost_code (*create_group)(void *user, const roost_batch_info *info, roost_object *group);
+    roost_code (*create_instance)(void *user, roost_object group, const roost_instance_info *info,
+                                  roost_object *instance);
+    void (*attach_group)(void *user, roost_object group);
+    void (*destroy_instance)(void *user, roost_object instance);
+    void (*destroy_group)(void *user, roost_object group);
+
+    /* Placements of a model that is missing, has failed or has no triangles: see `cause`. */
+    roost_code (*create_placeholders)(void *user, const roost_batch_info *info, roost_object *placeholders);
+    void (*destroy_placeholders)(void *user, roost_object placeholders);
+
+    /* Placements of one WMO. Its geometry is the host's to load. */
+    roost_code (*create_buildings)(void *user, const roost_batch_info *info, roost_object *buildings);
+    void (*destroy_buildings)(void *user, roost_object buildings);
+
+    /* Runs on a worker, several at once, with either a mesh or a texture (the other is NULL), so that the
+     * host can fill a staging buffer there. A result other than 0 comes back as `staged`, and then goes to
+     * `unstage` exactly once, when the upload has ended or been given up. */
+    roost_object (*stage)(void *user, const char *path, const roost_mesh *mesh, const roost_texture *texture);
+    void (*unstage)(void *user, roost_object staged);
+} roost_renderer;
+
+/* Models that the engine has imported for itself, such as GLB scenes. Roost prefers its own animation
+ * where `animate` allows it, then these, then static batches. Called on the main thread; never block. */
+typedef struct roost_animation_provider {
+    size_t size; /* sizeof(roost_animation_provider) */
+    void *user;
+    const char *allow; /* comma-separated parts of paths, or "*": only these models are asked for; copied */
+    const char *deny;  /* the exceptions, or NULL; copied */
+    /* Asked once for a path. ROOST_OK hands over a prototype, ROOST_NOT_NOW means pending, and any other
+     * code means that there is none. */
+    roost_code (*request)(void *user, const char *path, roost_object *prototype);
+    /* Asked about a pending path, with the same answers, even after its tiles were cancelled, and a last
+     * time in roost_destroy. What is still pending then stays the host's. Needed if `request` can pend. */
+    roost_code (*poll)(void *user, const char *path, roost_object *prototype);
+    /* Gives a prototype back, exactly once, after its instances are destroyed. Optional. */
+    void (*release)(void *user, roost_object prototype);
+    bool notifies; /* poll only after roost_notify_provider, instead of every frame */
+} roost_animation_provider;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

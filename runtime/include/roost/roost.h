@@ -1,0 +1,9 @@
+/* Roost streams World of Warcraft models into a renderer without making a frame late.
+ * This header brings in the whole API; start reading at roost/streamer.h. */
+#ifndef ROOST_ROOST_H
+#define ROOST_ROOST_H
+
+#include <roost/load.h>
+#include <roost/streamer.h>
+
+#endif

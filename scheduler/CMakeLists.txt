@@ -1,0 +1,1 @@
+roost_module(roost_scheduler)

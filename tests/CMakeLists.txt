@@ -1,0 +1,26 @@
+pkg_check_modules(roost_criterion REQUIRED IMPORTED_TARGET criterion)
+pkg_check_modules(roost_cjson REQUIRED IMPORTED_TARGET libcjson)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(roost_test_support OBJECT ${support_sources})
+target_include_directories(roost_test_support PUBLIC .)
+target_link_libraries(roost_test_support PUBLIC roost_flags roost_internal PkgConfig::roost_criterion
+                      PkgConfig::roost_cjson $<TARGET_NAME_IF_EXISTS:roost_generate>)
+
+# One Criterion binary for a folder of tests, which may link further libraries.
+function(roost_suite folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
+    if(sources)
+        string(REPLACE / _ name test_${folder})
+        add_executable(${name} ${sources})
+        target_link_libraries(${name} PRIVATE roost_test_support ${ARGN})
+        add_test(NAME ${folder} COMMAND ${name})
+        set_tests_properties(${folder} PROPERTIES TIMEOUT 600)
+    endif()
+endfunction()
+
+roost_suite(m2)
+roost_suite(jobs)
+roost_suite(scheduler)
+roost_suite(runtime)
+roost_suite(perf)
