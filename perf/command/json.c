@@ -1,0 +1,30 @@
+#include "json.h"
+
+#include "flags/complain.h"
+
+#include <roost/base.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+cJSON *json_text(const char *text)
+{
+    size_t capacity = strlen(text) * 4 + 8; /* a byte becomes at most \xNN */
+    char *printable = or_exit(malloc(capacity));
+    cJSON *string = cJSON_CreateString(roost_printable(printable, capacity, text));
+    free(printable);
+    return string;
+}
+
+void json_add_text(cJSON *object, const char *key, const char *text)
+{
+    cJSON_AddItemToObject(object, key, json_text(text));
+}
+
+void json_print(cJSON *root)
+{
+    char *text = or_exit(cJSON_PrintUnformatted(root));
+    puts(text);
+    cJSON_free(text);
+    cJSON_Delete(root);
+}
