@@ -15,6 +15,13 @@ typedef struct rst_reader {
     roost_code (*read)(void *user, uint64_t offset, void *buffer, size_t size);
 } rst_reader;
 
+/* Refuses a file that is over ROOST_MAX_FILE_BYTES. */
+roost_code rst_reader_check_size(const rst_context *context, const rst_reader *file);
+
+/* Reads a range of any length in pieces, with the context's `proceed` before each. */
+roost_code rst_reader_fill(const rst_context *context, const rst_reader *file, uint64_t offset, void *buffer,
+                           size_t size);
+
 /* Reads an ADT, or an _obj0 one, in the game's axes. `is_split` says that this is a root without an
  * MDDF chunk: the listing is then empty, and the placements are in the _obj0 file if there is one. */
 roost_code rst_adt_read(const rst_context *context, const rst_reader *file, roost_listing **listing,
