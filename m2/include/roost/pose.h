@@ -19,7 +19,7 @@ typedef struct roost_playback {
     float fade_time_ms;     /* where that one is */
     float fade_weight;      /* its share of the pose: from 1 down to 0, which is no cross-fade */
 
-    uint32_t plays;        /* counts each start and each end that was passed */
+    uint32_t plays;        /* counts each time that a sequence began, or began again */
     uint32_t repeats_left; /* before another variation is chosen */
     uint32_t reserved[3];  /* zero */
     uint64_t random;       /* chooses variations */
@@ -29,7 +29,7 @@ typedef struct roost_playback {
 ROOST_API uint32_t roost_model_find_sequence(const roost_model *model, uint32_t animation_id);
 
 /* What a placed model plays: a stand that moves, else the sequence that moves it most. ROOST_NONE for a
- * model without sequences. */
+ * model without sequences. The first call for a model may look through its keys. */
 ROOST_API uint32_t roost_model_default_sequence(const roost_model *model);
 
 /* Starts a sequence at `phase`, from 0 to 1 of its length. One seed always gives the same variations. */
@@ -103,8 +103,9 @@ typedef struct roost_pose_desc {
 } roost_pose_desc;
 
 /* Writes a pose, in which every float is finite. Returns what roost_model_prefetch does for the playback's
- * sequence; unless that is ROOST_OK, the pose is at rest apart from global sequences, and safe to draw. A
- * model without sequences poses with ROOST_OK. A wrong `desc` gives ROOST_INVALID and writes nothing. */
+ * sequence; unless that is ROOST_OK, the pose is that of a sequence still fading out, or else at rest apart
+ * from global sequences: safe to draw either way. A model without sequences poses with ROOST_OK. A wrong
+ * `desc` gives ROOST_INVALID and writes nothing. */
 ROOST_API roost_code roost_model_pose(const roost_model *model, const roost_pose_desc *desc);
 
 #ifdef __cplusplus

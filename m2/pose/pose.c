@@ -1,0 +1,156 @@
+/* The pose function: chooses the moments, and poses everything but the bones. */
+#include "bones.h"
+
+#include <roost/pose.h>
+
+/* The size of the first release's roost_pose_desc. */
+#define SMALLEST_DESC (offsetof(roost_pose_desc, cameras) + sizeof(roost_camera_pose *))
+
+/* uv' = centre + rotation * scale * (uv + translation - centre) */
+static void pose_uv(const rst_blend *blend, uint16_t transform, float uv[6])
+{
+    static const float identity[6] = {1, 0, 0, 0, 1, 0};
+    if (transform == RST_NO_INDEX) {
+        memcpy(uv, identity, sizeof identity);
+        return;
+    }
+    const rst_f4 center = {0.5F, 0.5F, 0, 0};
+    const rst_track *tracks = blend->model->transform_tracks + (size_t)transform * RST_TRANSFORM_TRACKS;
+    rst_f4 shift = rst_sample(blend, &tracks[0], RST_ZEROS) - center;
+    rst_f4 scale = rst_sample(blend, &tracks[2], RST_ONES);
+    rst_f4 axes[3];
+    rst_rotation_columns(rst_direction(rst_sample(blend, &tracks[1], RST_NO_ROTATION), RST_NO_ROTATION),
+                         axes);
+    rst_f4 offset = center;
+    for (size_t i = 0; i < 3; i++) {
+        axes[i] *= scale[i];
+        offset += axes[i] * shift[i];
+    }
+    const float matrix[6] = {axes[0][0], axes[1][0], offset[0], axes[0][1], axes[1][1], offset[1]};
+    memcpy(uv, matrix, sizeof matrix);
+}
+
+static void pose_draw(const rst_blend *blend, uint32_t index, roost_draw_pose *pose)
+{
+    const rst_draw_links *links = &blend->model->draw_links[index];
+    rst_store4(pose->color, rst_draw_color(blend, links));
+    for (size_t i = 0; i < ROOST_DRAW_LAYERS; i++)
+        pose_uv(blend, links->transforms[i], pose->uv[i]);
+}
+
+static roost_transform bone_or_identity(const roost_transform *bones, uint32_t bone)
+{
+    return bone == ROOST_NONE ? RST_IDENTITY : bones[bone];
+}
+
+static roost_attachment_pose pose_attachment(const rst_blend *blend, uint32_t index,
+                                             const roost_transform *bones)
+{
+    const roost_attachment *attachment = &blend->model->shown.attachments[index];
+    roost_attachment_pose pose = {
+        .transform = bone_or_identity(bones, attachment->bone),
+        .is_visible = rst_sample(blend, &blend->model->attachment_tracks[index], RST_ONES)[0] >= 0.5F,
+    };
+    rst_set_transform_column(&pose.transform, 3,
+                             rst_transform_point(&pose.transform, rst_load3(attachment->position)));
+    return pose;
+}
+
+static roost_light_pose pose_light(const rst_blend *blend, uint32_t index, const roost_transform *bones)
+{
+    const roost_light *light = &blend->model->shown.lights[index];
+    const rst_track *tracks = blend->model->light_tracks + (size_t)index * RST_LIGHT_TRACKS;
+    roost_light_pose pose = {
+        .attenuation_start = rst_sample(blend, &tracks[4], RST_ZEROS)[0],
+        .attenuation_end = rst_sample(blend, &tracks[5], RST_ZEROS)[0],
+        .is_on = rst_sample(blend, &tracks[6], RST_ONES)[0] >= 0.5F,
+    };
+    rst_store3(pose.ambient,
+               rst_sample(blend, &tracks[0], RST_ONES) * rst_sample(blend, &tracks[1], RST_ONES));
+    rst_store3(pose.diffuse,
+               rst_sample(blend, &tracks[2], RST_ONES) * rst_sample(blend, &tracks[3], RST_ONES));
+
+    roost_transform bone = bone_or_identity(bones, light->bone);
+    size_t up = blend->model->is_y_up ? 1 : 2;
+    rst_store3(pose.position, rst_transform_point(&bone, rst_load3(light->position)));
+    rst_store3(pose.direction,
+               -rst_direction(rst_transform_column(&bone, up), rst_transform_column(&RST_IDENTITY, up)));
+    return pose;
+}
+
+static void pose_camera_point(const rst_blend *blend, const rst_track *track, const float base[3],
+                              float point[3])
+{
+    rst_f4 value = rst_load3(base) + rst_sample(blend, track, RST_ZEROS);
+    rst_store3(point, blend->model->is_y_up ? rst_to_y_up(value) : value);
+}
+
+static roost_camera_pose pose_camera(const rst_blend *blend, uint32_t index)
+{
+    const rst_camera_base *base = &blend->model->camera_bases[index];
+    const rst_track *tracks = blend->model->camera_tracks + (size_t)index * RST_CAMERA_TRACKS;
+    roost_camera_pose pose = {
+        .roll = rst_sample(blend, &tracks[2], RST_ZEROS)[0],
+        .field_of_view = rst_sample(blend, &tracks[3], RST_ONES * base->field_of_view)[0],
+    };
+    pose_camera_point(blend, &tracks[0], base->position, pose.position);
+    pose_camera_point(blend, &tracks[1], base->target, pose.target);
+    return pose;
+}
+
+/* Returns whether a sequence plays. One that is fading out stands in for one that cannot play yet. */
+static bool enter_playback(const roost_playback *playback, bool is_ready, rst_blend *blend)
+{
+    const rst_model *model = blend->model;
+    blend->current = rst_clock_moment(model, playback->clock_ms);
+    bool is_fading = playback->fade_weight > 0 &&
+                     roost_model_sequence_state(&model->shown, playback->fade_sequence) == ROOST_OK;
+    if (is_fading && is_ready) {
+        blend->fading = blend->current;
+        blend->fade_weight = fminf(playback->fade_weight, 1.0F);
+    }
+    if (is_fading)
+        rst_enter_sequence(model, playback->fade_sequence, playback->fade_time_ms,
+                           is_ready ? &blend->fading : &blend->current);
+    if (is_ready)
+        rst_enter_sequence(model, playback->sequence, playback->time_ms, &blend->current);
+    return is_ready || is_fading;
+}
+
+static void pose_the_rest(const rst_blend *blend, const roost_pose_desc *desc)
+{
+    const roost_model *model = &blend->model->shown;
+    for (uint32_t i = 0; desc->draws && i < model->draw_count; i++)
+        pose_draw(blend, i, &desc->draws[i]);
+    for (uint32_t i = 0; desc->attachments && i < model->attachment_count; i++)
+        desc->attachments[i] = pose_attachment(blend, i, desc->bones);
+    for (uint32_t i = 0; desc->lights && i < model->light_count; i++)
+        desc->lights[i] = pose_light(blend, i, desc->bones);
+    for (uint32_t i = 0; desc->cameras && i < model->camera_count; i++)
+        desc->cameras[i] = pose_camera(blend, i);
+}
+
+roost_code roost_model_pose(const roost_model *model, const roost_pose_desc *desc)
+{
+    if (!model || !desc || desc->size < SMALLEST_DESC)
+        return ROOST_INVALID;
+    if ((desc->attachments || desc->lights) && !desc->bones && model->bone_count)
+        return ROOST_INVALID;
+
+    rst_blend blend = {.model = rst_model_of(model)};
+    roost_code code = ROOST_OK;
+    bool is_playing = false;
+    if (desc->playback) {
+        code = roost_model_prefetch(model, desc->playback->sequence);
+        is_playing = enter_playback(desc->playback, code == ROOST_OK, &blend);
+    }
+    if (desc->bones)
+        rst_pose_bones(&blend, desc->model_to_view, desc->bones);
+    /* At rest the bones have no keys, but parts that a stand hides must stay hidden. */
+    if (!is_playing) {
+        blend.current.global_keys = blend.model->keys;
+        rst_enter_rest(blend.model, &blend.current);
+    }
+    pose_the_rest(&blend, desc);
+    return model->sequence_count ? code : ROOST_OK;
+}

@@ -1,0 +1,38 @@
+/* The value of any track at a moment, or during a cross-fade between two. */
+#ifndef RST_POSE_SAMPLE_H
+#define RST_POSE_SAMPLE_H
+
+#include "keys.h"
+
+#define RST_ZEROS ((rst_f4){0, 0, 0, 0})
+#define RST_ONES ((rst_f4){1, 1, 1, 1})
+#define RST_NO_ROTATION ((rst_f4){0, 0, 0, 1})
+
+typedef struct rst_blend {
+    const rst_model *model;
+    rst_moment current, fading;
+    float fade_weight; /* 0: `fading` is not used */
+} rst_blend;
+
+/* Only global sequences play. */
+rst_moment rst_clock_moment(const rst_model *model, double clock_ms);
+
+/* Adds a sequence whose keys are ready. A time past its end loops or holds. */
+void rst_enter_sequence(const rst_model *model, uint32_t sequence, float time_ms, rst_moment *moment);
+
+/* Adds what materials, lights and cameras show while no sequence plays. */
+void rst_enter_rest(const rst_model *model, rst_moment *moment);
+
+/* That, with the clock at 0. */
+rst_blend rst_resting_blend(const rst_model *model);
+
+/* One key: a scalar in every lane, a vector in the first three, or a quaternion. It may not be tame. */
+rst_f4 rst_key_value(uint8_t kind, const uint8_t *key);
+
+/* Tame, with quaternions normalised; `fallback` where there are no usable keys. */
+rst_f4 rst_sample(const rst_blend *blend, const rst_track *track, rst_f4 fallback);
+
+/* RGBA, from 0 to 1. */
+rst_f4 rst_draw_color(const rst_blend *blend, const rst_draw_links *links);
+
+#endif
