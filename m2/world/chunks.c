@@ -2,33 +2,10 @@
 
 #include <roost/m2/checked.h>
 
-#define READ_PIECE 262144U
-
 typedef struct chunk_head {
     char reversed_tag[4];
     uint32_t size;
 } chunk_head;
-
-roost_code rst_reader_check_size(const rst_context *context, const rst_reader *file)
-{
-    if (file->size <= ROOST_MAX_FILE_BYTES)
-        return ROOST_OK;
-    return rst_fail(context->error, ROOST_OVER_LIMIT, "%s: file size: %llu bytes is over the limit of %u",
-                    file->path, (unsigned long long)file->size, ROOST_MAX_FILE_BYTES);
-}
-
-roost_code rst_reader_fill(const rst_context *context, const rst_reader *file, uint64_t offset, void *buffer,
-                           size_t size)
-{
-    roost_code code = ROOST_OK;
-    for (size_t done = 0; !code && done < size; done += READ_PIECE) {
-        code = rst_checked_proceed(context, file->path);
-        if (!code)
-            code = file->read(file->user, offset + done, (uint8_t *)buffer + done,
-                              size - done < READ_PIECE ? size - done : READ_PIECE);
-    }
-    return code;
-}
 
 static bool is_in_window(const rst_walk *walk, uint64_t offset, size_t size)
 {

@@ -14,6 +14,8 @@ typedef struct rst_files rst_files;
  * Memory comes from the `alloc` of whichever context is at hand, and goes back through `release`. */
 roost_code rst_files_create(const rst_context *context, const char *const *data_paths, size_t data_path_count,
                             const roost_source *source, rst_files **files);
+/* A stack of one folder, in which archives are files like any other. */
+roost_code rst_files_create_plain(const rst_context *context, const char *folder, rst_files **files);
 void rst_files_destroy(rst_files *files);
 
 /* Makes workers look at folders afresh. Takes no lock. */
@@ -33,5 +35,12 @@ roost_code rst_files_read(rst_files *files, const rst_context *context, const ch
 /* Visits the files under `folder` ("" for all) in normal form; one in several sources comes as often. */
 roost_code rst_files_list(rst_files *files, const rst_context *context, const char *folder,
                           roost_path_visitor visit, void *user);
+
+/* The same, but a source that cannot list is no warning: it clears `is_complete`. */
+roost_code rst_files_survey(rst_files *files, const rst_context *context, const char *folder,
+                            roost_path_visitor visit, void *user, bool *is_complete);
+
+/* For messages: the topmost data path, or words that stand for the host's source. */
+const char *rst_files_name(const rst_files *files);
 
 #endif

@@ -22,6 +22,9 @@ roost_code rst_reader_check_size(const rst_context *context, const rst_reader *f
 roost_code rst_reader_fill(const rst_context *context, const rst_reader *file, uint64_t offset, void *buffer,
                            size_t size);
 
+/* Reads all of a file into a new block. */
+roost_code rst_reader_take_all(const rst_context *context, const rst_reader *file, rst_bytes *bytes);
+
 /* Reads an ADT, or an _obj0 one, in the game's axes. `is_split` says that this is a root without an
  * MDDF chunk: the listing is then empty, and the placements are in the _obj0 file if there is one. */
 roost_code rst_adt_read(const rst_context *context, const rst_reader *file, roost_listing **listing,

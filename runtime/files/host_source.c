@@ -1,0 +1,96 @@
+/* The host's own source. Nothing that it says is passed on unchecked. */
+#include "layer.h"
+#include "options.h"
+
+#include <roost/m2/checked.h>
+
+typedef struct host_layer {
+    rst_layer layer;
+    roost_source source;
+} host_layer;
+
+typedef struct host_file {
+    const roost_source *source;
+    const rst_lookup *lookup;
+    void *handle;
+} host_file;
+
+typedef struct host_survey {
+    rst_survey *survey;
+    size_t visited;
+    roost_code code;
+} host_survey;
+
+/* Only verdicts on the file keep their code. The others would tell the streamer things about itself, such as
+ * that it had run out of memory, so they become a failed read. */
+static roost_code relay(const rst_lookup *lookup, const char *step, roost_code code, roost_error *said)
+{
+    said->message[sizeof said->message - 1] = '\0';
+    bool is_verdict = code == ROOST_CORRUPT || code == ROOST_UNSUPPORTED || code == ROOST_OVER_LIMIT ||
+                      code == ROOST_INVALID;
+    return rst_fail(lookup->context->error, is_verdict ? code : ROOST_IO_ERROR, "%s: the host's %s: %s",
+                    lookup->path, step, said->message[0] ? said->message : roost_code_name(code));
+}
+
+static roost_code read_file(void *user, uint64_t offset, void *buffer, size_t size)
+{
+    const host_file *file = user;
+    roost_error said = {0};
+    roost_code code = file->source->read(file->source->user, file->handle, offset, buffer, size, &said);
+    return code ? relay(file->lookup, "read", code, &said) : ROOST_OK;
+}
+
+static roost_code with_file(rst_layer *layer, rst_lookup *lookup)
+{
+    const roost_source *source = &((host_layer *)layer)->source;
+    host_file file = {source, lookup, NULL};
+    rst_reader reader = {.path = lookup->path, .user = &file, .read = read_file};
+    roost_error said = {0};
+    roost_code code = source->open(source->user, lookup->path, &file.handle, &reader.size, &said);
+    if (code)
+        return code == ROOST_NOT_FOUND ? code : relay(lookup, "open", code, &said);
+    code = rst_lookup_serve(lookup, &reader);
+    if (source->close)
+        source->close(source->user, file.handle);
+    return code;
+}
+
+static bool visit_path(void *user, const char *path)
+{
+    host_survey *host = user;
+    rst_survey *survey = host->survey;
+    char normal[ROOST_MAX_PATH];
+    if (!host->code)
+        host->code = rst_checked_pace(survey->context, survey->folder, host->visited++);
+    if (!host->code && !survey->is_stopped && rst_survey_covers(survey, path, normal))
+        survey->is_stopped = !survey->visit(survey->user, normal);
+    return !host->code && !survey->is_stopped;
+}
+
+static roost_code list_files(rst_layer *layer, rst_survey *survey)
+{
+    const roost_source *source = &((host_layer *)layer)->source;
+    host_survey host = {.survey = survey};
+    if (source->list)
+        source->list(source->user, survey->folder, visit_path, &host);
+    else
+        survey->unlisted = "the host's source";
+    return host.code;
+}
+
+roost_code rst_push_host_source(const rst_context *context, const roost_source *source, rst_layer **top)
+{
+    roost_source known = {0};
+    roost_code code = rst_options_read(&known, sizeof known, source, "roost_source", context->error);
+    if (code)
+        return code;
+    if (!known.open || !known.read)
+        return rst_fail(context->error, ROOST_INVALID, "roost_source: %s: it is NULL",
+                        known.open ? "read" : "open");
+    host_layer *host = rst_checked_alloc(context, "roost_source", sizeof *host);
+    if (!host)
+        return ROOST_NO_MEMORY;
+    *host = (host_layer){{.with = with_file, .list = list_files, .below = *top}, known};
+    *top = &host->layer;
+    return ROOST_OK;
+}

@@ -1,0 +1,30 @@
+#include "layer.h"
+
+#include <roost/m2/path.h>
+
+#include <string.h>
+
+roost_code rst_lookup_serve(rst_lookup *lookup, const rst_reader *file)
+{
+    lookup->is_settled = true;
+    roost_code code = rst_reader_check_size(lookup->context, file);
+    return code ? code : lookup->use(lookup->user, file);
+}
+
+bool rst_survey_covers(const rst_survey *survey, const char *path, char normal[ROOST_MAX_PATH])
+{
+    size_t length = strlen(survey->folder);
+    return rst_path_normalize(normal, path, NULL) == ROOST_OK &&
+           (length == 0 || (strncmp(normal, survey->folder, length) == 0 && normal[length] == '/'));
+}
+
+void rst_layers_destroy(rst_layer *top, void (*release)(void *block))
+{
+    while (top) {
+        rst_layer *below = top->below;
+        if (top->close)
+            top->close(top);
+        release(top);
+        top = below;
+    }
+}

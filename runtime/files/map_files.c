@@ -1,0 +1,242 @@
+#include "files/map_files.h"
+
+#include <roost/m2/checked.h>
+#include <roost/m2/path.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MAPS_FOLDER "world/maps"
+#define MOST_MAPS_COUNTED 1024U
+
+typedef struct parse_job {
+    const rst_context *context;
+    void *result;
+    bool is_split;
+} parse_job;
+
+/* What the sources hold of one map. */
+typedef struct map_survey {
+    char folder[ROOST_MAX_PATH]; /* "world/maps/NAME" */
+    const char *name;
+    uint64_t tiles[ROOST_MAP_SIDE];
+    size_t file_count, tile_count;
+    bool is_complete;
+} map_survey;
+
+/* The names of the maps there are: sorted, distinct, and cut to fit. */
+typedef struct map_names {
+    size_t count;
+    char names[MOST_MAPS_COUNTED][64];
+} map_names;
+
+/* The end of an error's message: as many items as fit, and a count of the rest. */
+typedef struct item_list {
+    char text[600];
+    size_t length, left_out;
+} item_list;
+
+static void add_item(item_list *list, const char *item)
+{
+    char printable[256];
+    size_t length = strlen(roost_printable(printable, sizeof printable, item));
+    if (list->left_out || list->length + length + sizeof " and 4096 more" + 1 > sizeof list->text)
+        list->left_out++;
+    else
+        list->length += (size_t)sprintf(list->text + list->length, " %s", printable);
+}
+
+static const char *finish_list(item_list *list)
+{
+    if (list->left_out)
+        (void)snprintf(list->text + list->length, sizeof list->text - list->length, " and %zu more",
+                       list->left_out);
+    return list->text;
+}
+
+/* Reads "_N" as tile names have it: decimal, without padding. Returns what follows, or NULL. */
+static const char *parse_coordinate(const char *text, unsigned long *value)
+{
+    size_t digits = text && text[0] == '_' ? strspn(text + 1, "0123456789") : 0;
+    if (digits == 0 || digits > 2 || (digits == 2 && text[1] == '0'))
+        return NULL;
+    *value = strtoul(text + 1, NULL, 10);
+    return *value < ROOST_MAP_SIDE ? text + 1 + digits : NULL;
+}
+
+static bool note_tile(void *user, const char *path)
+{
+    map_survey *map = user;
+    const char *file = path + strlen(map->folder) + 1;
+    size_t length = strlen(map->name);
+    unsigned long col = 0;
+    unsigned long row = 0;
+    map->file_count++;
+    const char *rest = strncmp(file, map->name, length) == 0 ? file + length : NULL;
+    rest = parse_coordinate(parse_coordinate(rest, &col), &row);
+    if (rest && strcmp(rest, ".adt") == 0) {
+        map->tiles[row] |= (uint64_t)1 << col;
+        map->tile_count++;
+    }
+    return true;
+}
+
+/* `path` is that of a file in the map's folder. */
+static roost_code survey_map(rst_files *files, const rst_context *context, const char *path, map_survey *map)
+{
+    *map = (map_survey){.name = ""};
+    roost_code code = rst_path_normalize(map->folder, path, context->error);
+    char *end = strrchr(map->folder, '/');
+    if (code || !end)
+        return code;
+    *end = '\0';
+    const char *slash = strrchr(map->folder, '/');
+    map->name = slash ? slash + 1 : map->folder;
+    return rst_files_survey(files, context, map->folder, note_tile, map, &map->is_complete);
+}
+
+static bool note_map(void *user, const char *path)
+{
+    map_names *maps = user;
+    const char *start = path + sizeof MAPS_FOLDER;
+    size_t length = strcspn(start, "/");
+    char name[sizeof *maps->names];
+    (void)snprintf(name, sizeof name, "%.*s", (int)length, start);
+    size_t at = maps->count; /* from the end, since listings are mostly sorted */
+    while (at > 0 && strcmp(maps->names[at - 1], name) > 0)
+        at--;
+    if (start[length] && (at == 0 || strcmp(maps->names[at - 1], name) != 0)) {
+        memmove(maps->names + at + 1, maps->names + at, (maps->count++ - at) * sizeof name);
+        memcpy(maps->names[at], name, sizeof name);
+    }
+    return maps->count < MOST_MAPS_COUNTED;
+}
+
+static roost_code explain_absent_map(rst_files *files, const rst_context *context, const char *path,
+                                     const map_survey *map)
+{
+    map_names *maps = rst_checked_alloc(context, path, sizeof *maps);
+    if (!maps)
+        return ROOST_NO_MEMORY;
+    maps->count = 0;
+    bool is_complete;
+    roost_code code = rst_files_survey(files, context, MAPS_FOLDER, note_map, maps, &is_complete);
+    item_list list = {0};
+    for (size_t i = 0; i < maps->count; i++)
+        add_item(&list, maps->names[i]);
+    context->free(context->user, maps);
+    if (code)
+        return code;
+    if (list.length)
+        return rst_fail(context->error, ROOST_NOT_FOUND,
+                        "%.200s: map: there is no \"%.100s\"; the maps are:%s", path, map->name,
+                        finish_list(&list));
+    if (!is_complete)
+        return rst_fail(context->error, ROOST_NOT_FOUND, "%s: no such file", path);
+    return rst_fail(
+        context->error, ROOST_NOT_FOUND,
+        "%.200s: map: there are no maps in %.500s; a data path is an archive, a game's Data folder or "
+        "the folder that holds World/Maps",
+        path, rst_files_name(files));
+}
+
+static roost_code explain_absent_tile(rst_files *files, const rst_context *context, const char *path)
+{
+    map_survey map;
+    roost_code code = survey_map(files, context, path, &map);
+    if (code)
+        return code;
+    if (map.file_count == 0 && map.is_complete)
+        return explain_absent_map(files, context, path, &map);
+    item_list list = {0};
+    for (int col = 0; col < ROOST_MAP_SIDE; col++) {
+        for (int row = 0; row < ROOST_MAP_SIDE; row++) {
+            char tile[24];
+            if (map.tiles[row] >> col & 1 && snprintf(tile, sizeof tile, "%d,%d", col, row) > 0)
+                add_item(&list, tile);
+        }
+    }
+    if (list.length)
+        return rst_fail(context->error, ROOST_NOT_FOUND, "%.300s: tile: no such file; the map's tiles are:%s",
+                        path, finish_list(&list));
+    return rst_fail(context->error, ROOST_NOT_FOUND, "%s: tile: no such file%s", path,
+                    map.is_complete ? "; the map has no tiles" : "");
+}
+
+static roost_code parse_map(void *user, const rst_reader *file)
+{
+    const parse_job *job = user;
+    return rst_wdt_read(job->context, file, job->result);
+}
+
+static roost_code parse_tile(void *user, const rst_reader *file)
+{
+    parse_job *job = user;
+    return rst_adt_read(job->context, file, job->result, &job->is_split);
+}
+
+static roost_code parse_building(void *user, const rst_reader *file)
+{
+    const parse_job *job = user;
+    return rst_wmo_read(job->context, file, job->result);
+}
+
+roost_code rst_map_load(rst_files *files, const rst_context *context, const char *path, rst_map **map)
+{
+    *map = NULL;
+    roost_code code = rst_files_with(files, context, path, parse_map, &(parse_job){context, map, false});
+    if (code != ROOST_NOT_FOUND)
+        return code;
+    map_survey found;
+    code = survey_map(files, context, path, &found);
+    if (code)
+        return code;
+    if (found.is_complete && found.file_count == 0)
+        return explain_absent_map(files, context, path, &found);
+    if (found.is_complete && found.tile_count == 0)
+        return rst_fail(context->error, ROOST_NOT_FOUND, "%s: map: no such file, and no tiles beside it",
+                        path);
+    *map = rst_checked_alloc(context, path, sizeof **map);
+    if (!*map)
+        return ROOST_NO_MEMORY;
+    **map = (rst_map){0};
+    for (int row = 0; row < ROOST_MAP_SIDE; row++)
+        (*map)->tiles[row] = found.is_complete ? found.tiles[row] : UINT64_MAX;
+    return ROOST_OK;
+}
+
+roost_code rst_tile_follow_split(rst_files *files, const rst_context *context, const char *path,
+                                 roost_listing **listing)
+{
+    const char *extension = strrchr(path, '.');
+    char objects_path[ROOST_MAX_PATH + sizeof "_obj0.adt"];
+    (void)snprintf(objects_path, sizeof objects_path, "%.*s_obj0.adt",
+                   extension ? (int)(extension - path) : ROOST_MAX_PATH, path);
+    roost_listing *objects = NULL;
+    roost_code code =
+        rst_files_with(files, context, objects_path, parse_tile, &(parse_job){context, &objects, false});
+    if (code == ROOST_NOT_FOUND)
+        return ROOST_OK;
+    context->free(context->user, *listing);
+    *listing = objects;
+    return code;
+}
+
+roost_code rst_tile_load(rst_files *files, const rst_context *context, const char *path,
+                         roost_listing **listing)
+{
+    *listing = NULL;
+    parse_job job = {context, listing, false};
+    roost_code code = rst_files_with(files, context, path, parse_tile, &job);
+    if (code == ROOST_NOT_FOUND)
+        return explain_absent_tile(files, context, path);
+    return !code && job.is_split ? rst_tile_follow_split(files, context, path, listing) : code;
+}
+
+roost_code rst_building_load(rst_files *files, const rst_context *context, const char *path,
+                             rst_building **building)
+{
+    *building = NULL;
+    return rst_files_with(files, context, path, parse_building, &(parse_job){context, building, false});
+}

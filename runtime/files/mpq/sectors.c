@@ -1,0 +1,171 @@
+/* Reads one file out of an archive, a sector at a time. */
+#include "mpq.h"
+
+#ifdef RST_MPQ
+
+#include <roost/m2/checked.h>
+
+#include <bzlib.h>
+#include <string.h>
+#include <zlib.h>
+
+/* A compressed sector's first byte. */
+#define METHOD_ZLIB 0x02
+#define METHOD_IMPLODE 0x08
+#define METHOD_BZIP2 0x10
+
+static roost_code fail(const rst_mpq_file *file, roost_code code, const char *cause)
+{
+    return rst_fail(file->archive.context->error, code, "%s: in %s: %s", file->path,
+                    file->archive.reader.path, cause);
+}
+
+/* The format's cipher, which StormLib does not export. The game uses it for little but the list of files. */
+static void decrypt(uint32_t *words, size_t count, uint32_t key)
+{
+    uint32_t table[256];
+    for (uint32_t i = 0, seed = 0x00100001; i < 256; i++) {
+        for (int draw = 0; draw < 10; draw++) {
+            seed = (seed * 125 + 3) % 0x2AAAAB;
+            table[i] = (draw ? table[i] << 16 : 0) | (seed & 0xFFFF);
+        }
+    }
+    for (uint32_t i = 0, mix = 0xEEEEEEEE; i < count; i++) {
+        mix += table[key & 0xFF];
+        words[i] ^= key + mix;
+        key = ((~key << 21) + 0x11111111) | key >> 11;
+        mix += words[i] + (mix << 5) + 3;
+    }
+}
+
+static bool is_packed(const rst_mpq_entry *entry)
+{
+    return entry->is_compressed || entry->is_imploded;
+}
+
+static uint32_t sector_count(const rst_mpq_file *file)
+{
+    return (file->entry.size - 1) / file->sector_size + 1;
+}
+
+static roost_code read_stored(rst_mpq_file *file, uint32_t offset, void *buffer, uint32_t size, uint32_t key)
+{
+    if ((uint64_t)offset + size > file->entry.stored_size)
+        return fail(file, ROOST_CORRUPT, "damaged: a sector lies outside the file");
+    roost_code code = rst_disk_read(&file->archive, file->entry.offset + offset, buffer, size);
+    if (!code && file->entry.is_encrypted)
+        decrypt(buffer, size / 4, key);
+    return code;
+}
+
+static roost_code prepare(rst_mpq_file *file)
+{
+    const rst_mpq_entry *entry = &file->entry;
+    uint32_t count = sector_count(file);
+    size_t room = entry->size < file->sector_size ? entry->size : file->sector_size;
+    size_t stored_room = room < entry->stored_size ? room : entry->stored_size;
+    uint32_t offsets_size = (count + 1) * (uint32_t)sizeof *file->buffers;
+    file->buffers = rst_checked_alloc(file->archive.context, file->path, offsets_size + stored_room + room);
+    if (!file->buffers)
+        return ROOST_NO_MEMORY;
+    file->stored = (uint8_t *)(file->buffers + count + 1);
+    file->held = file->stored + stored_room;
+    if (is_packed(entry) && !entry->is_one_sector)
+        return read_stored(file, 0, file->buffers, offsets_size, entry->key - 1);
+    for (uint32_t i = 0; i < count; i++)
+        file->buffers[i] = i * file->sector_size;
+    file->buffers[count] =
+        is_packed(entry) && entry->stored_size < entry->size ? entry->stored_size : entry->size;
+    return ROOST_OK;
+}
+
+static roost_code unpack(const rst_mpq_file *file, rst_bytes out, rst_bytes in)
+{
+    int method = file->entry.is_imploded ? METHOD_IMPLODE : in.data[0];
+    if (!file->entry.is_imploded)
+        in = (rst_bytes){in.data + 1, in.size - 1};
+    uLongf inflated = out.size;
+    unsigned unzipped = (unsigned)out.size;
+    bool is_whole;
+    if (method == METHOD_ZLIB)
+        is_whole = uncompress(out.data, &inflated, in.data, in.size) == Z_OK && inflated == out.size;
+    else if (method == METHOD_BZIP2)
+        is_whole = BZ2_bzBuffToBuffDecompress((char *)out.data, &unzipped, (char *)in.data, (unsigned)in.size,
+                                              0, 0) == BZ_OK &&
+                   unzipped == out.size;
+    else if (method == METHOD_IMPLODE)
+        is_whole = rst_storm_explode(out, in);
+    else
+        return fail(file, ROOST_UNSUPPORTED, "damaged, or compressed with neither zlib, bzip2 nor PKWARE");
+    return is_whole ? ROOST_OK : fail(file, ROOST_CORRUPT, "damaged: a sector does not decompress");
+}
+
+static roost_code read_sector(rst_mpq_file *file, uint32_t number, rst_bytes out)
+{
+    uint32_t stored_size = file->buffers[number + 1] - file->buffers[number];
+    if (stored_size == 0 || stored_size > out.size)
+        return fail(file, ROOST_CORRUPT, "damaged: a sector has an impossible size");
+    roost_code code = rst_checked_proceed(file->archive.context, file->path);
+    if (!code)
+        code = read_stored(file, file->buffers[number], file->stored, stored_size, file->entry.key + number);
+    if (code)
+        return code;
+    if (stored_size < out.size)
+        return unpack(file, out, (rst_bytes){file->stored, stored_size});
+    memcpy(out.data, file->stored, out.size); /* it would have grown, so it was stored as it is */
+    return ROOST_OK;
+}
+
+/* Whole sectors go straight to the caller. One that is wanted in part is kept for the next read. */
+static roost_code read_part(rst_mpq_file *file, uint32_t offset, rst_bytes *wanted)
+{
+    uint32_t number = offset / file->sector_size;
+    uint32_t skipped = offset % file->sector_size;
+    uint32_t left = file->entry.size - (offset - skipped);
+    uint32_t size = left < file->sector_size ? left : file->sector_size;
+    if (wanted->size > size - skipped)
+        wanted->size = size - skipped;
+    if (wanted->size == size)
+        return read_sector(file, number, *wanted);
+    roost_code code =
+        file->held_number == number + 1 ? ROOST_OK : read_sector(file, number, (rst_bytes){file->held, size});
+    file->held_number = code ? 0 : number + 1;
+    if (!code)
+        memcpy(wanted->data, file->held + skipped, wanted->size);
+    return code;
+}
+
+static roost_code read_file(void *user, uint64_t offset, void *buffer, size_t size)
+{
+    rst_mpq_file *file = user;
+    if (!is_packed(&file->entry) && !file->entry.is_encrypted)
+        return read_stored(file, (uint32_t)offset, buffer, (uint32_t)size, 0);
+    roost_code code = file->buffers || size == 0 ? ROOST_OK : prepare(file);
+    for (size_t done = 0; !code && done < size;) {
+        rst_bytes part = {(uint8_t *)buffer + done, size - done};
+        code = read_part(file, (uint32_t)(offset + done), &part);
+        done += part.size;
+    }
+    return code;
+}
+
+roost_code rst_mpq_file_open(rst_mpq_file *file, rst_reader *reader)
+{
+    rst_mpq_entry *entry = &file->entry;
+    *reader = (rst_reader){file->path, entry->size, file, read_file};
+    if (entry->is_delta)
+        return fail(file, ROOST_UNSUPPORTED, "it is a patch delta, not a whole file");
+    if (entry->size == 0)
+        return ROOST_OK;
+    if (entry->is_one_sector)
+        file->sector_size = entry->size;
+    if (!is_packed(entry))
+        entry->stored_size = entry->size;
+    bool has_offsets = is_packed(entry) && !entry->is_one_sector;
+    if (entry->offset + entry->stored_size > file->archive.reader.size ||
+        (has_offsets && entry->stored_size / 4 <= sector_count(file)))
+        return fail(file, ROOST_CORRUPT, "damaged: its size does not fit the archive");
+    return ROOST_OK;
+}
+
+#endif

@@ -1,0 +1,38 @@
+/* How names are spelled on disk, from a bounded cache of directory listings. Any thread but the main one. */
+#ifndef RST_FILES_SPELLINGS_H
+#define RST_FILES_SPELLINGS_H
+
+#include <roost/m2/context.h>
+
+#include <stdatomic.h>
+#include <sys/queue.h>
+#include <uv.h>
+
+#define RST_SPELLING_BUCKETS 256
+
+typedef struct rst_spellings {
+    uv_mutex_t lock; /* never held while the disk is read */
+    void (*release)(void *block);
+    const atomic_uint *generation;
+    unsigned cached_generation;
+    size_t size, size_limit;                   /* bytes */
+    TAILQ_HEAD(, rst_cached_directory) by_age; /* least recently used first */
+    LIST_HEAD(, rst_cached_directory) buckets[RST_SPELLING_BUCKETS];
+} rst_spellings;
+
+/* It must not move afterwards. False when the system refuses a lock. */
+bool rst_spellings_init(rst_spellings *cache, void (*release)(void *block), const atomic_uint *generation);
+void rst_spellings_close(rst_spellings *cache);
+
+/* One question: the `nth` entry of `directory` that matches `length` bytes of `name` in any letter case. */
+typedef struct rst_spelling_query {
+    const char *directory;
+    const char *name;
+    size_t length, nth;
+    char *spelling; /* receives `length` bytes, without a NUL */
+} rst_spelling_query;
+
+/* Gives a bare ROOST_NOT_FOUND when there is no such entry. */
+roost_code rst_spellings_find(rst_spellings *cache, const rst_context *context, rst_spelling_query query);
+
+#endif
