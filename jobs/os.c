@@ -1,0 +1,96 @@
+#include "os.h"
+
+#include <poll.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
+
+/* 0 when there is no quota. The file holds "QUOTA PERIOD", or "max PERIOD". */
+static uint32_t quota_in_cores(void)
+{
+    FILE *file = fopen("/sys/fs/cgroup/cpu.max", "re");
+    if (!file)
+        return 0;
+    char line[64] = "";
+    char *rest = fgets(line, sizeof line, file);
+    (void)fclose(file);
+    unsigned long quota = strtoul(line, &rest, 10);
+    unsigned long period = strtoul(rest, NULL, 10);
+    return period ? (uint32_t)((quota + period - 1) / period) : 0;
+}
+
+uint32_t rst_os_usable_cores(void)
+{
+    cpu_set_t allowed;
+    uint32_t cores = sched_getaffinity(0, sizeof allowed, &allowed) ? 1 : (uint32_t)CPU_COUNT(&allowed);
+    uint32_t quota = quota_in_cores();
+    return quota && quota < cores ? quota : cores;
+}
+
+void rst_os_become_worker(uint32_t number, bool low_priority)
+{
+    char name[16];
+    (void)snprintf(name, sizeof name, "roost-%u", number % 1000);
+    pthread_setname_np(pthread_self(), name);
+
+    /* Faults and profiling timers stay deliverable: they are about this very thread. */
+    static const int kept[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGSYS, SIGPROF};
+    sigset_t blocked;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < sizeof kept / sizeof *kept; i++)
+        sigdelset(&blocked, kept[i]);
+    pthread_sigmask(SIG_BLOCK, &blocked, NULL);
+
+    /* A batch thread does not preempt the thread that wakes it. On Linux, nice is per thread. */
+    if (low_priority) {
+        pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){0});
+        setpriority(PRIO_PROCESS, (id_t)gettid(), 19);
+    }
+}
+
+void rst_os_yield(void)
+{
+    sched_yield();
+}
+
+bool rst_os_wait(sem_t *semaphore, uint32_t timeout_ms)
+{
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    long nanoseconds = deadline.tv_nsec + (long)(timeout_ms % 1000) * 1000000;
+    deadline.tv_sec += (time_t)(timeout_ms / 1000) + nanoseconds / 1000000000;
+    deadline.tv_nsec = nanoseconds % 1000000000;
+    return sem_timedwait(semaphore, &deadline) == 0;
+}
+
+int rst_os_bell_open(void)
+{
+    return eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+}
+
+void rst_os_bell_close(int fd)
+{
+    close(fd);
+}
+
+void rst_os_bell_ring(int fd)
+{
+    eventfd_write(fd, 1);
+}
+
+uint64_t rst_os_bell_clear(int fd)
+{
+    eventfd_t rings = 0;
+    return eventfd_read(fd, &rings) == 0 ? rings : 0;
+}
+
+void rst_os_bell_await(int fd, int timeout_ms)
+{
+    poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, timeout_ms);
+}

@@ -1,0 +1,147 @@
+#include "pool_state.h"
+
+#include <errno.h>
+
+#define MOST_DEFAULT_WORKERS 8U
+
+uint64_t rst_monotonic_ns(void)
+{
+    return uv_hrtime();
+}
+
+uint32_t rst_pool_default_workers(void)
+{
+    uint32_t cores = rst_os_usable_cores();
+    if (cores > MOST_DEFAULT_WORKERS)
+        return MOST_DEFAULT_WORKERS;
+    return cores > 1 ? cores - 1 : 1;
+}
+
+static int start_threads(rst_pool *pool)
+{
+    for (uint32_t i = 0; i < pool->options.workers; i++) {
+        rst_thread *thread = &pool->threads[i];
+        *thread = (rst_thread){.pool = pool, .number = i + 1};
+        int failure = uv_thread_create(&thread->handle, rst_worker_main, thread);
+        if (failure)
+            return -failure;
+        pool->thread_count++;
+    }
+    return 0;
+}
+
+rst_pool *rst_pool_create(rst_memory *memory, const rst_pool_options *options, int *cause)
+{
+    rst_pool *pool =
+        rst_alloc_zeroed(memory, sizeof *pool + options->workers * sizeof *pool->threads, RST_FOR_MAIN);
+    *cause = pool ? -uv_mutex_init(&pool->mutex) : ENOMEM;
+    if (!pool || *cause) {
+        rst_free(pool);
+        return NULL;
+    }
+    pool->memory = memory;
+    pool->options = *options;
+    rst_channel_init(&pool->inbox);
+    rst_channel_init(&pool->mailbox);
+    sem_init(&pool->wakeups, 0, 0);
+    pool->bell_fd = rst_os_bell_open();
+    *cause = pool->bell_fd < 0 ? errno : start_threads(pool);
+    if (*cause) {
+        rst_pool_destroy(pool);
+        return NULL;
+    }
+    return pool;
+}
+
+void rst_pool_stop(rst_pool *pool)
+{
+    atomic_store(&pool->is_armed, false);
+    atomic_store(&pool->is_stopping, true);
+    for (uint32_t i = 0; i < pool->thread_count; i++)
+        sem_post(&pool->wakeups);
+    for (uint32_t i = 0; i < pool->thread_count; i++)
+        uv_thread_join(&pool->threads[i].handle);
+    pool->thread_count = 0;
+
+    rst_pool_flush(pool);
+    for (rst_job *job; (job = rst_backlog_take(&pool->backlog)) || (job = rst_channel_pop(&pool->inbox));) {
+        atomic_store_explicit(&job->cancelled, true, memory_order_relaxed);
+        rst_channel_push(&pool->mailbox, job, job);
+    }
+}
+
+void rst_pool_destroy(rst_pool *pool)
+{
+    if (!pool)
+        return;
+    rst_pool_stop(pool);
+    if (pool->bell_fd >= 0)
+        rst_os_bell_close(pool->bell_fd);
+    sem_destroy(&pool->wakeups);
+    uv_mutex_destroy(&pool->mutex);
+    rst_free(pool);
+}
+
+void rst_pool_submit(rst_pool *pool, rst_job *job, uint8_t level)
+{
+    atomic_store_explicit(&job->level, level, memory_order_relaxed);
+    atomic_store_explicit(&job->state, RST_JOB_QUEUED, memory_order_relaxed);
+    atomic_store_explicit(&job->cancelled, false, memory_order_relaxed);
+    if (pool->staged_count++)
+        atomic_store_explicit(&pool->staged_last->next, job, memory_order_relaxed);
+    else
+        pool->staged_first = job;
+    pool->staged_last = job;
+    pool->pending++;
+}
+
+/* A command that named the job could outlive it, so workers are only told to look at every job again. */
+void rst_pool_reorder(rst_pool *pool, rst_job *job, uint8_t level)
+{
+    atomic_store_explicit(&job->level, level, memory_order_relaxed);
+    pool->order_changed = true;
+}
+
+void rst_pool_cancel(rst_pool *pool, rst_job *job)
+{
+    atomic_store_explicit(&job->cancelled, true, memory_order_relaxed);
+    pool->order_changed = true;
+}
+
+bool rst_pool_needs_flush(const rst_pool *pool)
+{
+    return pool->staged_count || pool->order_changed;
+}
+
+uint32_t rst_pool_flush(rst_pool *pool)
+{
+    uint32_t count = pool->staged_count;
+    if (pool->order_changed)
+        atomic_store(&pool->must_refile, true);
+    if (count) {
+        rst_channel_push(&pool->inbox, pool->staged_first, pool->staged_last);
+        /* A read-modify-write orders the push before the look at the sleepers. */
+        if (atomic_fetch_add(&pool->sleepers, 0))
+            rst_wake_worker(pool);
+    }
+    pool->staged_count = 0;
+    pool->order_changed = false;
+    return count;
+}
+
+bool rst_pool_has_result(const rst_pool *pool)
+{
+    return pool->pending && rst_channel_is_occupied(&pool->mailbox);
+}
+
+rst_job *rst_pool_take_result(rst_pool *pool)
+{
+    rst_job *job = rst_channel_pop(&pool->mailbox);
+    pool->pending -= job != NULL;
+    return job;
+}
+
+uint32_t rst_pool_pending(const rst_pool *pool)
+{
+    return pool->pending;
+}

@@ -1,0 +1,53 @@
+/* The pool's insides, shared by its main-thread side and its workers. */
+#ifndef RST_POOL_STATE_H
+#define RST_POOL_STATE_H
+
+#include "backlog.h"
+#include "channel.h"
+#include "os.h"
+
+#include <uv.h>
+
+typedef struct rst_thread {
+    rst_pool *pool;
+    uv_thread_t handle;
+    uint32_t number;
+} rst_thread;
+
+struct rst_pool {
+    /* The main thread's. */
+    rst_job *staged_first, *staged_last;
+    uint32_t staged_count;
+    uint32_t pending;
+    uint32_t thread_count;
+    bool order_changed;
+    bool was_armed;
+    uint64_t rings_owed; /* rung, or about to be, and not yet cleared from the descriptor */
+    char main_apart[RST_CACHE_LINE];
+
+    rst_channel inbox;   /* taken from under the mutex */
+    rst_channel mailbox; /* taken from by the main thread */
+
+    /* Shared, and rarely written. */
+    rst_memory *memory;
+    rst_pool_options options;
+    int bell_fd;
+    sem_t wakeups;
+    atomic_uint sleepers;
+    atomic_bool is_waking; /* a wake-up is posted that no worker has acted on yet */
+    atomic_bool must_refile;
+    atomic_bool is_stopping;
+    atomic_bool is_armed;
+    char shared_apart[RST_CACHE_LINE];
+
+    /* Only threads that run jobs take the mutex. */
+    uv_mutex_t mutex;
+    rst_backlog backlog;
+    rst_thread threads[];
+};
+
+void rst_worker_main(void *thread);
+/* Wakes one sleeper, which wakes the next if there is more to do. Any thread. */
+void rst_wake_worker(rst_pool *pool);
+
+#endif

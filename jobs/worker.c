@@ -1,0 +1,112 @@
+#include "pool_state.h"
+
+#define YIELD_EVERY_NS 100000U
+#define IDLE_BEFORE_COLLECT_MS 200U
+
+void rst_wake_worker(rst_pool *pool)
+{
+    if (atomic_load(&pool->sleepers) && !atomic_exchange(&pool->is_waking, true))
+        sem_post(&pool->wakeups);
+}
+
+static void post(rst_pool *pool, rst_job *job)
+{
+    rst_channel_push(&pool->mailbox, job, job);
+    rst_pool_ring_bell(pool);
+}
+
+static rst_job *take(rst_pool *pool)
+{
+    rst_job *cancelled = NULL;
+    uv_mutex_lock(&pool->mutex);
+    bool must_refile = atomic_load(&pool->must_refile) && atomic_exchange(&pool->must_refile, false);
+    for (rst_job *job; (job = rst_channel_pop(&pool->inbox));)
+        rst_backlog_add(&pool->backlog, job);
+    if (must_refile)
+        cancelled = rst_backlog_refile(&pool->backlog);
+    rst_job *job = rst_backlog_take(&pool->backlog);
+    bool has_more = pool->backlog.count > 0;
+    uv_mutex_unlock(&pool->mutex);
+
+    if (has_more)
+        rst_wake_worker(pool);
+    for (rst_job *next; cancelled; cancelled = next) {
+        next = atomic_load_explicit(&cancelled->next, memory_order_relaxed);
+        post(pool, cancelled);
+    }
+    return job;
+}
+
+static void run(rst_pool *pool, rst_job *job, rst_worker *worker)
+{
+    worker->job = job;
+    if (!atomic_load_explicit(&job->cancelled, memory_order_relaxed)) {
+        atomic_store_explicit(&job->state, RST_JOB_STARTED, memory_order_relaxed);
+        job->run(job, worker);
+    }
+    post(pool, job);
+}
+
+static void yield_if_due(rst_worker *worker)
+{
+    if (worker->yields && rst_monotonic_ns() - worker->yielded_at_ns >= YIELD_EVERY_NS) {
+        rst_os_yield();
+        worker->yielded_at_ns = rst_monotonic_ns();
+    }
+}
+
+bool rst_worker_proceed(rst_worker *worker)
+{
+    yield_if_due(worker);
+    return !atomic_load_explicit(&worker->job->cancelled, memory_order_relaxed);
+}
+
+uint32_t rst_pool_run(rst_pool *pool, uint32_t limit)
+{
+    rst_worker worker = {0};
+    uint32_t count = 0;
+    for (rst_job *job; count < limit && (job = take(pool)); count++)
+        run(pool, job, &worker);
+    return count;
+}
+
+/* Blocks that another thread freed go back to the system only when the thread that made them collects. */
+static void collect_if_changed(const rst_pool *pool, rst_memory_totals *collected_at)
+{
+    rst_memory_totals now = rst_memory_measure(pool->memory);
+    if (now.used != collected_at->used || now.allocations != collected_at->allocations)
+        rst_memory_collect(pool->memory);
+    *collected_at = now;
+}
+
+/* Counts itself asleep before its last look, so a flush either sees a sleeper or is seen. */
+static rst_job *take_or_sleep(rst_pool *pool, rst_memory_totals *collected_at)
+{
+    atomic_fetch_add(&pool->sleepers, 1);
+    rst_job *job = take(pool);
+    bool was_woken = job || rst_os_wait(&pool->wakeups, IDLE_BEFORE_COLLECT_MS);
+    atomic_fetch_sub(&pool->sleepers, 1);
+    if (!was_woken)
+        collect_if_changed(pool, collected_at);
+    else if (!job)
+        atomic_store(&pool->is_waking, false);
+    return job;
+}
+
+void rst_worker_main(void *thread)
+{
+    rst_pool *pool = ((rst_thread *)thread)->pool;
+    rst_worker worker = {.number = ((rst_thread *)thread)->number, .yields = pool->options.low_priority};
+    rst_memory_totals collected_at = {0};
+    rst_os_become_worker(worker.number, pool->options.low_priority);
+    while (!atomic_load_explicit(&pool->is_stopping, memory_order_relaxed)) {
+        rst_job *job = take(pool);
+        if (!job)
+            job = take_or_sleep(pool, &collected_at);
+        if (job) {
+            run(pool, job, &worker);
+            yield_if_due(&worker);
+        }
+    }
+    rst_memory_collect(pool->memory);
+}
