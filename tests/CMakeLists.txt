@@ -24,3 +24,5 @@ roost_suite(jobs)
 roost_suite(scheduler)
 roost_suite(runtime)
 roost_suite(perf)
+
+add_subdirectory(fuzz)

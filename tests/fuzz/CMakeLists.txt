@@ -1,0 +1,31 @@
+option(ROOST_FUZZ "Build the libFuzzer targets, which need clang" OFF)
+if(NOT ROOST_FUZZ)
+    return()
+elseif(NOT CMAKE_C_COMPILER_ID MATCHES Clang)
+    message(FATAL_ERROR "ROOST_FUZZ needs clang")
+endif()
+
+# A second build of the parsers, the only code whose coverage steers the fuzzer.
+get_target_property(parser_sources roost_m2 SOURCES)
+add_library(roost_fuzzed STATIC ${parser_sources})
+target_include_directories(roost_fuzzed PUBLIC $<TARGET_PROPERTY:roost_m2,INCLUDE_DIRECTORIES>)
+target_compile_options(roost_fuzzed PRIVATE -fsanitize=fuzzer-no-link)
+target_link_libraries(roost_fuzzed PUBLIC roost_flags m)
+
+add_library(roost_fuzz_support STATIC ../support/test_context.c ../support/parser_check.c
+            ../support/model_check.c)
+target_include_directories(roost_fuzz_support PUBLIC ..)
+target_link_libraries(roost_fuzz_support PUBLIC roost_fuzzed roost_generate)
+
+add_executable(fuzz_seeds seeds/write_seeds.c)
+target_link_libraries(fuzz_seeds PRIVATE roost_fuzz_support -fsanitize=fuzzer-no-link)
+add_custom_target(fuzzers DEPENDS fuzz_seeds)
+
+# NAME.c becomes fuzz_NAME.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+foreach(source ${sources})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(fuzz_${name} ${source})
+    target_link_libraries(fuzz_${name} PRIVATE roost_fuzz_support -fsanitize=fuzzer)
+    add_dependencies(fuzzers fuzz_${name})
+endforeach()
