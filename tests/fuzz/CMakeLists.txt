@@ -1,19 +1,23 @@
 option(ROOST_FUZZ "Build the libFuzzer targets, which need clang" OFF)
 if(NOT ROOST_FUZZ)
     return()
-elseif(NOT CMAKE_C_COMPILER_ID MATCHES Clang)
-    message(FATAL_ERROR "ROOST_FUZZ needs clang")
+elseif(NOT CMAKE_C_COMPILER_ID MATCHES Clang OR NOT ROOST_MPQ)
+    message(FATAL_ERROR "ROOST_FUZZ needs clang and ROOST_MPQ")
 endif()
 
 # A second build of the parsers, the only code whose coverage steers the fuzzer.
 get_target_property(parser_sources roost_m2 SOURCES)
-add_library(roost_fuzzed STATIC ${parser_sources})
-target_include_directories(roost_fuzzed PUBLIC $<TARGET_PROPERTY:roost_m2,INCLUDE_DIRECTORIES>)
+get_target_property(file_sources roost_runtime SOURCES)
+list(FILTER file_sources INCLUDE REGEX "/runtime/(files/|options\\.c)")
+add_library(roost_fuzzed STATIC ${parser_sources} ${file_sources})
+target_include_directories(roost_fuzzed PUBLIC $<TARGET_PROPERTY:roost_m2,INCLUDE_DIRECTORIES>
+                           $<TARGET_PROPERTY:roost_runtime,INCLUDE_DIRECTORIES>)
+target_compile_definitions(roost_fuzzed PUBLIC RST_MPQ)
 target_compile_options(roost_fuzzed PRIVATE -fsanitize=fuzzer-no-link)
-target_link_libraries(roost_fuzzed PUBLIC roost_flags m)
+target_link_libraries(roost_fuzzed PUBLIC roost_flags PkgConfig::roost_uv ${ROOST_STORM_LIBRARY} z bz2 m)
 
 add_library(roost_fuzz_support STATIC ../support/test_context.c ../support/parser_check.c
-            ../support/model_check.c)
+            ../support/archive_check.c ../support/test_archive.c ../support/model_check.c)
 target_include_directories(roost_fuzz_support PUBLIC ..)
 target_link_libraries(roost_fuzz_support PUBLIC roost_fuzzed roost_generate)
 

@@ -1,24 +1,17 @@
 #include "parser_check.h"
 
+#include "require.h"
+
 #include <generate/blp.h>
 #include <generate/map.h>
 #include <roost/m2/texture_build.h>
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define FILE_NAME "sample"
 #define BYTE_CAP ((size_t)64 << 20)
-
-#define REQUIRE(condition) ((condition) ? (void)0 : give_up(#condition))
-
-static _Noreturn void give_up(const char *condition)
-{
-    (void)fprintf(stderr, "parser check failed: %s\n", condition);
-    abort();
-}
 
 static roost_code settle(const test_context *test, roost_code code)
 {

@@ -1,4 +1,5 @@
-/* The texture and world parsers as sweeps and fuzzers drive them. A broken promise aborts the process. */
+/* The texture, world and archive parsers as sweeps and fuzzers drive them. A broken promise aborts the
+ * process. */
 #ifndef TEST_PARSER_CHECK_H
 #define TEST_PARSER_CHECK_H
 
@@ -16,6 +17,7 @@ typedef struct test_parser {
 
 /* The three world parsers go on to group what they read. */
 extern const test_parser blp_parser, adt_parser, wdt_parser, wmo_parser;
+extern const test_parser mpq_parser; /* with RST_MPQ */
 
 /* The body of a libFuzzer target. */
 int test_parser_fuzz(const test_parser *parser, const uint8_t *data, size_t size);

@@ -17,7 +17,7 @@ static void *make_block(test_context *test, size_t size)
         abort();
     *header = (block_header){test, size};
     test->live_blocks++;
-    size_t held = test->live_bytes += size;
+    size_t held = atomic_fetch_add(&test->live_bytes, size) + size;
     if (held > test->peak_bytes)
         test->peak_bytes = held;
     /* Shows up code that counts on zeroed memory. */

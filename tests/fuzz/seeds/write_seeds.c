@@ -22,7 +22,7 @@ int main(int argc, char **argv)
         (void)fputs("usage: fuzz_seeds FOLDER\n", stderr);
         return 2;
     }
-    const test_parser *parsers[] = {&blp_parser, &adt_parser, &wdt_parser, &wmo_parser};
+    const test_parser *parsers[] = {&blp_parser, &adt_parser, &wdt_parser, &wmo_parser, &mpq_parser};
     bool is_written = true;
     for (uint32_t i = 0; is_written && i < GEN_COUNT(parsers); i++)
         is_written = write_samples(argv[1], parsers[i]);
