@@ -1,0 +1,195 @@
+#include "scatter.h"
+
+#include "ground.h"
+#include "shapes/shapes.h"
+
+enum {
+    SERIAL_BITS = 20, /* of an id; the rest name the tile */
+    MOST_CLEARINGS = 3,
+    FENCES_IN_A_ROW = 14,
+    CRAG_YARDS = 45
+};
+
+typedef struct spot {
+    double x, y;
+} spot;
+
+typedef struct clearing {
+    spot center;
+    double radius;
+} clearing;
+
+typedef struct scatterer {
+    const world_options *options;
+    const cast *tile;
+    gen_bytes *objects;
+    dice dice;
+    uint32_t last_id;
+    clearing clearings[MOST_CLEARINGS];
+    uint32_t clearing_count;
+} scatterer;
+
+static uint32_t first_id(const cast *tile)
+{
+    return (tile->row * WORLD_MAX_SIDE + tile->col) << SERIAL_BITS | 1;
+}
+
+/* `south` and `east` are shares of the tile. */
+static spot spot_in(const cast *tile, double south, double east)
+{
+    return (spot){tile_edge(tile->row) - south * GEN_TILE_YARDS,
+                  tile_edge(tile->col) - east * GEN_TILE_YARDS};
+}
+
+static spot stepped(spot from, float bearing, float yards)
+{
+    return (spot){from.x + cosf(bearing) * yards, from.y + sinf(bearing) * yards};
+}
+
+static float height_at(const world_options *options, spot at)
+{
+    return world_ground_height(options, at.x, at.y);
+}
+
+/* With `lean_yards`, tilted to meet the ground that far ahead and to the left. */
+static gen_placement stand(const world_options *options, spot at, float bearing, float lean_yards)
+{
+    float z = height_at(options, at);
+    gen_placement result = {.position = {(float)at.x, (float)at.y, z}, .heading = glm_deg(bearing)};
+    if (lean_yards > 0) {
+        float ahead = height_at(options, stepped(at, bearing, lean_yards)) - z;
+        float left = height_at(options, stepped(at, bearing + TAU / 4, lean_yards)) - z;
+        result.pitch = glm_deg(-atanf(ahead / lean_yards));
+        result.roll = glm_deg(atanf(left / lean_yards));
+    }
+    return result;
+}
+
+static void place(scatterer *s, const role *part, spot at, float bearing)
+{
+    const species *kind = part->species;
+    object added = {.placement = stand(s->options, at, bearing, kind->leans ? kind->radius : 0)};
+    added.placement.path = part->path;
+    added.placement.id = ++s->last_id;
+    added.placement.scale = 1 + roll(&s->dice, -kind->vary, kind->vary);
+    added.radius = kind->radius * added.placement.scale;
+    gen_append(s->objects, &added, sizeof added);
+}
+
+static bool is_free(const scatterer *s, spot at)
+{
+    spot corner = spot_in(s->tile, 0, 0);
+    bool allowed = at.x < corner.x && at.x > corner.x - GEN_TILE_YARDS && at.y < corner.y &&
+                   at.y > corner.y - GEN_TILE_YARDS;
+    for (uint32_t i = 0; allowed && i < s->clearing_count; i++) {
+        const clearing *kept = &s->clearings[i];
+        allowed = hypot(at.x - kept->center.x, at.y - kept->center.y) > kept->radius;
+    }
+    return allowed;
+}
+
+/* Never 0, so that a search ends in any tile. */
+static float chance_at(const world_options *options, habitat home, spot at)
+{
+    float wooded = ground_woodedness(options, at.x, at.y);
+    switch (home) {
+    case IN_WARM_WOODS:
+        return 0.015F + wooded * (1 - 0.9F * ground_coolness(options, at.x, at.y));
+    case IN_COOL_WOODS:
+        return 0.005F + wooded * ground_coolness(options, at.x, at.y);
+    case AT_WOOD_EDGES:
+        return 0.1F + 3.6F * wooded * (1 - wooded);
+    default:
+        return 1 - 0.95F * wooded;
+    }
+}
+
+static spot find_spot(scatterer *s, habitat home)
+{
+    for (;;) {
+        double south = roll(&s->dice, 0, 1);
+        spot at = spot_in(s->tile, south, roll(&s->dice, 0, 1));
+        if (roll(&s->dice, 0, 1) < chance_at(s->options, home, at) && is_free(s, at))
+            return at;
+    }
+}
+
+/* Fences end to end along a gentle curve. Returns how many found room, from 1 to `most`. */
+static uint32_t place_row(scatterer *s, const role *part, uint32_t most)
+{
+    spot at = find_spot(s, IN_ROWS);
+    float bearing = roll(&s->dice, 0, TAU);
+    float turn = roll(&s->dice, -0.12F, 0.12F);
+    uint32_t count = 0;
+    for (; count < most && count < FENCES_IN_A_ROW && is_free(s, at); count++) {
+        place(s, part, at, bearing);
+        at = stepped(at, bearing, FENCE_YARDS);
+        bearing += turn;
+    }
+    return count;
+}
+
+static void place_all(scatterer *s, const role *part, uint32_t count)
+{
+    while (count > 0) {
+        if (part->species->habitat == IN_ROWS) {
+            count -= place_row(s, part, count);
+        } else {
+            spot at = find_spot(s, part->species->habitat);
+            place(s, part, at, roll(&s->dice, 0, TAU));
+            count--;
+        }
+    }
+}
+
+/* So that a reader cannot count on runs of one model. */
+static void shuffle(scatterer *s, size_t from_byte)
+{
+    object *objects = (object *)(s->objects->data + from_byte);
+    for (uint32_t count = (uint32_t)((s->objects->size - from_byte) / sizeof *objects); count > 1; count--) {
+        uint32_t other = roll_below(&s->dice, count);
+        object last = objects[count - 1];
+        objects[count - 1] = objects[other];
+        objects[other] = last;
+    }
+}
+
+gen_placement scatter_circle(const world_options *options, const cast *tile)
+{
+    dice own = {seed_for(~options->seed, first_id(tile))};
+    float bearing = roll(&own, 0, TAU);
+    spot at = stepped(spot_in(tile, 0.5, 0.5), bearing, roll(&own, 80, 200));
+    gen_placement circle = stand(options, at, bearing, CIRCLE_YARDS);
+    circle.path = CIRCLE_PATH;
+    circle.id = first_id(tile);
+    circle.doodad_set = (uint16_t)((tile->col + tile->row + 1) % 2);
+    glm_vec3_fill(circle.reach, CIRCLE_YARDS + 3);
+    return circle;
+}
+
+void scatter_doodads(gen_bytes *objects, const world_options *options, const cast *tile)
+{
+    const size_t start = objects->size;
+    const gen_placement circle = scatter_circle(options, tile);
+    const spot center = spot_in(tile, 0.5, 0.5);
+    scatterer s = {.options = options,
+                   .tile = tile,
+                   .objects = objects,
+                   .dice = {seed_for(options->seed, first_id(tile))},
+                   .last_id = circle.id,
+                   .clearings = {{{circle.position[0], circle.position[1]}, 2 * CIRCLE_YARDS}},
+                   .clearing_count = 1};
+    if (tile->col == WORLD_CENTER_TILE && tile->row == WORLD_CENTER_TILE) {
+        place(&s, &tile->roles[CAST_ROOST], center, 0);
+        s.clearings[s.clearing_count++] = (clearing){center, ROOST_CLEARING_YARDS + 1};
+    }
+    if (tile->roles[CAST_CRAG].count) {
+        spot at = spot_in(tile, 0.85, 0.08); /* across the border with the tile to the west */
+        place(&s, &tile->roles[CAST_CRAG], at, 0);
+        s.clearings[s.clearing_count++] = (clearing){at, CRAG_YARDS};
+    }
+    place_all(&s, &tile->roles[CAST_LOST], tile->roles[CAST_LOST].count);
+    for (uint32_t rank = 0; rank < CAST_RANKS; rank++)
+        place_all(&s, &tile->roles[rank], tile->roles[rank].count * options->scale);
+    shuffle(&s, start);
+}

@@ -1,0 +1,221 @@
+/* Writes the world's files, tile by tile. */
+#include "ground.h"
+#include "scatter.h"
+
+#include <errno.h>
+#include <generate/blp.h>
+#include <stdio.h>
+#include <string.h>
+
+#define MAP_STEM "World\\Maps\\" WORLD_MAP "\\" WORLD_MAP
+
+enum {
+    PATH_CAPACITY = CAST_PATH_CAPACITY + 8,
+    CIRCLE_STONES = 9
+};
+
+typedef struct tile_plan {
+    cast cast;
+    gen_bytes overhanging; /* of `object`: those of its own that reach past its edges */
+} tile_plan;
+
+typedef struct writer {
+    const char *folder;
+    world_options options;
+    tile_plan *tiles;                /* row by row */
+    gen_bytes pictures[PAINT_COUNT]; /* each painted on first use */
+    bool is_shared[PAINT_COUNT];     /* its untinted file is written */
+    char *error;
+    size_t error_capacity;
+} writer;
+
+static bool report(writer *out, bool saved, const char *path)
+{
+    if (!saved)
+        (void)snprintf(out->error, out->error_capacity, "%s: cannot write %s: %s", out->folder, path,
+                       strerror(errno));
+    return saved;
+}
+
+static bool save(writer *out, const char *path, gen_bytes bytes)
+{
+    return report(out, gen_save_and_free(out->folder, path, bytes), path);
+}
+
+static const gen_bytes *picture(writer *out, paint which)
+{
+    if (!out->pictures[which].data)
+        out->pictures[which] = paint_blp(which);
+    return &out->pictures[which];
+}
+
+static bool save_shared_texture(writer *out, paint which, char path[PATH_CAPACITY])
+{
+    (void)snprintf(path, PATH_CAPACITY, "World\\Storm\\Textures\\%s.blp", paint_name(which));
+    if (!out->is_shared[which])
+        out->is_shared[which] = report(out, gen_save(out->folder, path, picture(out, which)), path);
+    return out->is_shared[which];
+}
+
+/* The picture in a shade of its own, named after the model. */
+static bool save_own_texture(writer *out, const role *part, shape *model, char path[PATH_CAPACITY])
+{
+    (void)snprintf(path, PATH_CAPACITY, "%.*s.blp", (int)(strlen(part->path) - strlen(".m2")), part->path);
+    float light = roll(&model->dice, 0.88F, 1.1F);
+    float warmth = roll(&model->dice, -0.09F, 0.09F);
+    const float tint[3] = {light + warmth, light, light - warmth};
+    return part->lacks_texture || save(out, path, gen_blp_tinted(picture(out, model->parts[0].paint), tint));
+}
+
+static bool save_model(writer *out, const role *part)
+{
+    shape model = {.dice = {part->seed}, .foliage = part->species->foliage};
+    part->species->build(&model);
+    char paths[SHAPE_MAX_PARTS][PATH_CAPACITY];
+    const char *textures[SHAPE_MAX_PARTS];
+    bool saved = true;
+    for (uint32_t i = 0; saved && i < model.part_count; i++) {
+        textures[i] = paths[i];
+        saved = i == 0 && part->has_own_texture ? save_own_texture(out, part, &model, paths[i])
+                                                : save_shared_texture(out, model.parts[i].paint, paths[i]);
+    }
+    saved = saved && report(out, shape_save(&model, textures, out->folder, part->path), part->path);
+    shape_free(&model);
+    return saved;
+}
+
+/* A ring of stones, with a fire in its second doodad set. */
+static bool save_circle(writer *out, const cast *tile)
+{
+    gen_doodad doodads[CIRCLE_STONES + 1];
+    for (int i = 0; i < CIRCLE_STONES; i++) {
+        float angle = TAU * (float)i / CIRCLE_STONES;
+        doodads[i] = (gen_doodad){.path = tile->roles[CAST_MENHIR].path,
+                                  .position = {CIRCLE_YARDS * cosf(angle), CIRCLE_YARDS * sinf(angle)},
+                                  .rotation = {0, 0, sinf(angle / 2), cosf(angle / 2)},
+                                  .color = {255, 255, 255, 255}};
+    }
+    doodads[CIRCLE_STONES] =
+        (gen_doodad){.path = tile->roles[CAST_CAMPFIRE].path, .color = {255, 255, 255, 255}};
+    const gen_building circle = {.doodads = GEN_ARRAY(doodads),
+                                 .sets = GEN_ITEMS(gen_doodad_set, {0, CIRCLE_STONES}, {CIRCLE_STONES, 1}),
+                                 .reach = {CIRCLE_YARDS + 2, CIRCLE_YARDS + 2, 6}};
+    return save(out, CIRCLE_PATH, gen_wmo(&circle));
+}
+
+/* How far an object's centre is outside a tile, along the axis where that is most; below 0 inside. */
+static double yards_outside(const object *thing, const cast *tile)
+{
+    const double half = GEN_TILE_YARDS / 2;
+    return fmax(fabs(tile_edge(tile->row) - half - thing->placement.position[0]),
+                fabs(tile_edge(tile->col) - half - thing->placement.position[1])) -
+           half;
+}
+
+static void plan_tile(tile_plan *plan, const world_options *options, uint32_t col, uint32_t row)
+{
+    gen_bytes objects = {0};
+    cast_choose(&plan->cast, options, col, row);
+    scatter_doodads(&objects, options, &plan->cast);
+    for (size_t at = 0; at < objects.size; at += sizeof(object)) {
+        const object *thing = (const object *)(objects.data + at);
+        if (yards_outside(thing, &plan->cast) > -thing->radius)
+            gen_append(&plan->overhanging, thing, sizeof *thing);
+    }
+    gen_bytes_free(&objects);
+}
+
+static void list_those_touching(gen_bytes *placements, const gen_bytes *objects, const cast *tile)
+{
+    for (size_t at = 0; at < objects->size; at += sizeof(object)) {
+        const object *thing = (const object *)(objects->data + at);
+        if (yards_outside(thing, tile) < thing->radius)
+            gen_append(placements, &thing->placement, sizeof thing->placement);
+    }
+}
+
+static float ground_of(const void *options, double x, double y)
+{
+    return world_ground_height(options, x, y);
+}
+
+/* Scatters the tile again, which is cheaper than keeping every tile's objects at a large scale. */
+static bool save_tile(writer *out, uint32_t index)
+{
+    const cast *tile = &out->tiles[index].cast;
+    const uint32_t cols = out->options.cols;
+    gen_bytes own = {0};
+    gen_bytes placements = {0};
+    scatter_doodads(&own, &out->options, tile);
+    list_those_touching(&placements, &own, tile);
+    for (uint32_t i = 0; i < 9; i++) {
+        uint32_t col = index % cols + i % 3 - 1; /* wraps past the world's first column */
+        uint32_t row = index / cols + i / 3 - 1;
+        if (col < cols && row < out->options.rows && row * cols + col != index)
+            list_those_touching(&placements, &out->tiles[row * cols + col].overhanging, tile);
+    }
+    const gen_placement circle = scatter_circle(&out->options, tile);
+    gen_bytes file = gen_adt(&(gen_tile){.col = tile->col,
+                                         .row = tile->row,
+                                         .doodads = {(const gen_placement *)placements.data,
+                                                     (uint32_t)(placements.size / sizeof(gen_placement))},
+                                         .buildings = {&circle, 1},
+                                         .ground = ground_of,
+                                         .ground_user = &out->options});
+    gen_bytes_free(&own);
+    gen_bytes_free(&placements);
+    char path[PATH_CAPACITY];
+    (void)snprintf(path, sizeof path, MAP_STEM "_%u_%u.adt", tile->col, tile->row);
+    return save(out, path, file);
+}
+
+/* The map's own file comes last, so that a world cut short by a full disk is not taken for a whole one. */
+static bool save_world(writer *out)
+{
+    gen_map map = {0};
+    bool saved = save_circle(out, &out->tiles[0].cast);
+    for (uint32_t i = 0; saved && i < out->options.cols * out->options.rows; i++) {
+        const cast *tile = &out->tiles[i].cast;
+        for (uint32_t rank = 0; saved && rank < CAST_SIZE; rank++)
+            saved = !tile->roles[rank].is_new || save_model(out, &tile->roles[rank]);
+        saved = saved && save_tile(out, i);
+        map.tiles[tile->row] |= (uint64_t)1 << tile->col;
+    }
+    return saved && save(out, MAP_STEM ".wdt", gen_wdt(&map));
+}
+
+bool world_generate(const char *folder, const world_options *options, char *error, size_t capacity)
+{
+    const world_options full = {.seed = options->seed,
+                                .scale = options->scale ? options->scale : 1,
+                                .cols = options->cols ? options->cols : WORLD_DEFAULT_SIDE,
+                                .rows = options->rows ? options->rows : WORLD_DEFAULT_SIDE};
+    if (!*folder) {
+        (void)snprintf(error, capacity, "the world's folder has no name");
+        return false;
+    }
+    if (full.scale > WORLD_MAX_SCALE || full.cols > WORLD_MAX_SIDE || full.rows > WORLD_MAX_SIDE) {
+        (void)snprintf(error, capacity, "a world has at most %d x %d tiles and a scale of %d", WORLD_MAX_SIDE,
+                       WORLD_MAX_SIDE, WORLD_MAX_SCALE);
+        return false;
+    }
+    uint32_t count = full.cols * full.rows;
+    gen_bytes plans = {0};
+    gen_append(&plans, NULL, count * sizeof(tile_plan));
+    writer out = {.folder = folder,
+                  .options = full,
+                  .tiles = (tile_plan *)plans.data,
+                  .error = error,
+                  .error_capacity = capacity};
+    for (uint32_t i = 0; i < count; i++)
+        plan_tile(&out.tiles[i], &full, WORLD_FIRST_TILE(full.cols) + i % full.cols,
+                  WORLD_FIRST_TILE(full.rows) + i / full.cols);
+    bool saved = save_world(&out);
+
+    for (uint32_t i = 0; i < count; i++)
+        gen_bytes_free(&out.tiles[i].overhanging);
+    for (int i = 0; i < PAINT_COUNT; i++)
+        gen_bytes_free(&out.pictures[i]);
+    gen_bytes_free(&plans);
+    return saved;
+}
