@@ -13,6 +13,7 @@
 #endif
 
 #define RST_INLINE static inline __attribute__((always_inline))
+#define RST_RARELY(condition) __builtin_expect(!!(condition), 0)
 
 typedef float rst_f4 __attribute__((vector_size(16)));
 

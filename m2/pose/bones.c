@@ -4,6 +4,9 @@
 #define BILLBOARDS                                                                                           \
     (ROOST_BONE_BILLBOARD | ROOST_BONE_BILLBOARD_X | ROOST_BONE_BILLBOARD_Y | ROOST_BONE_BILLBOARD_Z)
 
+/* Bones go through each stage in runs. Short loops let the processor overlap one bone with the next. */
+#define RUN_LENGTH 64
+
 /* A bone's own motion. It may not be tame, and the rotation may have any length. */
 typedef struct motion {
     rst_f4 translation, rotation, scale;
@@ -30,69 +33,143 @@ RST_INLINE bool is_tame(rows matrix)
     return rst_is_tame4(rst_abs4(matrix.x) + rst_abs4(matrix.y) + rst_abs4(matrix.z));
 }
 
-RST_INLINE rst_f4 sample_vector(const rst_model *model, const rst_track *track, const rst_moment *at,
-                                rst_f4 fallback)
+/* Where a bone's keys are at one moment. `from` is NULL for a track that has none then. */
+typedef struct bone_keys {
+    rst_key_pair translation, rotation, scale;
+} bone_keys;
+
+/* The bones of a run that have keys, and their motion. */
+typedef struct movers {
+    size_t count;
+    uint16_t bones[RUN_LENGTH];
+    motion motions[RUN_LENGTH];
+} movers;
+
+RST_INLINE bool find_pair(const rst_model *model, const rst_track *track, const rst_moment *at,
+                          uint32_t key_size, rst_key_pair *pair)
 {
-    rst_key_pair pair;
-    if (!rst_find_pair(model, track, at, 12, &pair))
-        return fallback;
-    return rst_lerp(rst_load3(pair.from), rst_load3(pair.to), pair.share);
+    pair->from = NULL;
+    return rst_find_pair(model, track, at, key_size, pair);
 }
 
-RST_INLINE rst_f4 sample_rotation(const rst_model *model, const rst_track *track, const rst_moment *at)
+RST_INLINE bool find_keys(const rst_model *model, size_t bone, const rst_moment *at, uint32_t rotation_size,
+                          bone_keys *keys)
 {
-    rst_key_pair pair;
-    if (model->has_packed_rotations) {
-        if (rst_find_pair(model, track, at, 8, &pair))
-            return rst_lerp_quaternion(rst_unpack_quaternion(pair.from), rst_unpack_quaternion(pair.to),
-                                       pair.share);
-    } else if (rst_find_pair(model, track, at, 16, &pair)) {
-        return rst_lerp_quaternion(rst_load4(pair.from), rst_load4(pair.to), pair.share);
+    const rst_track *tracks = model->tracks + bone * RST_BONE_TRACKS;
+    bool has_keys = find_pair(model, &tracks[0], at, 12, &keys->translation);
+    has_keys |= find_pair(model, &tracks[1], at, rotation_size, &keys->rotation);
+    has_keys |= find_pair(model, &tracks[2], at, 12, &keys->scale);
+    return has_keys;
+}
+
+RST_INLINE rst_f4 mix_vectors(const rst_key_pair *pair, rst_f4 fallback)
+{
+    return pair->from ? rst_lerp(rst_load3(pair->from), rst_load3(pair->to), rst_share(pair)) : fallback;
+}
+
+RST_INLINE rst_f4 mix_rotations(const rst_key_pair *pair, bool is_packed)
+{
+    if (!pair->from)
+        return RST_NO_ROTATION;
+    if (is_packed)
+        return rst_lerp_quaternion(rst_unpack_quaternion(pair->from), rst_unpack_quaternion(pair->to),
+                                   rst_share(pair));
+    return rst_lerp_quaternion(rst_load4(pair->from), rst_load4(pair->to), rst_share(pair));
+}
+
+/* Leaves out the bones without keys at this moment, unless it `keeps_still` ones that have any. */
+RST_INLINE void sample_run_of(const rst_model *model, const rst_moment *at, const uint16_t *order,
+                              size_t length, bool keeps_still, bool is_packed, movers *run)
+{
+    bone_keys keys[RUN_LENGTH];
+    size_t count = 0;
+    for (size_t i = 0; i < length; i++)
+        if (model->joints[order[i]].has_keys &&
+            (find_keys(model, order[i], at, is_packed ? 8 : 16, &keys[count]) || keeps_still))
+            run->bones[count++] = order[i];
+    run->count = count;
+    for (size_t i = 0; i < count; i++)
+        run->motions[i] =
+            (motion){mix_vectors(&keys[i].translation, RST_ZEROS),
+                     mix_rotations(&keys[i].rotation, is_packed), mix_vectors(&keys[i].scale, RST_ONES)};
+}
+
+static void sample_run(const rst_model *model, const rst_moment *at, const uint16_t *order, size_t length,
+                       bool keeps_still, movers *run)
+{
+    /* The compiler makes a copy without version tests for the usual case. */
+    if (model->has_packed_rotations && !model->has_shared_timeline)
+        sample_run_of(model, at, order, length, keeps_still, true, run);
+    else
+        sample_run_of(model, at, order, length, keeps_still, model->has_packed_rotations, run);
+}
+
+static void blend_run(const rst_blend *blend, const uint16_t *order, size_t length, movers *run)
+{
+    bool is_fading = blend->fade_weight > 0;
+    sample_run(blend->model, &blend->current, order, length, is_fading, run);
+    if (!is_fading)
+        return;
+    movers fading;
+    sample_run(blend->model, &blend->fading, order, length, true, &fading);
+    for (size_t i = 0; i < run->count && i < fading.count; i++) {
+        motion from = run->motions[i];
+        motion to = fading.motions[i];
+        run->motions[i] = (motion){
+            rst_lerp(from.translation, to.translation, blend->fade_weight),
+            rst_lerp_quaternion(from.rotation / rst_length(from.rotation),
+                                to.rotation / rst_length(to.rotation), blend->fade_weight),
+            rst_lerp(from.scale, to.scale, blend->fade_weight),
+        };
     }
-    return RST_NO_ROTATION;
 }
 
-RST_INLINE motion sample_motion(const rst_model *model, const rst_track *tracks, const rst_moment *at)
+/* Four vectors, or after `transpose` one component of four bones in each. */
+typedef struct quad {
+    rst_f4 x, y, z, w;
+} quad;
+
+RST_INLINE quad transpose(rst_f4 a, rst_f4 b, rst_f4 c, rst_f4 d)
 {
-    return (motion){sample_vector(model, &tracks[0], at, RST_ZEROS), sample_rotation(model, &tracks[1], at),
-                    sample_vector(model, &tracks[2], at, RST_ONES)};
+    rst_f4 low_ab = RST_MIX(a, b, 0, 1, 0, 1);
+    rst_f4 low_cd = RST_MIX(c, d, 0, 1, 0, 1);
+    rst_f4 high_ab = RST_MIX(a, b, 2, 3, 2, 3);
+    rst_f4 high_cd = RST_MIX(c, d, 2, 3, 2, 3);
+    return (quad){RST_MIX(low_ab, low_cd, 0, 2, 0, 2), RST_MIX(low_ab, low_cd, 1, 3, 1, 3),
+                  RST_MIX(high_ab, high_cd, 0, 2, 0, 2), RST_MIX(high_ab, high_cd, 1, 3, 1, 3)};
 }
 
-static motion fade_motion(const rst_blend *blend, const rst_track *tracks)
+/* One row of four bones' matrices, from that row of their rotations. */
+RST_INLINE quad scale_about_pivots(rst_f4 x, rst_f4 y, rst_f4 z, quad scale, quad pivot, rst_f4 own_pivot,
+                                   rst_f4 translation)
 {
-    motion from = sample_motion(blend->model, tracks, &blend->current);
-    motion to = sample_motion(blend->model, tracks, &blend->fading);
-    return (motion){
-        rst_lerp(from.translation, to.translation, blend->fade_weight),
-        rst_lerp_quaternion(from.rotation / rst_length(from.rotation), to.rotation / rst_length(to.rotation),
-                            blend->fade_weight),
-        rst_lerp(from.scale, to.scale, blend->fade_weight),
-    };
+    x *= scale.x;
+    y *= scale.y;
+    z *= scale.z;
+    return transpose(x, y, z, translation + (own_pivot - (x * pivot.x + y * pivot.y + z * pivot.z)));
 }
 
-RST_INLINE motion blend_motion(const rst_blend *blend, size_t bone)
+/* Translate(pivot + translation) * rotation * scale * Translate(-pivot), for four bones at once. */
+RST_INLINE void make_local_matrices(const rst_joint *joints, const uint16_t bones[4], const motion own[4],
+                                    rows out[4])
 {
-    const rst_track *tracks = blend->model->tracks + bone * RST_BONE_TRACKS;
-    return blend->fade_weight > 0 ? fade_motion(blend, tracks)
-                                  : sample_motion(blend->model, tracks, &blend->current);
-}
-
-/* Translate(pivot + translation) * rotation * scale * Translate(-pivot) */
-RST_INLINE rows local_matrix(motion own, rst_f4 pivot)
-{
-    rst_f4 columns[3];
-    rst_rotation_columns(own.rotation, columns);
-    rst_f4 x = columns[0] * RST_LANE(own.scale, 0);
-    rst_f4 y = columns[1] * RST_LANE(own.scale, 1);
-    rst_f4 z = columns[2] * RST_LANE(own.scale, 2);
-    rst_f4 w = own.translation +
-               (pivot - (x * RST_LANE(pivot, 0) + y * RST_LANE(pivot, 1) + z * RST_LANE(pivot, 2)));
-    rst_f4 low_xy = RST_MIX(x, y, 0, 1, 0, 1);
-    rst_f4 low_zw = RST_MIX(z, w, 0, 1, 0, 1);
-    rst_f4 high_xy = RST_MIX(x, y, 2, 2, 2, 2);
-    rst_f4 high_zw = RST_MIX(z, w, 2, 2, 2, 2);
-    return (rows){RST_MIX(low_xy, low_zw, 0, 2, 0, 2), RST_MIX(low_xy, low_zw, 1, 3, 1, 3),
-                  RST_MIX(high_xy, high_zw, 0, 2, 0, 2)};
+    quad q = transpose(own[0].rotation, own[1].rotation, own[2].rotation, own[3].rotation);
+    rst_f4 norm = 2.0F / ((q.x * q.x + q.y * q.y) + (q.z * q.z + q.w * q.w));
+    quad n = {q.x * norm, q.y * norm, q.z * norm, q.w * norm};
+    quad move = transpose(own[0].translation, own[1].translation, own[2].translation, own[3].translation);
+    quad scale = transpose(own[0].scale, own[1].scale, own[2].scale, own[3].scale);
+    quad pivot = transpose(rst_load4(joints[bones[0]].pivot), rst_load4(joints[bones[1]].pivot),
+                           rst_load4(joints[bones[2]].pivot), rst_load4(joints[bones[3]].pivot));
+    quad x = scale_about_pivots(1.0F - (q.y * n.y + q.z * n.z), q.x * n.y - q.z * n.w, q.x * n.z + q.y * n.w,
+                                scale, pivot, pivot.x, move.x);
+    quad y = scale_about_pivots(q.x * n.y + q.z * n.w, 1.0F - (q.x * n.x + q.z * n.z), q.y * n.z - q.x * n.w,
+                                scale, pivot, pivot.y, move.y);
+    quad z = scale_about_pivots(q.x * n.z - q.y * n.w, q.y * n.z + q.x * n.w, 1.0F - (q.x * n.x + q.y * n.y),
+                                scale, pivot, pivot.z, move.z);
+    out[0] = (rows){x.x, y.x, z.x};
+    out[1] = (rows){x.y, y.y, z.y};
+    out[2] = (rows){x.z, y.z, z.z};
+    out[3] = (rows){x.w, y.w, z.w};
 }
 
 RST_INLINE rst_f4 row_times(rst_f4 row, rows matrix)
@@ -106,18 +183,58 @@ RST_INLINE rows multiply(rows left, rows right)
     return (rows){row_times(left.x, right), row_times(left.y, right), row_times(left.z, right)};
 }
 
-static rows pose_flagged_bone(const rst_blend *blend, size_t index, const rst_viewer *viewer,
-                              roost_transform parent)
+/* One check here stands for checking every key: a bone with a wild one just follows its parent. */
+RST_INLINE void store_if_tame(roost_transform *bone, rows matrix, const roost_transform *parent)
 {
-    const rst_joint *joint = &blend->model->joints[index];
+    if (RST_RARELY(!is_tame(matrix)))
+        matrix = load_rows(parent);
+    store_rows(bone, matrix);
+}
+
+__attribute__((noinline)) static void pose_flagged_bone(const rst_joint *joint, const rows *local,
+                                                        rst_f4 rotation, const rst_viewer *viewer,
+                                                        const roost_transform *parent, roost_transform *bone)
+{
+    *bone = *parent;
     if (joint->flags & INHERITANCE)
-        rst_limit_inheritance(joint, &parent);
-    motion own = blend_motion(blend, index);
-    roost_transform bone;
-    store_rows(&bone, multiply(load_rows(&parent), local_matrix(own, rst_load4(joint->pivot))));
+        rst_limit_inheritance(joint, bone);
+    if (local)
+        store_rows(bone, multiply(load_rows(bone), *local));
     if (viewer && (joint->flags & BILLBOARDS))
-        rst_face_viewer(joint, viewer, own.rotation, &bone);
-    return load_rows(&bone);
+        rst_face_viewer(joint, viewer, rotation, bone);
+    store_if_tame(bone, load_rows(bone), parent);
+}
+
+static void pose_run(const rst_blend *blend, const uint16_t *order, size_t length, const rst_viewer *viewer,
+                     roost_transform *bones)
+{
+    static const roost_transform root = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0}};
+    const rst_joint *joints = blend->model->joints;
+    movers run;
+    blend_run(blend, order, length, &run);
+    for (size_t i = run.count; i % 4 != 0; i++) {
+        run.bones[i] = 0;
+        run.motions[i] = (motion){RST_ZEROS, RST_NO_ROTATION, RST_ONES};
+    }
+    rows locals[RUN_LENGTH];
+    for (size_t i = 0; i < run.count; i += 4)
+        make_local_matrices(joints, &run.bones[i], &run.motions[i], &locals[i]);
+
+    unsigned special = viewer ? INHERITANCE | BILLBOARDS : INHERITANCE;
+    for (size_t i = 0, mover = 0; i < length; i++) {
+        const rst_joint *joint = &joints[order[i]];
+        const roost_transform *parent = joint->parent == RST_NO_INDEX ? &root : &bones[joint->parent];
+        roost_transform *bone = &bones[order[i]];
+        bool moves = mover < run.count && run.bones[mover] == order[i];
+        if (RST_RARELY(joint->flags & special))
+            pose_flagged_bone(joint, moves ? &locals[mover] : NULL,
+                              moves ? run.motions[mover].rotation : RST_NO_ROTATION, viewer, parent, bone);
+        else if (moves)
+            store_if_tame(bone, multiply(load_rows(parent), locals[mover]), parent);
+        else
+            store_rows(bone, load_rows(parent));
+        mover += moves;
+    }
 }
 
 /* The same motion, seen with Y up. */
@@ -132,30 +249,13 @@ static void turn_y_up(roost_transform *bones, uint32_t count)
 void rst_pose_bones(const rst_blend *blend, const roost_transform *model_to_view, roost_transform *bones)
 {
     const rst_model *model = blend->model;
-    const roost_transform root = RST_IDENTITY;
+    uint32_t count = model->shown.bone_count;
     rst_viewer viewer;
     if (model_to_view)
         viewer = rst_find_viewer(model, model_to_view);
-    unsigned special = model_to_view ? INHERITANCE | BILLBOARDS : INHERITANCE;
-
-    for (uint32_t i = 0; i < model->shown.bone_count; i++) {
-        size_t index = model->joint_order[i];
-        const rst_joint *joint = &model->joints[index];
-        const roost_transform *parent = joint->parent == RST_NO_INDEX ? &root : &bones[joint->parent];
-        if (!joint->has_keys && !(joint->flags & special)) {
-            store_rows(&bones[index], load_rows(parent));
-            continue;
-        }
-        rows bone;
-        if (joint->flags & special) {
-            bone = pose_flagged_bone(blend, index, model_to_view ? &viewer : NULL, *parent);
-        } else {
-            rows local = local_matrix(blend_motion(blend, index), rst_load4(joint->pivot));
-            bone = multiply(load_rows(parent), local);
-        }
-        /* One check here stands for checking every key: a bone with a wild one just follows its parent. */
-        store_rows(&bones[index], is_tame(bone) ? bone : load_rows(parent));
-    }
+    for (uint32_t first = 0; first < count; first += RUN_LENGTH)
+        pose_run(blend, model->joint_order + first, rst_min(count - first, RUN_LENGTH),
+                 model_to_view ? &viewer : NULL, bones);
     if (model->is_y_up)
         turn_y_up(bones, model->shown.bone_count);
 }

@@ -26,7 +26,8 @@ typedef struct rst_span {
 /* Two keys, which may be one and the same, and how far a moment is from the first to the second. */
 typedef struct rst_key_pair {
     const uint8_t *from, *to;
-    float share;
+    uint32_t elapsed_ms, gap_ms; /* the gap is at least 1 */
+    float fraction;
 } rst_key_pair;
 
 RST_INLINE rst_span rst_timeline_span(const rst_model *model, const rst_track *track, const rst_moment *at,
@@ -57,12 +58,12 @@ RST_INLINE rst_span rst_find_span(const rst_model *model, const rst_track *track
         return rst_timeline_span(model, track, at, key_size);
     const rst_view *file = &at->own_keys;
     uint32_t index = at->slot;
-    if (track->is_global || index >= track->count) {
+    if (RST_RARELY(track->is_global || index >= track->count)) {
         file = track->is_global ? &at->global_keys : &at->first_keys;
         index = 0;
     }
     rst_slot slot = rst_track_slot(model->keys.data, track, index);
-    if (slot.count == 0 || !rst_slot_fits(slot, key_size, file->size))
+    if (slot.count == 0 || RST_RARELY(!rst_slot_fits(slot, key_size, file->size)))
         return (rst_span){0};
     return (rst_span){file->data + slot.times, file->data + slot.values, slot.count};
 }
@@ -88,21 +89,25 @@ RST_INLINE bool rst_find_pair(const rst_model *model, const rst_track *track, co
         return false;
     uint32_t time_ms = at->time_ms;
     float fraction = at->time_fraction;
-    if (track->is_global) {
+    if (RST_RARELY(track->is_global)) {
         time_ms = track->global_ms ? (uint32_t)(at->clock_ms % track->global_ms) : 0;
         fraction = track->global_ms ? at->clock_fraction : 0.0F;
     }
     size_t key = rst_find_key(span, time_ms);
     const uint8_t *value = span.values + key * key_size;
-    *pair = (rst_key_pair){value, value, 0.0F};
+    *pair = (rst_key_pair){value, value, 0, 1, fraction};
     if (key + 1 < span.count && track->interpolation != RST_STEP) {
         uint32_t from_ms = rst_u32(span.times + key * 4);
         uint32_t to_ms = rst_u32(span.times + key * 4 + 4);
-        if (from_ms <= time_ms && time_ms < to_ms)
-            *pair = (rst_key_pair){value, value + key_size,
-                                   ((float)(time_ms - from_ms) + fraction) / (float)(to_ms - from_ms)};
+        if (!RST_RARELY(time_ms < from_ms || time_ms >= to_ms))
+            *pair = (rst_key_pair){value, value + key_size, time_ms - from_ms, to_ms - from_ms, fraction};
     }
     return true;
+}
+
+RST_INLINE float rst_share(const rst_key_pair *pair)
+{
+    return pair->from == pair->to ? 0.0F : ((float)pair->elapsed_ms + pair->fraction) / (float)pair->gap_ms;
 }
 
 RST_INLINE rst_f4 rst_unpack_quaternion(const uint8_t *key)

@@ -97,7 +97,7 @@ static rst_f4 follow_curve(const rst_track *track, rst_key_pair pair)
         out = from + out / 3.0F;
         in = to - in / 3.0F;
     }
-    float t = pair.share;
+    float t = rst_share(&pair);
     float u = 1.0F - t;
     return from * (u * u * u) + out * (3 * u * u * t) + in * (3 * u * t * t) + to * (t * t * t);
 }
@@ -107,9 +107,10 @@ static rst_f4 sample_at(const rst_model *model, const rst_track *track, const rs
     rst_key_pair pair;
     if (!rst_find_pair(model, track, at, rst_key_size(track->kind), &pair))
         return fallback;
-    rst_f4 value = track->interpolation > RST_LINEAR ? follow_curve(track, pair)
-                                                     : mix(track, rst_key_value(track->kind, pair.from),
-                                                           rst_key_value(track->kind, pair.to), pair.share);
+    rst_f4 value = track->interpolation > RST_LINEAR
+                       ? follow_curve(track, pair)
+                       : mix(track, rst_key_value(track->kind, pair.from),
+                             rst_key_value(track->kind, pair.to), rst_share(&pair));
     return rst_is_tame4(value) ? value : fallback;
 }
 
