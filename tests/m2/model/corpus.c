@@ -168,7 +168,10 @@ static void expect_model(const cJSON *expected, roost_up_axis up_axis)
     const char *fault = model_check(model, model->mesh);
     cr_expect_null(fault, "%s: %s", path, fault);
     expect_motion(&test, model);
-    for (size_t i = 0; i < test.warning_count; i++)
+    /* The headers of these two edited files put the collision mesh among rotation keys. */
+    bool has_bad_collision = strstr(path, "Crab/Crab.m2") || strstr(path, "Stag/Stag.m2");
+    cr_expect_eq(test_context_warned(&test, "collision mesh"), has_bad_collision, "%s", path);
+    for (size_t i = has_bad_collision; i < test.warning_count; i++)
         cr_expect_eq(test.warnings[i].code, ROOST_NOT_FOUND, "%s", test.warnings[i].message);
     roost_model_release(model);
     cr_expect_eq(test.live_blocks, 0);
