@@ -17,7 +17,8 @@ target_compile_options(roost_fuzzed PRIVATE -fsanitize=fuzzer-no-link)
 target_link_libraries(roost_fuzzed PUBLIC roost_flags PkgConfig::roost_uv ${ROOST_STORM_LIBRARY} z bz2 m)
 
 add_library(roost_fuzz_support STATIC ../support/test_context.c ../support/parser_check.c
-            ../support/archive_check.c ../support/test_archive.c ../support/model_check.c)
+            ../support/archive_check.c ../support/test_archive.c ../support/model_check.c
+            ../support/model_parser.c)
 target_include_directories(roost_fuzz_support PUBLIC ..)
 target_link_libraries(roost_fuzz_support PUBLIC roost_fuzzed roost_generate)
 

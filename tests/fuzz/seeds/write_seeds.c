@@ -1,5 +1,5 @@
 /* Writes each fuzz target's seeds into FOLDER/TARGET. */
-#include "support/parser_check.h"
+#include "support/model_parser.h"
 
 #include <stdio.h>
 
@@ -22,7 +22,8 @@ int main(int argc, char **argv)
         (void)fputs("usage: fuzz_seeds FOLDER\n", stderr);
         return 2;
     }
-    const test_parser *parsers[] = {&blp_parser, &adt_parser, &wdt_parser, &wmo_parser, &mpq_parser};
+    const test_parser *parsers[] = {&blp_parser, &adt_parser, &wdt_parser,
+                                    &wmo_parser, &mpq_parser, &model_parser};
     bool is_written = true;
     for (uint32_t i = 0; is_written && i < GEN_COUNT(parsers); i++)
         is_written = write_samples(argv[1], parsers[i]);
