@@ -7,6 +7,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define LOCALE_LENGTH 4
@@ -20,6 +21,7 @@ static const char *const locale_archives[] = {
 typedef struct data_folder {
     const rst_context *context;
     rst_layer **top;
+    const atomic_uint *generation;
     rst_directory *root, *locale_folder;
     char locale[LOCALE_LENGTH + 1];
 } data_folder;
@@ -50,16 +52,21 @@ static const char *join(char out[PATH_MAX], const rst_directory *directory, cons
     return snprintf(out, PATH_MAX, "%s%s%s", directory->path, slash, name) < PATH_MAX ? out : "";
 }
 
-/* An archive that cannot serve is a warning, so that the others do. */
+/* An archive that cannot serve is a warning, so that the others do. Modders unpack a patch into a folder that
+ * keeps its name, and that keeps its place in the order too. */
 static roost_code push_archive(const data_folder *data, const rst_directory *directory, const char *name)
 {
-    char path[PATH_MAX];
+    char buffer[PATH_MAX];
+    const char *path = join(buffer, directory, name);
+    struct stat status;
+    bool is_folder = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
     roost_error cause;
     rst_context noting = *data->context;
     noting.error = &cause;
     roost_code code = rst_checked_proceed(&noting, name);
     if (!code)
-        code = rst_push_archive(&noting, join(path, directory, name), data->top);
+        code = is_folder ? rst_push_folder(&noting, path, data->generation, data->top)
+                         : rst_push_archive(&noting, path, data->top);
     if (code == ROOST_NO_MEMORY || code == ROOST_CANCELLED)
         return rst_fail(data->context->error, code, "%s", cause.message);
     if (code)
@@ -182,7 +189,7 @@ static roost_code choose_locale(data_folder *data)
     return ROOST_OK;
 }
 
-static roost_code push_folder_stack(data_folder *data, const char *path, const atomic_uint *generation)
+static roost_code push_folder_stack(data_folder *data, const char *path)
 {
     roost_code code = enter_data(data);
     if (!code)
@@ -190,19 +197,19 @@ static roost_code push_folder_stack(data_folder *data, const char *path, const a
     if (!code)
         code = push_in_order(data);
     if (!code && strcmp(data->root->path, path) != 0)
-        code = rst_push_folder(data->context, data->root->path, generation, data->top);
-    return code ? code : rst_push_folder(data->context, path, generation, data->top);
+        code = rst_push_folder(data->context, data->root->path, data->generation, data->top);
+    return code ? code : rst_push_folder(data->context, path, data->generation, data->top);
 }
 
 roost_code rst_push_data_path(const rst_context *context, const char *path, const atomic_uint *generation,
                               rst_layer **top)
 {
-    data_folder data = {.context = context, .top = top};
+    data_folder data = {.context = context, .top = top, .generation = generation};
     roost_code code = rst_directory_read(context, path, &data.root);
     if (code == ROOST_NOT_FOUND)
         return rst_push_archive(context, path, top);
     if (!code)
-        code = push_folder_stack(&data, path, generation);
+        code = push_folder_stack(&data, path);
     context->free(context->user, data.root);
     context->free(context->user, data.locale_folder);
     return code;

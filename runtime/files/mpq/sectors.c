@@ -87,16 +87,23 @@ static roost_code unpack(const rst_mpq_file *file, rst_bytes out, rst_bytes in)
     uLongf inflated = out.size;
     unsigned unzipped = (unsigned)out.size;
     bool is_whole;
-    if (method == METHOD_ZLIB)
-        is_whole = uncompress(out.data, &inflated, in.data, in.size) == Z_OK && inflated == out.size;
-    else if (method == METHOD_BZIP2)
-        is_whole = BZ2_bzBuffToBuffDecompress((char *)out.data, &unzipped, (char *)in.data, (unsigned)in.size,
-                                              0, 0) == BZ_OK &&
-                   unzipped == out.size;
-    else if (method == METHOD_IMPLODE)
+    bool lacks_memory = false; /* both libraries take theirs from malloc */
+    if (method == METHOD_ZLIB) {
+        int result = uncompress(out.data, &inflated, in.data, in.size);
+        is_whole = result == Z_OK && inflated == out.size;
+        lacks_memory = result == Z_MEM_ERROR;
+    } else if (method == METHOD_BZIP2) {
+        int result =
+            BZ2_bzBuffToBuffDecompress((char *)out.data, &unzipped, (char *)in.data, (unsigned)in.size, 0, 0);
+        is_whole = result == BZ_OK && unzipped == out.size;
+        lacks_memory = result == BZ_MEM_ERROR;
+    } else if (method == METHOD_IMPLODE) {
         is_whole = rst_storm_explode(out, in);
-    else
+    } else {
         return fail(file, ROOST_UNSUPPORTED, "damaged, or compressed with neither zlib, bzip2 nor PKWARE");
+    }
+    if (lacks_memory) /* not ROOST_NO_MEMORY, which would wait for room under `memory_mb` */
+        return fail(file, ROOST_IO_ERROR, "the system has no memory to decompress it");
     return is_whole ? ROOST_OK : fail(file, ROOST_CORRUPT, "damaged: a sector does not decompress");
 }
 
