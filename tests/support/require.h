@@ -1,4 +1,5 @@
-/* An assertion for code that fuzzers share with tests, and so cannot use Criterion. */
+/* An assertion for where Criterion's will not do: in code that fuzzers share, and in a test's teardown, whose
+ * failed cr_assert still lets the run pass. */
 #ifndef TEST_REQUIRE_H
 #define TEST_REQUIRE_H
 

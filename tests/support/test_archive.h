@@ -32,8 +32,7 @@ gen_bytes test_archive_bytes(const test_archive *archive);
 
 /* Header fields that tests damage. */
 enum {
-    MPQ_VERSION_AT = 12,
-    MPQ_SECTOR_SHIFT_AT = 14,
+    MPQ_VERSION_AT = 12, /* 16 bits, and then the sector size in as many */
     MPQ_HASHES_AT = 16,
     MPQ_BLOCKS_AT = 20,
     MPQ_HASH_COUNT_AT = 24,

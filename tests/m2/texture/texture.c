@@ -1,5 +1,6 @@
 #include "support/expect.h"
 #include "support/parser_check.h"
+#include "support/require.h"
 
 #include <generate/blp.h>
 #include <roost/m2/texture_build.h>
@@ -33,7 +34,7 @@ static void tear_down(void)
 {
     gen_bytes_free(&file);
     test.context.release(texture);
-    cr_assert_eq(test.live_blocks, 0);
+    REQUIRE(test.live_blocks == 0);
 }
 
 TestSuite(texture, .init = set_up, .fini = tear_down, .timeout = 120);

@@ -1,5 +1,7 @@
 #include "fixture.h"
 
+#include "support/require.h"
+
 world_fixture world;
 
 void world_set_up(void)
@@ -13,7 +15,7 @@ void world_tear_down(void)
     for (size_t i = 0; i < GEN_COUNT(results); i++)
         world.test.context.release(results[i]);
     gen_bytes_free(&world.file);
-    cr_assert_eq(world.test.live_blocks, 0);
+    REQUIRE(world.test.live_blocks == 0);
 }
 
 void world_use(gen_bytes file)

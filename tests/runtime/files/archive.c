@@ -1,0 +1,216 @@
+/* One archive: every way to store a file, and damage. */
+#include "fixture.h"
+
+#ifdef RST_MPQ
+
+#include "support/parser_check.h"
+#include "support/test_archive.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <unistd.h>
+
+TestSuite(archive, .init = stack_set_up, .fini = stack_tear_down, .timeout = 120);
+
+enum { /* within an entry of the block table */
+    BLOCK_OFFSET = 0,
+    BLOCK_SIZE = 8,
+    BLOCK_FLAGS = 12
+};
+
+static uint8_t content[13001];
+
+/* Its second sector does not compress, and so is stored as it is. */
+static void fill_content(void)
+{
+    for (uint32_t i = 0, seed = 1; i < sizeof content; i++, seed = seed * 1664525 + 1013904223)
+        content[i] = (uint8_t)(i / 4096 == 1 ? seed >> 24 : i / 50);
+}
+
+static roost_code compare_pieces(void *context, const rst_reader *file)
+{
+    static const size_t pieces[][2] = {{0, sizeof content}, {4090, 10}, {4100, 4}, {13000, 1}, {3, 9000}};
+    uint8_t got[sizeof content];
+    roost_code code = file->size == sizeof content ? ROOST_OK : ROOST_INVALID;
+    for (size_t i = 0; !code && i < GEN_COUNT(pieces); i++) {
+        code = rst_reader_fill(context, file, pieces[i][0], got, pieces[i][1]);
+        if (!code && memcmp(got, content + pieces[i][0], pieces[i][1]) != 0)
+            code = ROOST_INVALID;
+    }
+    return code;
+}
+
+#define WAYS (PACK_COUNT * 6)
+static char way_names[WAYS][16];
+
+static void open_every_way(uint32_t version)
+{
+    fill_content();
+    test_member members[WAYS];
+    for (int i = 0; i < WAYS; i++) {
+        (void)snprintf(way_names[i], sizeof *way_names, "Way/No%d.M2", i);
+        int way = i / PACK_COUNT;
+        members[i] = (test_member){way_names[i],
+                                   content,
+                                   sizeof content,
+                                   (test_packing)(i % PACK_COUNT),
+                                   .is_encrypted = way >= 3,
+                                   .has_offset_in_key = way == 5,
+                                   .is_one_sector = way % 3 == 1,
+                                   .has_checksums = way % 3 == 2};
+    }
+    test_path path = temp_dir_path(&stack.dir, "Mes données/a b.MPQ");
+    (void)remove(path.text);
+    test_archive_save(&(test_archive){GEN_ARRAY(members), .version = version}, path.text);
+    stack_open("Mes données/a b.MPQ");
+}
+
+static int count_wrong_files(test_context *test)
+{
+    int wrong = 0;
+    for (int i = 0; i < WAYS; i++)
+        wrong +=
+            rst_files_with(stack.files, &test->context, way_names[i], compare_pieces, &test->context) != 0;
+    return wrong;
+}
+
+Test(archive, every_way_to_store_a_file_reads_back)
+{
+    for (uint32_t version = 1; version <= 2; version++) {
+        open_every_way(version);
+        cr_assert_eq(count_wrong_files(&stack.test), 0, "%s", stack.test.error.message);
+    }
+    cr_assert_eq(stack.test.warning_count, 0);
+}
+
+static void *read_repeatedly(void *user)
+{
+    test_context *test = user;
+    int wrong = 0;
+    for (int round = 0; round < 3; round++)
+        wrong += count_wrong_files(test);
+    return wrong ? test : NULL;
+}
+
+Test(archive, threads_share_it_from_the_first_open)
+{
+    static test_context contexts[4];
+    pthread_t threads[4];
+    open_every_way(1);
+    for (int i = 0; i < 4; i++) {
+        test_context_init(&contexts[i]);
+        cr_assert_eq(pthread_create(&threads[i], NULL, read_repeatedly, &contexts[i]), 0);
+    }
+    for (int i = 0; i < 4; i++) {
+        void *failed;
+        cr_assert(pthread_join(threads[i], &failed) == 0 && !failed, "%s", contexts[i].error.message);
+    }
+}
+
+Test(archive, a_later_one_overrides_and_deletes)
+{
+    test_archive_save(
+        &(test_archive){.members = GEN_ITEMS(test_member, {"W/a", .data = "old"}, {"W/b", .data = "b"},
+                                             {"W/c", .data = "c"}, {.path = "empty"})},
+        temp_dir_path(&stack.dir, "one.mpq").text);
+    test_archive_save(
+        &(test_archive){GEN_ITEMS(test_member, {"w/A", .data = "new"}, {"w/b", .is_deleted = true}),
+                        .has_no_list = true},
+        temp_dir_path(&stack.dir, "two.mpq").text);
+    stack_open("one.mpq", "two.mpq");
+    cr_assert_str_eq(stack_text("w/a"), "new");
+    cr_assert_str_eq(stack_text("w/c"), "c");
+    cr_assert_str_eq(stack_text("empty"), "");
+    expect_failure(stack_try("w/b"), ROOST_NOT_FOUND, stack.test.error, "two.mpq deletes it");
+    cr_assert_eq(stack_try("File00000000.xxx"), ROOST_NOT_FOUND);
+    cr_assert_str_eq(stack_listing("w"), "w/a w/b w/c ");
+    cr_assert(test_context_warned(&stack.test, "two.mpq: listing: it has no list"));
+}
+
+/* An archive of "big" and "small", with its tables revealed. */
+static gen_bytes two_files(test_packing packing)
+{
+    fill_content();
+    gen_bytes bytes = test_archive_bytes(&(test_archive){
+        .members = GEN_ITEMS(test_member, {"big", content, sizeof content, .packing = packing},
+                             {"small", .data = "small"})});
+    test_archive_reveal(&bytes);
+    return bytes;
+}
+
+static void open_bytes(gen_bytes bytes)
+{
+    test_archive_conceal(&bytes);
+    cr_assert(gen_save_and_free(stack.dir.path, "bad.mpq", bytes));
+    stack_open("bad.mpq");
+}
+
+Test(archive, a_bad_header_is_named_before_anything_is_allocated)
+{
+    static const struct {
+        uint32_t at, value;
+        roost_code code;
+        const char *words;
+    } cases[] = {{MPQ_VERSION_AT, 0x30009, ROOST_CORRUPT, "bad.mpq: header"},
+                 {MPQ_VERSION_AT, 0x400000, ROOST_CORRUPT, "bad.mpq: sector size"},
+                 {MPQ_HASHES_AT, 0xFFFFFFF0, ROOST_CORRUPT, "bad.mpq: tables: they run past"},
+                 {MPQ_HASHES_AT, 31, ROOST_CORRUPT, "bad.mpq: tables: they overlap"},
+                 {MPQ_HASH_COUNT_AT, 3, ROOST_CORRUPT, "bad.mpq: hash table"},
+                 {MPQ_BLOCK_COUNT_AT, 1048577, ROOST_OVER_LIMIT, "bad.mpq: archive entries"},
+                 {MPQ_HASH_COUNT_AT, 1U << 31, ROOST_OVER_LIMIT, "bad.mpq: archive entries"}};
+    for (size_t i = 0; i < GEN_COUNT(cases); i++) {
+        gen_bytes bytes = two_files(PACK_ZLIB);
+        test_archive_conceal(&bytes);
+        gen_set_u32(&bytes, cases[i].at, cases[i].value);
+        cr_assert(gen_save_and_free(stack.dir.path, "bad.mpq", bytes));
+        stack_open("bad.mpq");
+        stack.test.allocations = 0;
+        expect_failure(stack_try("small"), cases[i].code, stack.test.error, cases[i].words);
+        cr_assert_eq(stack.test.allocations, 0);
+    }
+}
+
+Test(archive, a_bad_entry_costs_only_its_file)
+{
+    static const struct {
+        uint32_t at, value;
+        roost_code code;
+        const char *words;
+    } cases[] = {{BLOCK_SIZE, 200000000, ROOST_CORRUPT, "bad.mpq: damaged"},
+                 {BLOCK_SIZE, sizeof content + 1, ROOST_CORRUPT, "bad.mpq: damaged"},
+                 {BLOCK_OFFSET, 100, ROOST_CORRUPT, "bad.mpq: damaged"},
+                 {BLOCK_FLAGS, 0x80100200, ROOST_UNSUPPORTED, "patch delta"}};
+    for (size_t i = 0; i < GEN_COUNT(cases); i++) {
+        gen_bytes bytes = two_files(PACK_ZLIB);
+        gen_set_u32(&bytes, gen_get_u32(&bytes, MPQ_BLOCKS_AT) + cases[i].at, cases[i].value);
+        open_bytes(bytes);
+        expect_failure(stack_try("big"), cases[i].code, stack.test.error, cases[i].words);
+        cr_assert_str_eq(stack_text("small"), "small");
+    }
+}
+
+Test(archive, a_damaged_sector_is_never_passed_as_good)
+{
+    for (int packing = PACK_ZLIB; packing <= PACK_BZIP2; packing++) {
+        gen_bytes bytes = two_files((test_packing)packing);
+        uint32_t start = gen_get_u32(&bytes, gen_get_u32(&bytes, MPQ_BLOCKS_AT));
+        bytes.data[start + gen_get_u32(&bytes, start + 4) - 20] ^= 1;
+        open_bytes(bytes);
+        expect_failure(stack_try("big"), ROOST_CORRUPT, stack.test.error, "a sector does not decompress");
+    }
+}
+
+Test(archive, one_that_shrinks_while_open_is_a_read_error)
+{
+    open_bytes(two_files(PACK_ZLIB));
+    cr_assert_eq(stack_try("big"), ROOST_OK);
+    cr_assert_eq(truncate(temp_dir_path(&stack.dir, "bad.mpq").text, 1000), 0);
+    expect_failure(stack_try("big"), ROOST_IO_ERROR, stack.test.error, "bad.mpq: read: the file shrank");
+}
+
+Test(archive, survives_every_cut_nudge_and_refusal)
+{
+    cr_assert_gt(test_parser_sweep(&mpq_parser), 5000);
+}
+
+#endif
