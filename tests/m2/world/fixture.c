@@ -81,7 +81,7 @@ void world_hide(const char *tag)
     gen_set_u32(&world.file, world_payload(tag) - 8, stored_tag("XXXX"));
 }
 
-void expect_floats(const float *got, const float *wanted, size_t count)
+void expect_near(const float *got, const float *wanted, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         cr_assert_float_eq(got[i], wanted[i], 0.002, "number %zu is %f, not %f", i, got[i], wanted[i]);

@@ -43,6 +43,6 @@ size_t world_append(const char *tag, const void *payload, size_t size);
 /* Gives a chunk a tag that no reader knows. */
 void world_hide(const char *tag);
 
-void expect_floats(const float *got, const float *wanted, size_t count);
+void expect_near(const float *got, const float *wanted, size_t count);
 
 #endif

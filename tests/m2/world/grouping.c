@@ -61,8 +61,8 @@ Test(grouping, a_doodad_is_placed_within_its_building)
     const rst_group *groups = world.grouping->groups;
     cr_assert(world.grouping->group_count == 3 && groups[0].is_building && groups[1].count == 2);
     cr_assert_str_eq(groups[1].path, "chair.m2");
-    expect_floats(world.grouping->transforms[1].m,
-                  (float[]){0, -1.68F, 5.76F, 6, 6, 0, 0, 22, 0, 5.76F, 1.68F, 36}, 12);
+    expect_near(world.grouping->transforms[1].m,
+                (float[]){0, -1.68F, 5.76F, 6, 6, 0, 0, 22, 0, 5.76F, 1.68F, 36}, 12);
     const roost_identity *chair = &world.grouping->identities[1];
     cr_assert(chair->id == 9 && chair->origin == ROOST_ORIGIN_BUILDING_DOODAD && chair->flags == 5);
     cr_assert_arr_eq(chair->color, "\1\2\3\4", 4);
@@ -72,9 +72,9 @@ Test(grouping, y_up_turns_transforms_and_boxes)
 {
     use_inn();
     place_inn(0, ROOST_UP_Y);
-    expect_floats(world.grouping->transforms[0].m, (float[]){0, 0, 2, 10, 0, 2, 0, 30, -2, 0, 0, -20}, 12);
-    expect_floats(world.grouping->groups[0].bounds.min, (float[]){1, 3, -5}, 3);
-    expect_floats(world.grouping->groups[0].bounds.max, (float[]){4, 6, -2}, 3);
+    expect_near(world.grouping->transforms[0].m, (float[]){0, 0, 2, 10, 0, 2, 0, 30, -2, 0, 0, -20}, 12);
+    expect_near(world.grouping->groups[0].bounds.min, (float[]){1, 3, -5}, 3);
+    expect_near(world.grouping->groups[0].bounds.max, (float[]){4, 6, -2}, 3);
 }
 
 Test(grouping, a_bad_doodad_or_set_costs_only_itself)

@@ -34,9 +34,9 @@ static void expect_village(void)
     cr_assert(listing->placements[0].identity.flags == 2 && listing->placements[1].identity.id == 2);
     cr_assert(listing->building_count == 1 && listing->buildings[0].identity.doodad_set == 3);
     cr_assert_str_eq(listing->building_paths[0], "inn.wmo");
-    expect_floats(listing->buildings[0].transform.m, (float[]){2, 0, 0, 5, 0, 2, 0, 6, 0, 0, 2, 7}, 12);
-    expect_floats(listing->building_bounds[0].min, (float[]){4, 4, 4}, 3);
-    expect_floats(listing->building_bounds[0].max, (float[]){6, 8, 10}, 3);
+    expect_near(listing->buildings[0].transform.m, (float[]){2, 0, 0, 5, 0, 2, 0, 6, 0, 0, 2, 7}, 12);
+    expect_near(listing->building_bounds[0].min, (float[]){4, 4, 4}, 3);
+    expect_near(listing->building_bounds[0].max, (float[]){6, 8, 10}, 3);
     cr_assert_eq(world.test.warning_count, 0);
 }
 
@@ -56,10 +56,10 @@ Test(tile_file, a_doodad_tilted_about_both_axes_has_the_games_matrix)
     gen_set_floats(&world.file, world_payload("MDDF") + 8, (float[]){16000, 50, 17000, 10, 30 + 3600, 20}, 6);
     gen_set_u16(&world.file, world_payload("MDDF") + 32, 2048);
     cr_assert_eq(world_read_tile(), ROOST_OK);
-    expect_floats(world.listing->placements[0].transform.m,
-                  (float[]){-1.7057F, 0.8368F, -0.6246F, 66.667F, -0.9848F, -1.687F, 0.4292F, 1066.667F,
-                            -0.3473F, 0.6736F, 1.8508F, 50},
-                  12);
+    expect_near(world.listing->placements[0].transform.m,
+                (float[]){-1.7057F, 0.8368F, -0.6246F, 66.667F, -0.9848F, -1.687F, 0.4292F, 1066.667F,
+                          -0.3473F, 0.6736F, 1.8508F, 50},
+                12);
 }
 
 Test(tile_file, placements_after_the_terrain_are_found)
@@ -122,7 +122,7 @@ Test(tile_file, a_bad_record_costs_only_itself)
     cr_assert(world.listing->placement_count == 1 && world.listing->placements[0].identity.id == 3);
     cr_assert(test_context_warned(&world.test, "a.adt: MDDF[0]: left out: its name"));
     cr_assert(test_context_warned(&world.test, "a.adt: MDDF[1]: left out: it is not at a finite place"));
-    expect_floats(world.listing->building_bounds[0].max, inn[0].position, 3);
+    expect_near(world.listing->building_bounds[0].max, inn[0].position, 3);
 }
 
 Test(tile_file, what_is_not_a_whole_tile_says_what_it_is)
@@ -160,7 +160,7 @@ Test(tile_file, a_map_of_one_building_measures_it_from_the_centre)
     cr_assert(world_read_map() == ROOST_OK && world.map->listing.building_count == 1);
     cr_assert_str_eq(world.map->listing.building_paths[0], "inn.wmo");
     const float *m = world.map->listing.buildings[0].transform.m;
-    expect_floats((float[]){m[3], m[7], m[11]}, (float[]){-3, -1, 2}, 3);
+    expect_near((float[]){m[3], m[7], m[11]}, (float[]){-3, -1, 2}, 3);
     world.file.size = world_payload("MODF") - 8;
     expect_failure(world_read_map(), ROOST_CORRUPT, world.test.error, "cut off before it");
 }
