@@ -74,7 +74,7 @@ static uint32_t count_of(uint32_t rank, uint32_t col, uint32_t row)
         return col % 5 == 3 && row % 5 == 2;
     if (rank == CAST_LOST)
         return (col + 3 * row) % 16 == 0;
-    return (uint32_t)fmaxf(1, roundf(MOST_PLACEMENTS * expf(-0.308F * powf((float)rank, 0.7F))));
+    return (uint32_t)fmaxf(1, roundf(MOST_PLACEMENTS * expf(-0.339F * powf((float)rank, 0.67F))));
 }
 
 static bool is_first_of_range(uint32_t index, uint32_t range, uint32_t side)
@@ -97,13 +97,14 @@ void cast_choose(cast *tile, const world_options *options, uint32_t col, uint32_
             .seed = seed_for(options->seed, (home_row * WORLD_MAX_SIDE + home_col) * CAST_SIZE + rank),
             .is_new =
                 is_first_of_range(col, range, options->cols) && is_first_of_range(row, range, options->rows),
-            .has_own_texture = rank % 3 != 0 || rank == CAST_CRAG,
-            .lacks_texture = rank == 79 && (col + 3 * row) % 16 == 8,
+            .is_common = range == WORLD_MAX_SIDE,
+            .has_own_texture = rank % 5 < 3 || rank == CAST_CRAG,
+            .lacks_texture = rank == 71 && (col + 3 * row) % 16 == 8,
         };
         part->is_new &= part->count > 0 && rank != CAST_LOST;
 
         char home[24] = "Common";
-        if (range < WORLD_MAX_SIDE)
+        if (!part->is_common)
             (void)snprintf(home, sizeof home, "%s_%u_%u", range == 1 ? "Tile" : "Region", home_col, home_row);
         (void)snprintf(part->path, sizeof part->path, "World\\Storm\\%s\\%s%s%02u.m2", home,
                        rank == CAST_LOST ? "Lost" : "", part->species->name, rank);

@@ -8,7 +8,12 @@
 
 enum {
     CAST_RANKS = 83, /* models in a tile, from the most placed to the least */
-    /* Roles that are placed by hand as well as by rank. */
+    /* Roles that are placed on purpose as well as at random. */
+    CAST_GRASS = 0,
+    CAST_FLOWERS = 4,
+    CAST_FENCE = 5,
+    CAST_FERN = 6,
+    CAST_BANNER = 23,
     CAST_MENHIR = 30,
     CAST_CAMPFIRE = 36,
     CAST_ROOST = 60,
@@ -41,7 +46,8 @@ typedef struct role {
     const species *species;
     uint32_t count; /* placements, before the world's scale */
     uint64_t seed;
-    bool is_new; /* no earlier tile has this model, so this one writes it */
+    bool is_new;    /* no earlier tile has this model, so this one writes it */
+    bool is_common; /* every tile has this model, so it may stand across a border */
     bool has_own_texture, lacks_texture;
     char path[CAST_PATH_CAPACITY];
 } role;

@@ -5,8 +5,6 @@
 #include <generate/map.h>
 #include <generate/world.h>
 
-#define ROOST_CLEARING_YARDS 40
-
 /* The X of a row's north edge, or the Y of a column's west edge. A tile runs from there downwards. */
 static inline double tile_edge(uint32_t index)
 {

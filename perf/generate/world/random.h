@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #define TAU 6.2831853F
+#define GOLDEN_ANGLE 2.39996F /* radians: steps of this fill a circle evenly */
 
 typedef struct dice {
     uint64_t state;

@@ -7,7 +7,9 @@ enum {
     SERIAL_BITS = 20, /* of an id; the rest name the tile */
     MOST_CLEARINGS = 3,
     FENCES_IN_A_ROW = 14,
-    CRAG_YARDS = 45
+    CRAG_YARDS = 45,
+    ROOST_ALONE_YARDS = 8,
+    ROOST_CLEARING_YARDS = 40
 };
 
 typedef struct spot {
@@ -76,11 +78,11 @@ static void place(scatterer *s, const role *part, spot at, float bearing)
     gen_append(s->objects, &added, sizeof added);
 }
 
-static bool is_free(const scatterer *s, spot at)
+static bool is_free(const scatterer *s, const role *part, spot at)
 {
-    spot corner = spot_in(s->tile, 0, 0);
-    bool allowed = at.x < corner.x && at.x > corner.x - GEN_TILE_YARDS && at.y < corner.y &&
-                   at.y > corner.y - GEN_TILE_YARDS;
+    spot center = spot_in(s->tile, 0.5, 0.5);
+    double margin = part->is_common ? 0 : part->species->radius * (1 + part->species->vary) + 1;
+    bool allowed = fmax(fabs(at.x - center.x), fabs(at.y - center.y)) < GEN_TILE_YARDS / 2 - margin;
     for (uint32_t i = 0; allowed && i < s->clearing_count; i++) {
         const clearing *kept = &s->clearings[i];
         allowed = hypot(at.x - kept->center.x, at.y - kept->center.y) > kept->radius;
@@ -104,12 +106,12 @@ static float chance_at(const world_options *options, habitat home, spot at)
     }
 }
 
-static spot find_spot(scatterer *s, habitat home)
+static spot find_spot(scatterer *s, const role *part)
 {
     for (;;) {
         double south = roll(&s->dice, 0, 1);
         spot at = spot_in(s->tile, south, roll(&s->dice, 0, 1));
-        if (roll(&s->dice, 0, 1) < chance_at(s->options, home, at) && is_free(s, at))
+        if (roll(&s->dice, 0, 1) < chance_at(s->options, part->species->habitat, at) && is_free(s, part, at))
             return at;
     }
 }
@@ -117,11 +119,11 @@ static spot find_spot(scatterer *s, habitat home)
 /* Fences end to end along a gentle curve. Returns how many found room, from 1 to `most`. */
 static uint32_t place_row(scatterer *s, const role *part, uint32_t most)
 {
-    spot at = find_spot(s, IN_ROWS);
+    spot at = find_spot(s, part);
     float bearing = roll(&s->dice, 0, TAU);
     float turn = roll(&s->dice, -0.12F, 0.12F);
     uint32_t count = 0;
-    for (; count < most && count < FENCES_IN_A_ROW && is_free(s, at); count++) {
+    for (; count < most && count < FENCES_IN_A_ROW && is_free(s, part, at); count++) {
         place(s, part, at, bearing);
         at = stepped(at, bearing, FENCE_YARDS);
         bearing += turn;
@@ -135,10 +137,32 @@ static void place_all(scatterer *s, const role *part, uint32_t count)
         if (part->species->habitat == IN_ROWS) {
             count -= place_row(s, part, count);
         } else {
-            spot at = find_spot(s, part->species->habitat);
+            spot at = find_spot(s, part);
             place(s, part, at, roll(&s->dice, 0, TAU));
             count--;
         }
+    }
+}
+
+/* The roost, with a curve of fence and two banners behind it, a fire, and a meadow all round. */
+static void place_roost(scatterer *s, spot center)
+{
+    const role *roles = s->tile->roles;
+    const float paddock = 17; /* yards */
+    const float bend = 2 * asinf(FENCE_YARDS / 2 / paddock);
+    place(s, &roles[CAST_ROOST], center, 0);
+    for (int i = -4; i < 4; i++) {
+        float angle = TAU / 2 + bend * (float)i;
+        place(s, &roles[CAST_FENCE], stepped(center, angle, paddock), angle + TAU / 4 + bend / 2);
+    }
+    for (int side = -1; side <= 1; side += 2)
+        place(s, &roles[CAST_BANNER], stepped(center, TAU / 2 + 4 * bend * (float)side, paddock), TAU / 3);
+    place(s, &roles[CAST_CAMPFIRE], stepped(center, -TAU / 5, ROOST_ALONE_YARDS + 1), 0);
+    static const int meadow[] = {CAST_FLOWERS, CAST_GRASS, CAST_FLOWERS, CAST_GRASS, CAST_FERN};
+    for (uint32_t i = 0; i < 45; i++) {
+        float yards = roll(&s->dice, ROOST_ALONE_YARDS + 5, ROOST_CLEARING_YARDS);
+        spot at = stepped(center, (float)i * GOLDEN_ANGLE, yards);
+        place(s, &roles[meadow[i % GEN_COUNT(meadow)]], at, roll(&s->dice, 0, TAU));
     }
 }
 
@@ -180,7 +204,7 @@ void scatter_doodads(gen_bytes *objects, const world_options *options, const cas
                    .clearings = {{{circle.position[0], circle.position[1]}, 2 * CIRCLE_YARDS}},
                    .clearing_count = 1};
     if (tile->col == WORLD_CENTER_TILE && tile->row == WORLD_CENTER_TILE) {
-        place(&s, &tile->roles[CAST_ROOST], center, 0);
+        place_roost(&s, center);
         s.clearings[s.clearing_count++] = (clearing){center, ROOST_CLEARING_YARDS + 1};
     }
     if (tile->roles[CAST_CRAG].count) {

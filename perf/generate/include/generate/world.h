@@ -26,7 +26,7 @@ typedef struct world_options {
 bool world_generate(const char *folder, const world_options *options, char *error, size_t capacity);
 
 /* Where the gryphon roost at the centre of tile 32,32 stands, in world space. It faces +X, is about 6
- * yards tall and 10 across the wings, and nothing else stands within 40 yards. */
+ * yards tall and 10 across the wings, and stands alone for 8 yards round. No tree stands within 40. */
 void world_roost_position(const world_options *options, float position[3]);
 
 /* The height of the ground at a point in world space, which the tiles hold at their grid points. */

@@ -1,7 +1,5 @@
 #include "shapes.h"
 
-#define GOLDEN_ANGLE 2.39996F
-
 enum {
     MOST_LIMBS = 9
 };
@@ -48,7 +46,7 @@ static void add_tree(shape *model, tree form)
 
     shape_paint(model, model->foliage);
     for (uint32_t i = 0; i < form.limbs; i++)
-        add_leaves(model, tips[i], clump, heart, 16);
+        add_leaves(model, tips[i], clump, heart, 13);
 
     shape_paint(model, form.bark);
     const knot trunk[] = {{XYZ(0, 0, -1.5F), form.girth * 2.1F},
@@ -112,7 +110,7 @@ void shape_bush(shape *model)
     for (int i = 0; i < 5; i++) {
         float radius = roll(&model->dice, 1.1F, 1.6F);
         vec3s center = moved(XYZ(0, 0, i ? 0.7F : 1.5F), compass((float)i * GOLDEN_ANGLE), i ? 1.2F : 0);
-        add_leaves(model, center, radius, XYZ(0, 0, 0), 14);
+        add_leaves(model, center, radius, XYZ(0, 0, 0), 12);
     }
 }
 
@@ -154,7 +152,7 @@ void shape_toadstools(shape *model)
                                 {moved(foot, UP, size * 1.35F), size * 0.42F},
                                 {moved(foot, UP, size * 1.48F), 0}};
             shape_tube(model, is_stalk ? (tube){GEN_ARRAY(stalk), .sides = 8}
-                                       : (tube){GEN_ARRAY(cap), .sides = 12, .rings = 3});
+                                       : (tube){GEN_ARRAY(cap), .sides = 10, .rings = 2});
         }
     }
 }
@@ -168,7 +166,7 @@ void shape_log(shape *model)
                           {XYZ(-half + 0.6F, 0, 0.4F), 0.75F}, {XYZ(0, bend, 0.35F), 0.65F},
                           {XYZ(half - 0.6F, 0, 0.3F), 0.55F},  {XYZ(half, 0, 0.3F), 0.5F},
                           {XYZ(half + 0.1F, 0, 0.3F), 0}};
-    shape_tube(model, (tube){GEN_ARRAY(trunk), .sides = 14, .rings = 4});
+    shape_tube(model, (tube){GEN_ARRAY(trunk), .sides = 12, .rings = 2});
     for (int i = -1; i <= 1; i++) {
         vec3s root = XYZ(half * 0.5F * (float)i, bend / 2, 0.4F);
         vec3s tip = moved(moved(root, UP, 1.5F), shape_any_direction(model), 1);

@@ -32,11 +32,11 @@ void shape_boulders(shape *model)
 {
     float size = roll(&model->dice, 1.6F, 3.2F);
     shape_paint(model, PAINT_STONE);
-    add_rock(model, XYZ(0, 0, size * 0.2F), XYZ(size * 1.25F, size, size * 0.85F), 26);
+    add_rock(model, XYZ(0, 0, size * 0.2F), XYZ(size * 1.25F, size, size * 0.85F), 20);
     for (int i = 0; i < 2; i++) {
         float small = size * roll(&model->dice, 0.25F, 0.55F);
         vec3s center = glms_vec3_scale(compass(roll(&model->dice, 0, TAU)), size * 1.2F);
-        add_rock(model, center, XYZ(small, small, small * 0.8F), 14);
+        add_rock(model, center, XYZ(small, small, small * 0.8F), 12);
     }
 }
 
