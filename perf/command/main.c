@@ -16,6 +16,8 @@ typedef struct subcommand {
 } subcommand;
 
 static const subcommand subcommands[] = {
+    {"inspect", run_inspect, "describe a model, a tile or a texture"},
+    {"generate", run_generate, "write a synthetic world"},
     {NULL, NULL, NULL},
 };
 

@@ -54,10 +54,11 @@ static void add_all(parser *p)
     unsigned shared = p->usage->shared;
     for (const flag_spec *spec = p->usage->own; spec && spec->name; spec++)
         add(p, *spec);
-    if (shared & FLAGS_WORLD) {
+    if (shared & (FLAGS_WORLD | FLAGS_DATA))
         add(p,
             (flag_spec){"data", "PATH", "an extracted folder, an MPQ or a Data folder; repeats, later wins",
                         .text = &p->data});
+    if (shared & FLAGS_WORLD) {
         add(p, (flag_spec){"map", "NAME", "a folder in World/Maps of the data", .text = &p->parsed->map});
         add(p, (flag_spec){"tile", "COL,ROW", "a tile of the map; repeats", .text = &p->tile});
     }

@@ -31,7 +31,8 @@ enum {
     FLAGS_GENERATE = 2, /* --seed, --scale */
     FLAGS_LISTFILE = 4, /* --listfile */
     FLAGS_SETTINGS = 8, /* --settings, and one for each setting */
-    FLAGS_ALL = 15
+    FLAGS_ALL = 15,
+    FLAGS_DATA = 16 /* --data alone */
 };
 
 typedef struct flags_usage {
