@@ -14,6 +14,7 @@ typedef struct archive_layer {
     rst_layer layer;
     rst_disk_file file;
     uint32_t sector_size;
+    bool is_crowded;
     uv_mutex_t lock; /* guards `storm`, whose lookups touch only memory */
     rst_storm *storm;
     char path[];
@@ -58,15 +59,21 @@ typedef struct archive_survey {
     size_t length;
 } archive_survey;
 
-/* The list is only a hint, and may name files that are not there. */
+/* The list is only a hint, and may name files that are not there. In a crowded archive it is believed, since
+ * looking up every name would take quadratic time. */
+static bool seems_present(archive_layer *archive, const char *path)
+{
+    rst_mpq_entry entry = {0};
+    return archive->is_crowded || (find(archive, path, &entry) != ROOST_NOT_FOUND && !entry.is_deleted);
+}
+
 static void end_name(archive_survey *self)
 {
     rst_survey *survey = self->survey;
     char normal[ROOST_MAX_PATH];
-    rst_mpq_entry entry = {0};
     self->name[self->length] = '\0';
     if (self->length && !survey->is_stopped && rst_survey_covers(survey, self->name, normal) &&
-        find(self->archive, normal, &entry) != ROOST_NOT_FOUND && !entry.is_deleted)
+        seems_present(self->archive, normal))
         survey->is_stopped = !survey->visit(survey->user, normal);
     self->length = 0;
 }
@@ -121,7 +128,8 @@ static roost_code open_tables(const rst_disk_file *file, const rst_mpq_shape *sh
     if (!archive->storm)
         return rst_fail(context->error, ROOST_CORRUPT, "%s: tables: damaged: StormLib cannot read them",
                         archive->path);
-    roost_code code = rst_storm_check_tables(archive->storm, context, &file->reader, shape);
+    roost_code code =
+        rst_storm_check_tables(archive->storm, context, &file->reader, shape, &archive->is_crowded);
     if (!code && uv_mutex_init(&archive->lock) != 0)
         code = rst_fail(context->error, ROOST_NO_MEMORY, "%s: lock: the system refused one", archive->path);
     if (code)

@@ -33,9 +33,10 @@ typedef struct rst_storm rst_storm;
 rst_storm *rst_storm_open(const char *disk_path, const rst_mpq_shape *shape);
 void rst_storm_close(rst_storm *storm);
 
-/* Warns if the tables list files that cannot be there. */
+/* Warns if the tables list files that cannot be there. `is_crowded` says that one lookup may have to search
+ * much of the hash table. */
 roost_code rst_storm_check_tables(rst_storm *storm, const rst_context *context, const rst_reader *file,
-                                  const rst_mpq_shape *shape);
+                                  const rst_mpq_shape *shape, bool *is_crowded);
 
 /* `path` is in normal form. Gives a bare ROOST_NOT_FOUND or ROOST_CORRUPT. */
 roost_code rst_storm_find(rst_storm *storm, const char *path, rst_mpq_entry *entry);

@@ -12,6 +12,8 @@
 #include <StormLib.h>
 #pragma pop_macro("bool")
 
+#define LONGEST_QUICK_RUN 1024U /* used hash entries in a row, which a lookup may have to pass */
+
 /* StormLib's first open fills tables that the whole process shares, and every open relies on its one error
  * code. That makes this the only state in Roost that streamers share. */
 static pthread_mutex_t open_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -46,8 +48,16 @@ static uint32_t count_bad_entries(const TMPQHash *hashes, const TMPQBlock *block
     return count;
 }
 
+static bool has_long_run(const TMPQHash *hashes, uint32_t count)
+{
+    uint32_t run = 0;
+    for (uint32_t i = 0; i < count && run <= LONGEST_QUICK_RUN; i++)
+        run = hashes[i].dwBlockIndex == HASH_ENTRY_FREE ? 0 : run + 1;
+    return run > LONGEST_QUICK_RUN;
+}
+
 roost_code rst_storm_check_tables(rst_storm *storm, const rst_context *context, const rst_reader *file,
-                                  const rst_mpq_shape *shape)
+                                  const rst_mpq_shape *shape, bool *is_crowded)
 {
     DWORD hashes_size = shape->hash_count * (DWORD)sizeof(TMPQHash);
     DWORD blocks_size = shape->block_count * (DWORD)sizeof(TMPQBlock);
@@ -62,6 +72,7 @@ roost_code rst_storm_check_tables(rst_storm *storm, const rst_context *context, 
     if (bad)
         rst_warn(context, ROOST_CORRUPT, "%s: tables: damaged in %u entries, whose files are lost",
                  file->path, bad);
+    *is_crowded = has_long_run(hashes, shape->hash_count);
     context->free(context->user, hashes);
     return ROOST_OK;
 }

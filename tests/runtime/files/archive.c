@@ -200,6 +200,37 @@ Test(archive, a_damaged_sector_is_never_passed_as_good)
     }
 }
 
+static bool count_path(void *count, const char *path)
+{
+    (void)path;
+    ++*(size_t *)count;
+    return true;
+}
+
+/* Every lookup of an absent name passes all of a full hash table: that must not happen for each name listed.
+ */
+Test(archive, a_full_table_and_a_long_list_do_not_multiply)
+{
+    const uint32_t most = 1048576;
+    gen_bytes names = {0};
+    for (uint32_t i = 0; i < most; i++)
+        gen_append(&names, "a\n", 2);
+    gen_bytes bytes = test_archive_bytes(&(test_archive){
+        GEN_ITEMS(test_member, {"names", .data = names.data, .size = names.size}), .has_no_list = true});
+    gen_bytes_free(&names);
+    test_archive_reveal(&bytes);
+    const uint32_t entry[4] = {0xFD657910, 0x4E9B98A7}; /* "(listfile)" is block 0 */
+    gen_set_u32(&bytes, MPQ_HASHES_AT, (uint32_t)bytes.size);
+    gen_set_u32(&bytes, MPQ_HASH_COUNT_AT, most);
+    for (uint32_t i = 0; i < most; i++)
+        gen_append(&bytes, entry, sizeof entry);
+    open_bytes(bytes);
+    size_t count = 0;
+    cr_assert_eq(rst_files_list(stack.files, &stack.test.context, "", count_path, &count), ROOST_OK);
+    cr_assert_eq(count, most);
+    cr_assert_eq(stack_try("a"), ROOST_NOT_FOUND);
+}
+
 Test(archive, one_that_shrinks_while_open_is_a_read_error)
 {
     open_bytes(two_files(PACK_ZLIB));
