@@ -3,11 +3,11 @@
 
 #include <roost/m2/path.h>
 
-bool rst_resolve_file_id(const rst_context *context, uint32_t file_id, char path[ROOST_MAX_PATH])
+bool rst_resolve_file_id(const rst_context *context, uint32_t file_id, char out[ROOST_MAX_PATH])
 {
     char given[ROOST_MAX_PATH];
     return file_id && context->resolve && context->resolve(context->user, file_id, given) &&
-           rst_path_normalize(path, given, NULL) == ROOST_OK;
+           rst_path_normalize(out, given, NULL) == ROOST_OK;
 }
 
 static size_t stem_length(const char *path)

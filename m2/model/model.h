@@ -118,8 +118,7 @@ typedef struct rst_model {
     rst_camera_base *camera_bases;
 
     uint32_t image_size;
-    uint32_t
-        resting_sequence; /* gives materials their values at rest; its keys are in `keys`. Or ROOST_NONE */
+    uint32_t resting_sequence; /* gives materials their values at rest; never external. Or ROOST_NONE */
     bool has_shared_timeline;
     bool has_packed_rotations;
     bool has_external_keys;
@@ -176,7 +175,7 @@ static inline bool rst_slot_fits(rst_slot slot, uint32_t key_size, uint32_t file
 }
 
 /* Writes the path of a file id in normal form, or returns false. */
-bool rst_resolve_file_id(const rst_context *context, uint32_t file_id, char path[ROOST_MAX_PATH]);
+bool rst_resolve_file_id(const rst_context *context, uint32_t file_id, char out[ROOST_MAX_PATH]);
 
 /* Fetches a model's .skin or .anim: by its file id when that leads to a file, else by the model's path with
  * `suffix` for its extension. Writes the last path that it tried. */

@@ -40,7 +40,7 @@ static void pose_draw(const rst_blend *blend, uint32_t index, roost_draw_pose *p
 
 static roost_transform bone_or_identity(const roost_transform *bones, uint32_t bone)
 {
-    return bone == ROOST_NONE ? RST_IDENTITY : bones[bone];
+    return bone == ROOST_NONE || !bones ? RST_IDENTITY : bones[bone];
 }
 
 static roost_attachment_pose pose_attachment(const rst_blend *blend, uint32_t index,

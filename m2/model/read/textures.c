@@ -24,7 +24,7 @@ size_t rst_texture_text_size(const rst_model_reader *reader)
 }
 
 /* The normal form is never longer than the stored name. */
-static bool read_name(rst_model_reader *reader, uint32_t slot, char path[ROOST_MAX_PATH])
+static bool read_name(rst_model_reader *reader, uint32_t slot, char out[ROOST_MAX_PATH])
 {
     rst_records name;
     if (!rst_read_records(reader->image, rst_record(reader->parts[RST_TEXTURES], slot) + 8, 1, &name)) {
@@ -40,7 +40,7 @@ static bool read_name(rst_model_reader *reader, uint32_t slot, char path[ROOST_M
     memcpy(stored, name.data, length);
     stored[length] = '\0';
     roost_error error;
-    if (rst_path_normalize(path, stored, &error) == ROOST_OK)
+    if (rst_path_normalize(out, stored, &error) == ROOST_OK)
         return true;
     rst_complain(reader, error.code, "texture names", "that of slot %u is unusable: %s", slot, error.message);
     return false;
