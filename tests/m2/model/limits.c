@@ -164,6 +164,26 @@ Test(model_limits, a_chain_of_aliases_ends_after_64_steps)
     }
 }
 
+Test(model_limits, playback_chooses_among_the_first_64_variations)
+{
+    static gen_sequence sequences[ROOST_MAX_SEQUENCES];
+    for (uint32_t i = 0; i < GEN_COUNT(sequences); i++)
+        sequences[i] =
+            (gen_sequence){.variation = (uint16_t)i, .duration = 10, .next_variation = GEN_REF(i + 1)};
+    gen_model description = gen_static_model(264, "a.blp", 1);
+    SET_LIST(description.sequences, GEN_ARRAY(sequences));
+    subject owl;
+    const roost_model *model = subject_open(&owl, description);
+    roost_playback playback = {0};
+    uint32_t last = 0;
+    for (int step = 0; step < 1000; step++) {
+        roost_playback_advance(&playback, model, 10);
+        last = playback.sequence > last ? playback.sequence : last;
+    }
+    cr_expect_eq(last, 63);
+    subject_close(&owl);
+}
+
 static const roost_model *build_in_proportion(subject *owl)
 {
     owl->test.byte_cap = 4 * bytes_of(owl) + SLACK;
@@ -221,6 +241,24 @@ Test(model_limits, thousands_of_tracks_share_one_huge_key_array)
         cr_expect_eq(owl.test.warning_count, 0);
         subject_close(&owl);
     }
+}
+
+Test(model_limits, a_cancel_stops_a_slow_file_at_once)
+{
+    subject owl;
+    write_shared_keys(&owl, 264, false);
+    subject_model(&owl);
+    size_t turns = owl.test.proceeds;
+    owl.test.cancel_at = turns + 1;
+    rst_model_motion(&owl.test.context, owl.model);
+    cr_expect_eq(owl.test.proceeds, turns + 1);
+    roost_model_release(owl.model);
+    for (size_t nth = 1; nth <= turns; nth += 1 + nth / 4) {
+        owl.test.proceeds = 0;
+        owl.test.cancel_at = nth;
+        cr_assert(subject_build(&owl) == ROOST_CANCELLED && owl.test.proceeds == nth, "turn %zu", nth);
+    }
+    subject_close(&owl);
 }
 
 Test(model_limits, thousands_of_sequences_share_one_anim_file)
