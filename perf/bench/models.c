@@ -22,6 +22,7 @@
 
 #define ROUNDS 25 /* reading and building take turns, and the best round of each counts */
 #define RUNS_IN_A_ROUND 8
+#define POSE_ROUNDS 200 /* likewise for the sequences of a model */
 #define FRAMES_IN_A_SEQUENCE 64
 
 /* A model of version 264 and its skin. */
@@ -154,12 +155,13 @@ static void consider(bench *run, char *path)
         return;
     char skin[2 * ROOST_MAX_PATH];
     (void)snprintf(skin, sizeof skin, "%.*s00.skin", (int)(length - 3), path);
-    subject *next = &run->subjects[run->subject_count];
-    *next = (subject){.paths = {path, find_path(run, skin)}};
-    if (!next->paths[1])
+    char *skin_path = find_path(run, skin);
+    if (!skin_path)
         return;
-    for (size_t i = 0; i < 2; i++)
-        read_file(run, next->paths[i], &next->files[i]);
+    subject *next = &run->subjects[run->subject_count];
+    *next = (subject){.paths = {path, skin_path}};
+    read_file(run, path, &next->files[0]);
+    read_file(run, skin_path, &next->files[1]);
     roost_model *model = build(run, next);
     bool is_wanted = model && model->version == 264;
     roost_model_release(model);
@@ -268,38 +270,44 @@ static uint32_t count_animated_bones(const roost_model *shown, uint32_t sequence
 }
 
 /* Bones and draws, at times scattered over the sequence as a crowd's would be. */
-static double time_pose(const roost_model *model, uint32_t sequence)
+static double time_pose(const roost_model *model, uint32_t sequence, float *phase)
 {
     static roost_transform bones[ROOST_MAX_BONES];
     static roost_draw_pose draws[ROOST_MAX_DRAWS];
     roost_playback playback;
     roost_pose_desc desc = {.size = sizeof desc, .playback = &playback, .bones = bones, .draws = draws};
-    double best_ns = INFINITY;
-    float phase = 0;
-    for (int round = 0; round < ROUNDS; round++) {
-        uint64_t start = uv_hrtime();
-        for (int frame = 0; frame < FRAMES_IN_A_SEQUENCE; frame++) {
-            phase += phase < 0.381966F ? 0.618034F : -0.381966F;
-            roost_playback_start(&playback, model, sequence, phase, 0);
-            roost_model_pose(model, &desc);
-        }
-        best_ns = fmin(best_ns, (double)(uv_hrtime() - start) / FRAMES_IN_A_SEQUENCE);
+    uint64_t start = uv_hrtime();
+    for (int frame = 0; frame < FRAMES_IN_A_SEQUENCE; frame++) {
+        *phase += *phase < 0.381966F ? 0.618034F : -0.381966F;
+        roost_playback_start(&playback, model, sequence, *phase, 0);
+        roost_model_pose(model, &desc);
     }
-    return best_ns;
+    return (double)(uv_hrtime() - start) / FRAMES_IN_A_SEQUENCE;
+}
+
+/* The sequences take turns, so that a disturbance cannot spoil every round of one. */
+static void time_poses(const roost_model *model, double *best_ns)
+{
+    float phase = 0;
+    for (int round = 0; round < POSE_ROUNDS; round++)
+        for (uint32_t i = 0; i < model->sequence_count; i++)
+            best_ns[i] = fmin(round ? best_ns[i] : INFINITY, time_pose(model, i, &phase));
 }
 
 static void print_posing(bench *run, const subject *files)
 {
+    static double best_ns[ROOST_MAX_SEQUENCES];
     roost_model *model = checked(build(run, files));
     rst_model_want_all_keys(model);
     rst_model_load_keys(&run->context, model, &(rst_fetcher){run, fetch_from_disk});
+    time_poses(model, best_ns);
     double total_ns = 0;
     double animated = 0;
     double played = 0;
     for (uint32_t i = 0; i < model->sequence_count; i++) {
         if (roost_model_sequence_state(model, i) != ROOST_OK)
             continue;
-        total_ns += time_pose(model, i);
+        total_ns += best_ns[i];
         animated += count_animated_bones(model, i);
         played++;
     }
