@@ -24,5 +24,6 @@ roost_suite(jobs)
 roost_suite(scheduler)
 roost_suite(runtime)
 roost_suite(perf)
+add_dependencies(test_perf roost_command)
 
 add_subdirectory(fuzz)

@@ -144,7 +144,7 @@ static void draw_feather(canvas *on)
             float out = fabsf(2 * ((float)x + 0.5F) / (float)on->size - 1);
             float tone = 0.75F * ramp(along, 0.35F, 1) + 0.2F * canvas_noise(on, x, y, 2, 32) - 0.2F * out;
             bool is_inside = out * out < 0.92F - powf(along, 8);
-            canvas_set(on, x, y, canvas_tone(on, out < 0.07F ? 0.8F : tone + 0.1F), is_inside);
+            canvas_set(on, x, y, canvas_tone(on, out < 0.07F ? 0.8F : tone + 0.1F), is_inside ? 1 : 0);
         }
     }
 }
@@ -157,7 +157,7 @@ static void draw_banner(canvas *on)
             float out = fabsf(2 * (float)x / (float)on->size - 1);
             float to_end = (float)y / (float)on->size - 0.22F * (1 - out);
             bool is_hem = out > 0.82F || to_end < 0.05F;
-            canvas_set(on, x, y, canvas_tone(on, is_hem), to_end > 0);
+            canvas_set(on, x, y, is_hem ? on->light : on->dark, to_end > 0 ? 1 : 0);
         }
     }
     draw_star(on, 0.5F, 0.62F, 8, 0.24F, on->light);
