@@ -1,0 +1,43 @@
+/* The camera focus: requests and releases the tiles round a position, one a step. */
+#ifndef RST_FOCUS_H
+#define RST_FOCUS_H
+
+#include "requests/request.h"
+#include "scene/tile.h"
+
+/* Bit `col` of word `row` stands for a tile. */
+typedef struct rst_tile_set {
+    uint64_t rows[ROOST_MAP_SIDE];
+} rst_tile_set;
+
+/* In tiles: [0] counts columns and [1] rows. */
+typedef struct rst_viewpoint {
+    float at[2];
+    float ahead[2];
+    float load_radius, unload_radius;
+} rst_viewpoint;
+
+typedef struct rst_focus {
+    rst_task task;
+    char wanted_map[RST_MAX_MAP_NAME + 1]; /* "" for no focus */
+    char map[RST_MAX_MAP_NAME + 1];        /* the one that `file` and the tiles are of */
+    rst_use file;
+    bool has_reported_failure;
+    bool may_retry;                 /* a failed map, if it is no longer remembered as failed */
+    float position[2], velocity[2]; /* in tiles, and tiles a second */
+    rst_viewpoint view;
+    rst_tile_set held;
+    rst_tile_set unranked; /* their priority is from an earlier viewpoint */
+    rst_tile_set refused;  /* for want of memory, until the viewpoint changes */
+    rst_request *building; /* of a map without terrain */
+    rst_request *tiles[ROOST_MAP_SIDE][ROOST_MAP_SIDE];
+} rst_focus;
+
+/* After the settings have changed. */
+void rst_focus_review(roost_streamer *s);
+/* After files were forgotten. */
+void rst_focus_retry(roost_streamer *s);
+/* Releases its tiles at once. */
+void rst_focus_close(roost_streamer *s);
+
+#endif

@@ -1,0 +1,75 @@
+/* A tile's job: groups its placements, and makes every record that the main thread will need for them. */
+#include "core/streamer.h"
+#include "core/work.h"
+#include "scene/sharing.h"
+
+#include <roost/m2/checked.h>
+
+#include <string.h>
+
+#define CLAIMS_AT_ONCE 2048U
+
+static roost_code group_placements(rst_work *work, const rst_tile *tile, rst_grouping **grouping)
+{
+    const rst_context *context = &work->context;
+    const rst_resource *resource = &tile->resource;
+    const rst_building **buildings = NULL;
+    if (resource->dependency_count) {
+        buildings =
+            rst_checked_alloc(context, resource->path, resource->dependency_count * sizeof *buildings);
+        if (!buildings)
+            return ROOST_NO_MEMORY;
+    }
+    for (uint32_t i = 0; i < resource->dependency_count; i++)
+        buildings[i] = resource->dependencies[i].resource->payload;
+    roost_code code = rst_group_placements(context, resource->path, &tile->listing, buildings,
+                                           work->streamer->first_settings.up_axis, grouping);
+    context->free(context->user, buildings);
+    return code;
+}
+
+/* Writing every record here also spares the main thread the page faults. */
+static roost_code write_records(const rst_context *context, rst_tile *tile, uint32_t claim_count)
+{
+    const rst_grouping *grouping = tile->grouping;
+    roost_code code = ROOST_OK;
+    for (uint32_t i = 0; !code && i < grouping->group_count; i++) {
+        const rst_group *group = &grouping->groups[i];
+        tile->builds[i] = (rst_build){.task.path = group->path, .tile = tile, .group = group};
+        tile->absent_models[i] = NULL;
+        code = rst_checked_pace(context, tile->resource.path, i);
+    }
+    for (uint32_t done = 0; !code && done < claim_count; done += CLAIMS_AT_ONCE) {
+        uint32_t count = claim_count - done < CLAIMS_AT_ONCE ? claim_count - done : CLAIMS_AT_ONCE;
+        memset(tile->claims + done, 0, count * sizeof *tile->claims);
+        code = rst_checked_proceed(context, tile->resource.path);
+    }
+    return code;
+}
+
+roost_code rst_tile_group(rst_work *work, rst_resource *resource)
+{
+    const rst_context *context = &work->context;
+    rst_tile *tile = (rst_tile *)resource;
+    roost_code code = group_placements(work, tile, &tile->grouping);
+    if (code)
+        return code;
+    uint32_t group_count = tile->grouping->group_count;
+    uint32_t claim_count = tile->map[0] ? tile->grouping->placement_count : 0;
+    tile->builds = rst_checked_alloc(context, resource->path,
+                                     group_count * (sizeof *tile->builds + sizeof *tile->absent_models) +
+                                         claim_count * sizeof *tile->claims);
+    code = ROOST_NO_MEMORY;
+    if (tile->builds) {
+        tile->absent_models = (const char **)(tile->builds + group_count);
+        tile->claims = claim_count ? (rst_claim *)(tile->absent_models + group_count) : NULL;
+        code = write_records(context, tile, claim_count);
+    }
+    if (code) {
+        context->free(context->user, tile->builds);
+        context->free(context->user, tile->grouping);
+        tile->builds = NULL;
+        tile->grouping = NULL;
+    }
+    return code;
+}
