@@ -76,7 +76,7 @@ static int count_wrong_files(test_context *test)
 
 Test(archive, every_way_to_store_a_file_reads_back)
 {
-    for (uint32_t version = 1; version <= 2; version++) {
+    for (uint32_t version = 1; version <= 4; version++) {
         open_every_way(version);
         cr_assert_eq(count_wrong_files(&stack.test), 0, "%s", stack.test.error.message);
     }
@@ -105,6 +105,50 @@ Test(archive, threads_share_it_from_the_first_open)
         void *failed;
         cr_assert(pthread_join(threads[i], &failed) == 0 && !failed, "%s", contexts[i].error.message);
     }
+}
+
+/* Writes a sparse archive of version 2 whose one file and tables lie `gap` bytes further on. */
+static void open_with_gap(uint64_t gap)
+{
+    enum {
+        HEADER_SIZE = 44,
+        ARCHIVE_SIZE_AT = 8,
+        HIGH_TABLE_AT = 32,
+        HIGH_HALVES_AT = 40
+    };
+    gen_bytes bytes = test_archive_bytes(
+        &(test_archive){GEN_ITEMS(test_member, {"far", .data = "far"}), .version = 2, .has_no_list = true});
+    uint32_t high = (uint32_t)(gap >> 32);
+    size_t blocks = gen_get_u32(&bytes, MPQ_BLOCKS_AT);
+    test_archive_reveal(&bytes);
+    gen_set_u32(&bytes, blocks + BLOCK_OFFSET, HEADER_SIZE + (uint32_t)gap);
+    test_archive_conceal(&bytes);
+    if (high) {
+        memcpy(bytes.data + HIGH_TABLE_AT, &(uint64_t){gap + bytes.size}, 8);
+        gen_set_u32(&bytes, HIGH_HALVES_AT, high << 16 | high);
+        for (uint32_t i = 0; i < gen_get_u32(&bytes, MPQ_BLOCK_COUNT_AT); i++)
+            gen_append_u16(&bytes, high);
+    }
+    gen_set_u32(&bytes, ARCHIVE_SIZE_AT, (uint32_t)(gap + bytes.size));
+    for (size_t at = MPQ_HASHES_AT; at <= MPQ_BLOCKS_AT; at += 4)
+        gen_set_u32(&bytes, at, gen_get_u32(&bytes, at) + (uint32_t)gap);
+    FILE *file = fopen(temp_dir_path(&stack.dir, "big.mpq").text, "wb");
+    cr_assert(file && fwrite(bytes.data, HEADER_SIZE, 1, file) && fseeko(file, (off_t)gap, SEEK_CUR) == 0 &&
+              fwrite(bytes.data + HEADER_SIZE, bytes.size - HEADER_SIZE, 1, file) && fclose(file) == 0);
+    gen_bytes_free(&bytes);
+    stack_open("big.mpq");
+}
+
+Test(archive, offsets_may_pass_2_and_4_gib)
+{
+    for (uint64_t gib = 3; gib <= 5; gib += 2) {
+        open_with_gap(gib << 30);
+        cr_assert_str_eq(stack_text("far"), "far");
+    }
+    cr_assert_eq(stack.test.warning_count, 0);
+    cr_assert_eq(truncate(temp_dir_path(&stack.dir, "big.mpq").text, (off_t)6 << 30), 0);
+    stack_open("big.mpq");
+    expect_failure(stack_try("far"), ROOST_UNSUPPORTED, stack.test.error, "over 4 GiB");
 }
 
 Test(archive, a_later_one_overrides_and_deletes)
