@@ -17,6 +17,7 @@ typedef struct subcommand {
 
 static const subcommand subcommands[] = {
     {"inspect", run_inspect, "describe a model, a tile or a texture"},
+    {"check", run_check, "load every model in files, folders or archives, and list the faults"},
     {"generate", run_generate, "write a synthetic world"},
     {NULL, NULL, NULL},
 };
