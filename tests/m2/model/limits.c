@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-TestSuite(model_limits, .timeout = 300);
+TestSuite(model_limits, .timeout = 300, .disabled = IS_THREAD_SANITIZED);
 
 #define SLACK 65536 /* bytes beyond the files that a refusal may hold */
 

@@ -1,9 +1,9 @@
 /* Turns a good model of each era into every nearby bad one. model_try checks whatever still loads. */
+#include "subject.h"
+
 #include "support/model_parser.h"
 
-#include <criterion/criterion.h>
-
-TestSuite(model_sweeps, .timeout = 500);
+TestSuite(model_sweeps, .timeout = 500, .disabled = IS_THREAD_SANITIZED);
 
 static roost_code try_with(test_context *test, const gen_model_files *files, size_t fail_allocation,
                            size_t cancel_at)
