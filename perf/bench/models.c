@@ -22,7 +22,8 @@
 
 #define ROUNDS 25 /* reading and building take turns, and the best round of each counts */
 #define RUNS_IN_A_ROUND 8
-#define POSE_ROUNDS 200 /* likewise for the sequences of a model */
+#define POSE_TURNS 16 /* of that many rounds each */
+#define SHOWN_SINGLY 3
 #define FRAMES_IN_A_SEQUENCE 64
 
 /* A model of version 264 and its skin. */
@@ -148,28 +149,6 @@ static void list_files(bench *run, char *folder)
     fts_close(walk);
 }
 
-static void consider(bench *run, char *path)
-{
-    size_t length = strlen(path);
-    if (length < 3 || strcasecmp(path + length - 3, ".m2") != 0)
-        return;
-    char skin[2 * ROOST_MAX_PATH];
-    (void)snprintf(skin, sizeof skin, "%.*s00.skin", (int)(length - 3), path);
-    char *skin_path = find_path(run, skin);
-    if (!skin_path)
-        return;
-    subject *next = &run->subjects[run->subject_count];
-    *next = (subject){.paths = {path, skin_path}};
-    read_file(run, path, &next->files[0]);
-    read_file(run, skin_path, &next->files[1]);
-    roost_model *model = build(run, next);
-    bool is_wanted = model && model->version == 264;
-    roost_model_release(model);
-    run->subject_count += is_wanted;
-    for (size_t i = 0; i < 2 && !is_wanted; i++)
-        rst_free(next->files[i].data);
-}
-
 /* The read reuses a buffer that starts on a page, where the kernel copies fastest; the build allocates, and
  * frees what it made. */
 static void time_loading(bench *run, subject *files)
@@ -189,6 +168,31 @@ static void time_loading(bench *run, subject *files)
         files->read_ns = fmin(files->read_ns, (double)(middle - start) / RUNS_IN_A_ROUND);
     }
     free(buffer);
+}
+
+/* Times the file and keeps it, if it is a model of version 264 that loads. */
+static void consider(bench *run, char *path)
+{
+    size_t length = strlen(path);
+    if (length < 3 || strcasecmp(path + length - 3, ".m2") != 0)
+        return;
+    char skin[2 * ROOST_MAX_PATH];
+    (void)snprintf(skin, sizeof skin, "%.*s00.skin", (int)(length - 3), path);
+    char *skin_path = find_path(run, skin);
+    if (!skin_path)
+        return;
+    subject *next = &run->subjects[run->subject_count];
+    *next = (subject){.paths = {path, skin_path}};
+    read_file(run, path, &next->files[0]);
+    read_file(run, skin_path, &next->files[1]);
+    roost_model *model = build(run, next);
+    bool is_wanted = model && model->version == 264;
+    roost_model_release(model);
+    if (is_wanted)
+        time_loading(run, next);
+    run->subject_count += is_wanted;
+    for (size_t i = 0; i < 2 && !is_wanted; i++)
+        rst_free(next->files[i].data);
 }
 
 /* The command is given each model and skin, and answers with nanoseconds for each pair. */
@@ -285,22 +289,21 @@ static double time_pose(const roost_model *model, uint32_t sequence, float *phas
     return (double)(uv_hrtime() - start) / FRAMES_IN_A_SEQUENCE;
 }
 
-/* The sequences take turns, so that a disturbance cannot spoil every round of one. */
-static void time_poses(const roost_model *model, double *best_ns)
+/* Builds the model, and lowers each sequence's best time, which is 0 before the first call. */
+static roost_model *time_poses(bench *run, const subject *files, double *best_ns)
 {
-    float phase = 0;
-    for (int round = 0; round < POSE_ROUNDS; round++)
-        for (uint32_t i = 0; i < model->sequence_count; i++)
-            best_ns[i] = fmin(round ? best_ns[i] : INFINITY, time_pose(model, i, &phase));
-}
-
-static void print_posing(bench *run, const subject *files)
-{
-    static double best_ns[ROOST_MAX_SEQUENCES];
     roost_model *model = checked(build(run, files));
     rst_model_want_all_keys(model);
     rst_model_load_keys(&run->context, model, &(rst_fetcher){run, fetch_from_disk});
-    time_poses(model, best_ns);
+    float phase = 0;
+    for (int round = 0; round < ROUNDS; round++)
+        for (uint32_t i = 0; i < model->sequence_count; i++)
+            best_ns[i] = fmin(best_ns[i] > 0 ? best_ns[i] : INFINITY, time_pose(model, i, &phase));
+    return model;
+}
+
+static void print_pose_row(const roost_model *model, const double *best_ns)
+{
     double total_ns = 0;
     double animated = 0;
     double played = 0;
@@ -312,9 +315,22 @@ static void print_posing(bench *run, const subject *files)
         played++;
     }
     if (animated > 0)
-        printf("| %s | %u | %.1f | %.0f | %.1f |\n", strrchr(files->paths[0], '/') + 1, model->bone_count,
+        printf("| %s | %u | %.1f | %.0f | %.1f |\n", strrchr(model->path, '/') + 1, model->bone_count,
                animated / played, total_ns / played, total_ns / animated);
-    roost_model_release(model);
+}
+
+/* Models and their sequences take turns, so that one disturbance cannot spoil every round of any. */
+static void print_posing(bench *run, const subject *const *posed, size_t count)
+{
+    static double best_ns[SHOWN_SINGLY][ROOST_MAX_SEQUENCES];
+    for (int turn = 1; turn <= POSE_TURNS; turn++) {
+        for (size_t i = 0; i < count; i++) {
+            roost_model *model = time_poses(run, posed[i], best_ns[i]);
+            if (turn == POSE_TURNS)
+                print_pose_row(model, best_ns[i]);
+            roost_model_release(model);
+        }
+    }
 }
 
 static const subject *with_most_bones(bench *run)
@@ -340,21 +356,21 @@ static void print_tables(bench *run, const char *origin)
     char name[64];
     (void)snprintf(name, sizeof name, "geometric mean of %zu %s models", run->subject_count, origin);
     print_loading(name, run->subjects, run->subject_count);
-    for (size_t i = 0; i < 3; i++)
+    for (size_t i = 0; i < SHOWN_SINGLY; i++)
         if (find_subject(run, loaded[i]))
             print_loading(loaded[i], find_subject(run, loaded[i]), 1);
 
     printf("\n| Pose, mean over its sequences | Bones | Animated | ns a pose | ns an animated bone "
            "|\n|---|---|---|---|---|\n");
-    size_t found = 0;
-    for (size_t i = 0; i < 3; i++) {
-        const subject *one = find_subject(run, posed[i]);
-        if (one)
-            print_posing(run, one);
-        found += one != NULL;
+    const subject *found[SHOWN_SINGLY];
+    size_t count = 0;
+    for (size_t i = 0; i < SHOWN_SINGLY; i++) {
+        found[count] = find_subject(run, posed[i]);
+        count += found[count] != NULL;
     }
-    if (found == 0)
-        print_posing(run, with_most_bones(run));
+    if (count == 0)
+        found[count++] = with_most_bones(run);
+    print_posing(run, found, count);
 }
 
 static char generated[PATH_MAX];
@@ -385,13 +401,12 @@ int main(int argc, char **argv)
     run.context =
         (rst_context){&run, alloc_block, free_block, release_block, proceed, ignore_warning, NULL, NULL};
     list_files(&run, folder);
+    run.subject_count = 0;
     run.subjects = checked(calloc(run.path_count + 1, sizeof *run.subjects));
     for (size_t i = 0; i < run.path_count; i++)
         consider(&run, run.paths[i]);
     if (run.subject_count == 0)
         errx(1, "%s: it holds no model of version 264", folder);
-    for (size_t i = 0; i < run.subject_count; i++)
-        time_loading(&run, &run.subjects[i]);
     if (argc > 1)
         time_peer(&run, argv + 1, (size_t)argc - 1);
     print_tables(&run, folder == generated ? "generated" : "real");
