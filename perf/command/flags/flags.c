@@ -13,7 +13,7 @@
 
 enum {
     MAX_FLAGS = 128,
-    MAX_SCALE = 100,
+    MAX_SCALE = 400, /* the generator's own limit */
     FIRST_CODE = 256 /* getopt_long answers this plus the flag's index */
 };
 

@@ -49,30 +49,41 @@ static void append(listfile *list, uint32_t id, const char *path)
     list->entries[list->count++] = (entry){id, (uint32_t)(path - list->file.bytes)};
 }
 
+/* Cuts the line after its first column and after its second, which it returns; "" if there is none. */
+static char *split(char *line)
+{
+    char *cut = strpbrk(line, ";\t");
+    cut = cut ? cut : strchrnul(line, ',');
+    char separator = *cut;
+    if (!separator)
+        return cut;
+    while (*cut == separator)
+        *cut++ = '\0';
+    char *closing_quote = *cut == '"' ? strchr(cut + 1, '"') : NULL;
+    *strchrnul(closing_quote ? closing_quote : cut, separator) = '\0';
+    return cut;
+}
+
 /* A spreadsheet may have changed the separator, added quotes or empty columns, or put headings on top. */
 static bool take_line(listfile *list, char *line)
 {
-    if (line[0] == '#' || !line[strspn(line, ";,\t")])
+    line += strspn(line, ";,\t");
+    bool is_heading = list->count == 0 && !isdigit((unsigned char)line[0]) && !strpbrk(line, "/\\");
+    bool is_comment = line[0] == '#' && !isupper((unsigned char)line[1]); /* "#REF!" is a damaged id */
+    if (!line[0] || is_comment || is_heading)
         return true;
-    char *path = line + strcspn(line, ";,\t");
-    char separator = *path;
-    if (separator) {
-        *path++ = '\0';
-        *strchrnul(path, separator == ',' && strchr(path, '"') ? '\0' : separator) = '\0';
-    }
+    const char *path = text_unquote(split(line));
     const char *id_text = text_unquote(line);
     uint32_t id = 0;
-    if (separator && parse_id(id_text, &id)) {
-        path = text_unquote(path);
-        if (*path)
-            append(list, id, path);
-        return true;
+    if (!parse_id(id_text, &id)) {
+        complain(EXIT_BAD_DATA,
+                 "%s: line %u: expected \"id;path\" with an id in plain digits, found \"%.80s\"",
+                 list->file.path, list->file.line, id_text);
+        return false;
     }
-    if (list->count == 0 && !isdigit((unsigned char)id_text[0]))
-        return true;
-    complain(EXIT_BAD_DATA, "%s: line %u: expected \"id;path\" with an id below 2^32, found \"%.80s\"",
-             list->file.path, list->file.line, id_text);
-    return false;
+    if (*path)
+        append(list, id, path);
+    return true;
 }
 
 static bool take_lines(listfile *list)

@@ -41,9 +41,13 @@ static int fail(reader *r, const char *subject, const char *cause)
 static char *next_line(char *out, int capacity, void *stream)
 {
     reader *r = stream;
-    const char *line = r->failed_line ? NULL : text_file_line(&r->file);
+    char *line = r->failed_line ? NULL : text_file_line(&r->file);
     if (!line)
         return NULL;
+    /* Text copied from a web page has no-break spaces. */
+    for (char *at = line; (at = strstr(at, "\xC2\xA0"));)
+        memset(at, ' ', 2);
+    line += strspn(line, " \t");
     bool is_comment = line[0] == ';' || line[0] == '#';
     if (snprintf(out, (size_t)capacity, "%s\n", is_comment ? "" : line) < capacity - 1)
         return out;
