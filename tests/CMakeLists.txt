@@ -23,7 +23,7 @@ roost_suite(m2)
 roost_suite(jobs)
 roost_suite(scheduler)
 roost_suite(runtime)
-roost_suite(perf)
+roost_suite(perf roost_audit $<TARGET_FILE:roost_flags_cli>)
 add_dependencies(test_perf roost_command)
 
 add_subdirectory(fuzz)

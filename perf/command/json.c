@@ -21,6 +21,22 @@ void json_add_text(cJSON *object, const char *key, const char *text)
     cJSON_AddItemToObject(object, key, json_text(text));
 }
 
+void json_add_settings(cJSON *parent, const roost_settings *settings)
+{
+    cJSON *out = cJSON_AddObjectToObject(parent, "settings");
+    const roost_setting_info *info = NULL;
+    for (size_t i = 0; (info = roost_setting_at(i)); i++) {
+        char value[512] = "";
+        roost_settings_get(settings, info->name, value, sizeof value, NULL);
+        char *end = NULL;
+        double number = strtod(value, &end);
+        if (info->type == ROOST_SETTING_NUMBER && end != value)
+            cJSON_AddNumberToObject(out, info->name, number);
+        else
+            json_add_text(out, info->name, value);
+    }
+}
+
 void json_print(cJSON *root)
 {
     char *text = or_exit(cJSON_PrintUnformatted(root));

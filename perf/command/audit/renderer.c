@@ -1,0 +1,183 @@
+#include "renderer.h"
+
+#include <string.h>
+
+#define STALE "was used after it was destroyed"
+
+static roost_code hand_over(const object *made, roost_object *handle)
+{
+    *handle = made ? made->handle : 0;
+    return made ? ROOST_OK : ROOST_NO_MEMORY;
+}
+
+static roost_code create_mesh(void *user, const roost_mesh_info *info, roost_object *handle)
+{
+    const roost_mesh *mesh = info->mesh;
+    size_t vertex_bytes = (size_t)mesh->vertex_count * mesh->layout.stride;
+    object *made =
+        audit_create(user, OBJECT_MESH, vertex_bytes + (size_t)mesh->index_count * mesh->index_size, 0);
+    if (made)
+        made->vertex_bytes = vertex_bytes;
+    return hand_over(made, handle);
+}
+
+static roost_code create_texture(void *user, const roost_texture_info *info, roost_object *handle)
+{
+    return hand_over(audit_create(user, OBJECT_TEXTURE, info->texture->size, 0), handle);
+}
+
+static roost_code fill(audit *a, object *target, size_t offset, const void *bytes, size_t size, bool is_last)
+{
+    if (offset != target->filled || size > target->size - offset ||
+        is_last != (offset + size == target->size)) {
+        audit_fault(a, target->kind, "was filled out of order");
+        return ROOST_INVALID;
+    }
+    memcpy(target->bytes + offset, bytes, size);
+    target->filled += size;
+    target->is_complete = is_last;
+    return ROOST_OK;
+}
+
+static roost_code fill_mesh(void *user, roost_object handle, const roost_mesh_slice *slice)
+{
+    object *mesh = audit_find(user, handle, OBJECT_MESH, STALE);
+    if (!mesh)
+        return ROOST_INVALID;
+    size_t start = slice->buffer == ROOST_BUFFER_INDICES ? mesh->vertex_bytes : 0;
+    return fill(user, mesh, start + slice->offset, slice->bytes, slice->size, slice->is_last);
+}
+
+static roost_code fill_texture(void *user, roost_object handle, const roost_texture_slice *slice)
+{
+    object *texture = audit_find(user, handle, OBJECT_TEXTURE, STALE);
+    return texture ? fill(user, texture, slice->offset, slice->bytes, slice->size, slice->is_last)
+                   : ROOST_INVALID;
+}
+
+/* Returns what to keep in `uses`. */
+static roost_object use(audit *a, roost_object handle, object_kind kind)
+{
+    object *used = audit_find(a, handle, kind, STALE);
+    if (!used)
+        return 0;
+    if (!used->is_complete)
+        audit_fault(a, kind, "was used before it was complete");
+    used->users++;
+    return handle;
+}
+
+/* Batches of every kind. A group keeps no transforms, since its instances do. */
+static roost_code create_placed(audit *a, object_kind kind, const roost_batch_info *info,
+                                roost_object *handle)
+{
+    bool is_drawn = kind == OBJECT_BATCH || kind == OBJECT_GROUP;
+    const roost_asset *asset = is_drawn ? info->asset : NULL;
+    if (is_drawn && !asset)
+        audit_fault(a, kind, "came without a model");
+    uint32_t count = kind == OBJECT_GROUP ? 0 : info->count;
+    object *made =
+        audit_create(a, kind, count * sizeof(roost_transform), asset ? 1 + asset->model->texture_count : 0);
+    if (!made)
+        return ROOST_NO_MEMORY;
+    memcpy(made->bytes, info->transforms, made->size);
+    made->count = count;
+    made->cause = info->cause;
+    made->path = info->path;
+    if (asset) {
+        made->uses[0] = use(a, asset->mesh, OBJECT_MESH);
+        for (uint32_t i = 1; i < made->use_count; i++)
+            made->uses[i] = asset->textures[i - 1] ? use(a, asset->textures[i - 1], OBJECT_TEXTURE) : 0;
+    }
+    return hand_over(made, handle);
+}
+
+static roost_code create_batch(void *user, const roost_batch_info *info, roost_object *handle)
+{
+    return create_placed(user, OBJECT_BATCH, info, handle);
+}
+
+static roost_code create_group(void *user, const roost_batch_info *info, roost_object *handle)
+{
+    return create_placed(user, OBJECT_GROUP, info, handle);
+}
+
+static roost_code create_placeholders(void *user, const roost_batch_info *info, roost_object *handle)
+{
+    return create_placed(user, OBJECT_PLACEHOLDERS, info, handle);
+}
+
+static roost_code create_buildings(void *user, const roost_batch_info *info, roost_object *handle)
+{
+    return create_placed(user, OBJECT_BUILDINGS, info, handle);
+}
+
+/* A node: its transform, then its playback. */
+static roost_code create_instance(void *user, roost_object group_handle, const roost_instance_info *info,
+                                  roost_object *handle)
+{
+    object *group = audit_find(user, group_handle, OBJECT_GROUP, STALE);
+    if (!group)
+        return ROOST_INVALID;
+    if (group->is_complete)
+        audit_fault(user, OBJECT_GROUP, "grew after it was attached");
+    object *made = audit_create(user, OBJECT_INSTANCE, sizeof(roost_transform) + sizeof(roost_playback), 1);
+    if (!made)
+        return ROOST_NO_MEMORY;
+    memcpy(made->bytes, info->transform, sizeof(roost_transform));
+    if (info->playback)
+        memcpy(made->bytes + sizeof(roost_transform), info->playback, sizeof(roost_playback));
+    made->count = 1;
+    made->uses[0] = group_handle;
+    group->users++;
+    return hand_over(made, handle);
+}
+
+static void attach_group(void *user, roost_object handle)
+{
+    object *group = audit_find(user, handle, OBJECT_GROUP, STALE);
+    if (!group)
+        return;
+    if (group->is_complete || !group->users)
+        audit_fault(user, OBJECT_GROUP, "was attached twice, or empty");
+    group->is_complete = true;
+}
+
+#define DESTROYER(name, kind)                                                                                \
+    static void name(void *user, roost_object handle)                                                        \
+    {                                                                                                        \
+        audit_destroy(user, handle, kind);                                                                   \
+    }
+
+DESTROYER(destroy_mesh, OBJECT_MESH)
+DESTROYER(destroy_texture, OBJECT_TEXTURE)
+DESTROYER(destroy_batch, OBJECT_BATCH)
+DESTROYER(destroy_group, OBJECT_GROUP)
+DESTROYER(destroy_instance, OBJECT_INSTANCE)
+DESTROYER(destroy_placeholders, OBJECT_PLACEHOLDERS)
+DESTROYER(destroy_buildings, OBJECT_BUILDINGS)
+
+roost_renderer audit_renderer(audit *a)
+{
+    return (roost_renderer){
+        .size = sizeof(roost_renderer),
+        .user = a,
+        .create_mesh = create_mesh,
+        .fill_mesh = fill_mesh,
+        .destroy_mesh = destroy_mesh,
+        .create_texture = create_texture,
+        .fill_texture = fill_texture,
+        .destroy_texture = destroy_texture,
+        .create_batch = create_batch,
+        .destroy_batch = destroy_batch,
+        .create_group = create_group,
+        .create_instance = create_instance,
+        .attach_group = attach_group,
+        .destroy_instance = destroy_instance,
+        .destroy_group = destroy_group,
+        .create_placeholders = create_placeholders,
+        .destroy_placeholders = destroy_placeholders,
+        .create_buildings = create_buildings,
+        .destroy_buildings = destroy_buildings,
+    };
+}

@@ -1,0 +1,109 @@
+#include "report.h"
+
+#include "process.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+enum {
+    MAX_LISTED = 50,
+    ROW_COUNT = 15
+};
+
+typedef struct row {
+    const char *label;
+    int decimals;
+    double value; /* NAN shows as a dash */
+} row;
+
+static row row_at(const run_result *run, size_t index)
+{
+    const measures *m = &run->measured;
+    const row rows[ROW_COUNT] = {
+        {"Workers", 0, run->settings.workers},
+        {"Frames with work", 0, (double)m->wall_ms.count},
+        {"CPU ms a frame, median", 2, run->cpu.p50},
+        {"CPU ms a frame, p99", 2, run->cpu.p99},
+        {"Wall ms a frame, p99", 2, run->wall.p99},
+        {"Wall ms, worst frame", 2, run->wall.max},
+        {"Over 1.5 x budget, %", 1, run_late_share(run) * 100},
+        {"Budget used when busy, %", 0, run_budget_use(run) * 100},
+        {"Frames to complete", 0, m->frames_to_complete},
+        {"Time to complete, ms", 0, m->ms_to_complete},
+        {"Tiles completed", 0, (double)m->requests.complete},
+        {"Tiles cancelled", 0, (double)m->requests.cancelled},
+        {"File reads", 0, (double)run->reads.count},
+        {"Peak memory, MB", 1, (double)run->peak_bytes / MEGABYTE},
+        {"Placements materialized", 0, (double)run->scene.placements.materialized},
+    };
+    return rows[index];
+}
+
+static void print_rows(const report *r)
+{
+    printf("%-26s", "");
+    for (size_t i = 0; i < r->run_count; i++)
+        printf("%18s", mode_names[r->runs[i].mode]);
+    for (size_t index = 0; index < ROW_COUNT; index++) {
+        printf("\n%-26s", row_at(r->runs, index).label);
+        for (size_t i = 0; i < r->run_count; i++) {
+            row cell = row_at(&r->runs[i], index);
+            if (isnan(cell.value))
+                printf("%18s", "-");
+            else
+                printf("%18.*f", cell.decimals, cell.value);
+        }
+    }
+    printf("\n%-26s", "Scene hash");
+    for (size_t i = 0; i < r->run_count; i++)
+        printf("  %016" PRIx64, r->runs[i].scene.hash);
+    putchar('\n');
+}
+
+static void print_names(const char *title, const names *list)
+{
+    if (list->count)
+        printf("%s (%zu):\n", title, list->count);
+    for (size_t i = 0; i < list->count && i < MAX_LISTED; i++) {
+        char text[4 * ROOST_MAX_PATH];
+        printf("  %s\n", roost_printable(text, sizeof text, list->items[i]));
+    }
+    if (list->count > MAX_LISTED)
+        printf("  and %zu more, which --json lists\n", list->count - MAX_LISTED);
+}
+
+/* The messages, but for those about models that are already listed as missing. */
+static void print_messages(const run_result *run)
+{
+    names others = {0};
+    for (size_t i = 0; i < run->measured.messages.count; i++) {
+        const char *message = run->measured.messages.items[i];
+        char path[ROOST_MAX_PATH];
+        snprintf(path, sizeof path, "%.*s", (int)strcspn(message, ":"), message);
+        if (!names_contain(&run->missing_models, path))
+            names_add(&others, message);
+    }
+    print_names("Errors and warnings", &others);
+    names_free(&others);
+}
+
+void report_table(const report *r)
+{
+    const run_result *first = r->runs;
+    char map[ROOST_MAX_PATH];
+    printf("Map %s, %s, %g Hz, ", roost_printable(map, sizeof map, r->map), r->scenario, r->hz);
+    if (first->budget_ms > 0)
+        printf("budget %g ms\n\n", first->budget_ms);
+    else
+        printf("no budget\n\n");
+    print_rows(r);
+    const roost_placement_counts *counts = &first->scene.placements;
+    printf("\nPlacements: %" PRIu64 " in all; %" PRIu64 " materialized (%" PRIu64 " animated), %" PRIu64
+           " missing, %" PRIu64 " empty, %" PRIu64 " failed\n",
+           placements_total(counts), counts->materialized, first->scene.animated, counts->missing,
+           counts->empty, counts->failed);
+    print_names("Missing models", &first->missing_models);
+    print_names("Failed models", &first->failed_models);
+    print_messages(first);
+}

@@ -1,0 +1,123 @@
+/* roost storm: plays one scenario in each mode, and reports them side by side. */
+#include "command.h"
+#include "output_file.h"
+#include "process.h"
+#include "report/report.h"
+
+#include <string.h>
+
+enum {
+    NO_SCENARIO = -1
+};
+
+typedef struct storm {
+    int scenario, mode;
+    uint32_t frames, period;
+    double hz;
+    bool skips_idle, wants_json;
+    const char *plot_path, *trace_path;
+} storm;
+
+static int prepare(void *user, const flags *parsed)
+{
+    storm *st = user;
+    if (parsed->tile_count && st->scenario != NO_SCENARIO)
+        return complain(EXIT_BAD_USAGE, "--scenario: cannot go with --tile, which is a scenario of its own");
+    if (st->scenario == NO_SCENARIO)
+        st->scenario = parsed->tile_count ? SCENARIO_TILES : SCENARIO_TELEPORT;
+    return output_check(st->plot_path) && output_check(st->trace_path) ? FLAGS_GO_ON : EXIT_BAD_DATA;
+}
+
+static bool write_file(const report *r, const char *path, void (*write)(const report *, FILE *))
+{
+    FILE *out = path ? output_open(path) : NULL;
+    if (!out)
+        return !path;
+    write(r, out);
+    return output_close(out, path);
+}
+
+static int judge(const report *r)
+{
+    int status = EXIT_DONE;
+    const run_result *first = r->runs;
+    if (first->measured.requests.failed)
+        status = complain(EXIT_BAD_DATA, "%s", first->measured.first_failure.message);
+    for (const run_result *run = first; run < first + r->run_count; run++) {
+        if (spans_overflowed(run->spans))
+            complain(status, "%s: a thread's spans passed 256 MB, so the trace and the reads are cut short",
+                     mode_names[run->mode]);
+        if (memcmp(&run->scene, &first->scene, sizeof run->scene) != 0)
+            status = complain(EXIT_BAD_DATA, "audit failed: %s ended on another scene than %s",
+                              mode_names[run->mode], mode_names[first->mode]);
+    }
+    return status;
+}
+
+static int publish(const storm *st, const report *r)
+{
+    if (st->wants_json)
+        report_json(r);
+    else
+        report_table(r);
+    fflush(stdout);
+    bool has_plot = write_file(r, st->plot_path, report_plot);
+    bool has_trace = write_file(r, st->trace_path, report_trace);
+    int status = judge(r);
+    return has_plot && has_trace ? status : EXIT_BAD_DATA;
+}
+
+static int work(void *user, const flags *parsed, const site *where)
+{
+    const storm *st = user;
+    run_result runs[MODE_COUNT];
+    report r = {where->map, parsed->tile_count ? "tiles" : scenario_names[st->scenario], st->hz, runs, 0};
+    int status = EXIT_DONE;
+    for (int mode = 0; mode < MODE_COUNT && status == EXIT_DONE && !is_interrupted(); mode++) {
+        if (st->mode != MODE_COUNT && st->mode != mode)
+            continue;
+        run_options options = {
+            .mode = (storm_mode)mode,
+            .session = {.settings = parsed->settings, .hz = st->hz, .skips_idle = st->skips_idle},
+            .script = {(scenario)st->scenario, st->frames, st->period, mode_names[mode]},
+            .traces = st->trace_path != NULL,
+            .waits_for_rest = st->wants_json && mode == MODE_ROOST,
+        };
+        status = run_once(where, &options, &runs[r.run_count++]);
+    }
+    if (status == EXIT_DONE && r.run_count && !is_interrupted())
+        status = publish(st, &r);
+    for (size_t i = 0; i < r.run_count; i++)
+        run_free(&runs[i]);
+    return status;
+}
+
+int run_storm(int argc, const char **argv)
+{
+    storm st = {.scenario = NO_SCENARIO, .mode = MODE_COUNT, .frames = 300, .period = 60, .hz = 60};
+    const flag_spec own[] = {
+        {"scenario", "NAME", "what happens, without --tile (default: teleport)", .choice = &st.scenario,
+         .choices = scenario_names},
+        {"mode", "NAME", "how it loads (default: all)", .choice = &st.mode, .choices = mode_names},
+        {"frames", "N", "frames before settling (default: 300)", .whole = &st.frames, .min = 1, .max = 1e7},
+        {"hz", "N", "frames a second (default: 60)", .number = &st.hz, .min = 1, .max = 1e6},
+        {"period", "N", "frames for a teleport, three tiles of flight or a border crossing (default: 60)",
+         .whole = &st.period, .min = 2, .max = 1e6},
+        {"skip-idle", NULL, "do not pause while nothing is loading", .is_on = &st.skips_idle},
+        {"json", NULL, "print one JSON object", .is_on = &st.wants_json},
+        {"plot", "FILE", "draw the frame times as SVG", .text = &st.plot_path},
+        {"trace", "FILE", "write a Chrome trace, which Perfetto opens", .text = &st.trace_path},
+        {0},
+    };
+    const flags_usage usage = {
+        .program = "roost storm",
+        .summary = "Streams tiles into a renderer that copies and audits them, and times each frame.\n"
+                   "Without --data, it generates a world in a temporary folder.",
+        .examples = "  roost storm --budget-ms 1 --plot frames.svg\n"
+                    "  roost storm --scenario flight --mode roost --trace flight.json\n"
+                    "  roost storm --data ~/wow/Data --map azeroth --tile 32,48 --json\n",
+        .own = own,
+        .shared = FLAGS_ALL,
+    };
+    return site_run(&(site_task){&usage, prepare, work, &st}, argc, argv);
+}

@@ -1,0 +1,58 @@
+/* One storm in one mode, from creating the streamer to destroying it. */
+#ifndef STORM_RUN_H
+#define STORM_RUN_H
+
+#include "script.h"
+
+typedef enum storm_mode {
+    MODE_ROOST,
+    MODE_SYNC,
+    MODE_UNBUDGETED,
+    MODE_COUNT
+} storm_mode;
+
+/* Those that --mode takes: the three, "all", then NULL. */
+extern const char *const mode_names[];
+
+#define LATE_FACTOR 1.5 /* a frame over this many budgets is late */
+
+typedef struct run_options {
+    storm_mode mode;
+    session_options session; /* the settings of the roost mode, from which the others' derive; no spans */
+    script_options script;
+    bool traces;         /* keep frames and steps in `spans` too */
+    bool waits_for_rest; /* give idle workers time before `resident_end` */
+} run_options;
+
+typedef struct spread {
+    double p50, p90, p99, max, mean;
+} spread;
+
+typedef struct run_result {
+    storm_mode mode;
+    roost_settings settings; /* as run, with the number of workers resolved */
+    double budget_ms;        /* that of the roost mode, which all modes are held against; may be ROOST_OFF */
+    bool is_finished;        /* false after a signal or the time limit */
+    measures measured;
+    spread wall, cpu;
+    size_t late_frames;
+    scene scene;
+    names missing_models, failed_models;
+    names reads; /* sorted; a path for each read */
+    uint64_t peak_bytes, settled_bytes, final_bytes;
+    double resident_start, resident_end; /* bytes */
+    double began_ms;
+    span_log *spans;
+} run_result;
+
+/* Returns an exit status, having printed the cause: the audit failed, or no tile loaded. Either way, give
+ * the result to run_free. */
+int run_once(const site *where, const run_options *options, run_result *result);
+
+void run_free(run_result *result);
+
+/* These give NAN where there is nothing to measure. */
+double run_budget_use(const run_result *result);
+double run_late_share(const run_result *result);
+
+#endif

@@ -1,0 +1,197 @@
+#include "session.h"
+
+#include "audit/renderer.h"
+#include "events.h"
+#include "process.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    JOBS_A_FRAME = 16, /* with no workers */
+    STALL_MS = 120000,
+    REST_MS = 1500
+};
+
+session *session_open(const site *where, const session_options *options)
+{
+    session *s = or_exit(calloc(1, sizeof *s));
+    s->site = where;
+    s->options = *options;
+    heap_reserve(&s->audit.heap);
+    roost_renderer renderer = audit_renderer(&s->audit);
+    roost_desc desc = {.size = sizeof desc,
+                       .data_paths = where->data_paths,
+                       .data_path_count = where->data_path_count,
+                       .settings = &options->settings,
+                       .renderer = &renderer};
+    events_connect(s, &desc);
+    roost_error error;
+    if (roost_create(&desc, &s->streamer, &error) != ROOST_OK) {
+        complain(EXIT_BAD_DATA, "%s", error.message);
+        audit_close(&s->audit);
+        free(s);
+        return NULL;
+    }
+    s->opened_ms = s->due_ms = s->worked_ms = wall_ms();
+    return s;
+}
+
+void session_begin_frame(session *s)
+{
+    if (wall_ms() < s->due_ms)
+        sleep_until(s->due_ms);
+    s->has_acted = false;
+    s->cpu_began = thread_cpu_ms();
+    s->now = (moment){s->measured.frames++, wall_ms()};
+}
+
+static void record(session *s, const roost_frame_report *report, double wall, double cpu)
+{
+    measures *m = &s->measured;
+    numbers_add(&m->wall_ms, wall);
+    numbers_add(&m->cpu_ms, cpu);
+    numbers_add(&m->frame_numbers, s->now.frame);
+    m->instances += report->instances;
+    double budget_ms = s->options.settings.budget_ms;
+    if (report->limit != ROOST_WAIT_NOTHING && budget_ms > 0) {
+        m->limited_frames++;
+        m->budget_shares += fmin(wall / budget_ms, 1);
+    }
+    s->worked_ms = s->now.ms;
+}
+
+/* A late frame moves the later ones, instead of being made up for with a burst. */
+static void schedule_next(session *s)
+{
+    double now = wall_ms();
+    s->due_ms = s->is_settled && s->options.skips_idle ? now : fmax(s->due_ms + 1000 / s->options.hz, now);
+    if (s->is_settled)
+        s->worked_ms = now;
+    if (now - s->worked_ms > STALL_MS)
+        audit_fault(&s->audit, OBJECT_FREE, "did not settle, and no frame had work for two minutes");
+    bool is_out_of_time = s->options.time_limit_s > 0 && now - s->opened_ms > s->options.time_limit_s * 1000;
+    s->has_stopped |= is_out_of_time || is_interrupted() || s->audit.fault_count;
+}
+
+void session_end_frame(session *s)
+{
+    uint32_t work = s->options.settings.workers == 0 ? roost_run_jobs(s->streamer, JOBS_A_FRAME) : 0;
+    const roost_frame_report *report = roost_frame(s->streamer);
+    double wall = wall_ms() - s->now.ms;
+    double cpu = thread_cpu_ms() - s->cpu_began;
+
+    for (int lane = 0; lane < ROOST_LANE_COUNT; lane++)
+        work += report->steps[lane];
+    if (work || s->has_acted)
+        record(s, report, wall, cpu);
+    s->is_settled = report->is_settled;
+    events_collect(s);
+    heap_reserve(&s->audit.heap);
+    schedule_next(s);
+}
+
+void session_expect(session *s, roost_code code, const roost_error *error)
+{
+    if (code == ROOST_OK)
+        return;
+    if (!s->measured.requests.failed++)
+        s->measured.first_failure = *error;
+    s->has_stopped = true;
+}
+
+roost_request session_request(session *s, tile_coord tile)
+{
+    roost_request request = {0};
+    object *entry = events_expect(s);
+    if (!entry)
+        return request;
+    roost_tile_desc desc = {
+        .size = sizeof desc, .map = s->site->map, .col = tile.col, .row = tile.row, .user = entry};
+    roost_error error;
+    roost_code code = roost_request_tile(s->streamer, &desc, &request, &error);
+    entry->request = request.id;
+    if (code != ROOST_OK)
+        audit_destroy(&s->audit, entry->handle, OBJECT_REQUEST);
+    session_expect(s, code, &error);
+    s->has_acted = true;
+    return request;
+}
+
+void session_release(session *s, roost_request *request)
+{
+    if (!request->id)
+        return;
+    if (roost_release(s->streamer, *request) != ROOST_OK)
+        audit_fault(&s->audit, OBJECT_REQUEST, "could not be released");
+    request->id = 0;
+    s->has_acted = true;
+}
+
+void session_settle(session *s)
+{
+    while (!s->is_settled && !s->has_stopped) {
+        session_begin_frame(s);
+        session_end_frame(s);
+    }
+}
+
+scene session_scene(session *s)
+{
+    scene seen = audit_scene(&s->audit);
+    const roost_stats *stats = roost_get_stats(s->streamer);
+    if (memcmp(&seen.placements, &stats->placements, sizeof seen.placements) != 0)
+        audit_fault(&s->audit, OBJECT_FREE, "holds other placements than Roost counts");
+    const request_counts *requests = &s->measured.requests;
+    if (requests->made > requests->complete + requests->failed + requests->cancelled)
+        audit_fault(&s->audit, OBJECT_REQUEST, "had no answer when the scene had settled");
+    s->due_ms = wall_ms();
+    return seen;
+}
+
+double session_resident(const session *s)
+{
+    size_t own = s->audit.heap.resident_bytes + (s->options.spans ? spans_bytes(s->options.spans) : 0) +
+                 3 * s->measured.wall_ms.count * sizeof(double);
+    return fmax((double)resident_bytes() - (double)own, 0);
+}
+
+double session_resident_at_rest(session *s, double goal)
+{
+    double deadline = wall_ms() + REST_MS;
+    while (session_resident(s) > goal && wall_ms() < deadline && !is_interrupted())
+        sleep_until(wall_ms() + 20);
+    s->due_ms = wall_ms();
+    return session_resident(s);
+}
+
+uint64_t session_close(session *s)
+{
+    uint64_t left = roost_destroy(s->streamer);
+    s->streamer = NULL;
+    events_collect(s);
+    if (s->focus_tiles)
+        audit_fault(&s->audit, OBJECT_REQUEST, "of the focus was not released exactly once");
+    if (left)
+        audit_fault(&s->audit, OBJECT_FREE, "left memory behind in Roost");
+    audit_close(&s->audit);
+    return left;
+}
+
+int session_verdict(const session *s)
+{
+    if (!s->audit.fault_count)
+        return EXIT_DONE;
+    return complain(EXIT_BAD_DATA, "audit failed: %s (faults in all: %llu)", s->audit.first_fault,
+                    (unsigned long long)s->audit.fault_count);
+}
+
+void measures_free(measures *measured)
+{
+    free(measured->wall_ms.items);
+    free(measured->cpu_ms.items);
+    free(measured->frame_numbers.items);
+    names_free(&measured->messages);
+    *measured = (measures){0};
+}
