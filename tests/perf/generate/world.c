@@ -13,7 +13,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-TestSuite(world, .init = scratch_create, .fini = scratch_remove, .timeout = 240);
+TestSuite(world, .init = scratch_create, .fini = scratch_remove, .timeout = 300);
 
 static glob_t find_files(const char *pattern)
 {

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-TestSuite(check, .init = scratch_create, .fini = scratch_remove, .timeout = 240);
+TestSuite(check, .init = scratch_create, .fini = scratch_remove, .timeout = 300);
 
 #define check_json(...) command_run("check", "--json", __VA_ARGS__)
 

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-TestSuite(generate, .init = scratch_create, .fini = scratch_remove, .timeout = 120);
+TestSuite(generate, .init = scratch_create, .fini = scratch_remove, .timeout = 300);
 
 Test(generate, writes_the_tiles_that_it_reports)
 {

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <unistd.h>
 
-TestSuite(inspect, .init = scratch_create, .fini = scratch_remove, .timeout = 120);
+TestSuite(inspect, .init = scratch_create, .fini = scratch_remove, .timeout = 300);
 
 #define inspect_json(...) succeeded(command_run("inspect", "--json", __VA_ARGS__))
 

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 
-TestSuite(inspect_corpus, .timeout = 500);
+TestSuite(inspect_corpus, .timeout = 300);
 
 static void expect_same_point(const cJSON *found, const cJSON *expected, const char *key, double within)
 {
