@@ -24,14 +24,30 @@ endif()
 
 set(modules roost_m2 roost_jobs roost_scheduler roost_runtime)
 
-add_library(roost SHARED)
+if(ROOST_STATIC)
+    add_library(roost STATIC)
+else()
+    add_library(roost SHARED)
+    # nodelete: a thread that used mimalloc crashes on exit if the library was unloaded first.
+    set(exports ${CMAKE_CURRENT_SOURCE_DIR}/cmake/exports.map)
+    target_link_options(roost PRIVATE LINKER:-z,nodelete LINKER:--version-script=${exports})
+    set_target_properties(roost PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+                          LINK_DEPENDS ${exports})
+endif()
 add_library(roost::roost ALIAS roost)
-target_link_libraries(roost PRIVATE ${modules} Threads::Threads m)
+target_link_libraries(roost PRIVATE "$<BUILD_INTERFACE:${modules};Threads::Threads;m>")
 target_include_directories(roost INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/m2/include>
                                            $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-# A thread that used mimalloc crashes on exit if the library was unloaded first.
-target_link_options(roost PRIVATE -Wl,-z,nodelete)
-set_target_properties(roost PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+# What a host must link after an installed static library.
+if(ROOST_STATIC)
+    set(libraries uv ${roost_allocator_library} pthread m)
+    if(ROOST_MPQ)
+        list(PREPEND libraries storm z bz2)
+    endif()
+    target_link_libraries(roost INTERFACE "$<INSTALL_INTERFACE:${libraries}>")
+    set(roost_system_libraries ${libraries} PARENT_SCOPE)
+endif()
 
 # The same code with its private names in reach, for tests and benchmarks.
 add_library(roost_internal STATIC EXCLUDE_FROM_ALL)
