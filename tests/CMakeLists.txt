@@ -7,6 +7,11 @@ target_include_directories(roost_test_support PUBLIC .)
 target_link_libraries(roost_test_support PUBLIC roost_flags roost_internal PkgConfig::roost_criterion
                       PkgConfig::roost_cjson $<TARGET_NAME_IF_EXISTS:roost_generate>)
 
+# Criterion 2.4's runner leaks when tests with different timeouts run side by side.
+if(ROOST_SANITIZE MATCHES address)
+    set(criterion_options --jobs=1)
+endif()
+
 # One Criterion binary for a folder of tests, which may link further libraries.
 function(roost_suite folder)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
@@ -14,7 +19,7 @@ function(roost_suite folder)
         string(REPLACE / _ name test_${folder})
         add_executable(${name} ${sources})
         target_link_libraries(${name} PRIVATE roost_test_support ${ARGN})
-        add_test(NAME ${folder} COMMAND ${name})
+        add_test(NAME ${folder} COMMAND ${name} ${criterion_options})
         set_tests_properties(${folder} PROPERTIES TIMEOUT 600)
     endif()
 endfunction()
@@ -23,7 +28,9 @@ roost_suite(m2)
 roost_suite(jobs)
 roost_suite(scheduler)
 roost_suite(runtime)
+roost_suite(simulation)
 roost_suite(perf roost_audit $<TARGET_FILE:roost_flags_cli>)
 add_dependencies(test_perf roost_command)
 
+add_subdirectory(package)
 add_subdirectory(fuzz)
