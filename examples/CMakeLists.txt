@@ -4,6 +4,10 @@ target_link_libraries(roost_example_flags INTERFACE roost::roost)
 target_compile_definitions(roost_example_flags INTERFACE _GNU_SOURCE)
 target_compile_options(roost_example_flags INTERFACE ${roost_warnings} -Wno-unused-parameter)
 
+if(ROOST_VIEWER)
+    add_subdirectory(viewer)
+endif()
+
 if(ROOST_EXAMPLES OR ROOST_TESTS)
     foreach(source minimal.c libuv_loop.c animation_provider.c cpp_host.cpp)
         get_filename_component(name ${source} NAME_WE)

@@ -1,0 +1,65 @@
+#include "viewer.h"
+
+#include "draw/shader.h"
+
+#include <stdio.h>
+
+void frame_advance(viewer *app, double elapsed_ms)
+{
+    app->clock_ms += elapsed_ms;
+    for (scene_node *node = LIST_FIRST(&app->nodes); node; node = LIST_NEXT(node, link))
+        if (node->is_animated)
+            roost_playback_advance(&node->playback, node->asset->model, (float)elapsed_ms);
+}
+
+void frame_draw(viewer *app, int width, int height)
+{
+    const roost_settings *settings = &app->wishes.shared.settings;
+    travel_settle(app);
+    app->from = camera_view(&app->eye, settings->up_axis, width, height);
+    visible_gather(&app->visible, &app->nodes, &app->from);
+
+    material_reset();
+    glViewport(0, 0, width, height);
+    glFrontFace(settings->winding == ROOST_WINDING_CW ? GL_CW : GL_CCW);
+    if (app->files.model)
+        glClearColor(0.2F, 0.22F, 0.26F, 1); /* dark, so that glows and untextured parts both show */
+    else
+        glClearColor(SKY_COLOR, 1);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    ground_draw(&app->land, &app->from);
+    models_draw(&app->painter, &app->visible, &app->from, app->clock_ms);
+}
+
+static void describe_world(viewer *app, char *text, size_t capacity)
+{
+    const roost_stats *stats = roost_get_stats(app->streamer);
+    const float *at = app->eye.position;
+    snprintf(text, capacity,
+             "%s mode (M switches, T teleports, W A S D fly, drag to look)\n"
+             "tile %.0f,%.0f   camera %.0f,%.0f,%.0f,%.0f,%.0f\n"
+             "%u tiles, %llu placements, %llu missing, %.0f MB, %.0f%% loaded",
+             mode_names[app->mode], floorf(yards_to_tiles(at[1])), floorf(yards_to_tiles(at[0])), at[0],
+             at[1], at[2], app->eye.heading, app->eye.pitch, stats->tiles,
+             (unsigned long long)stats->placements.materialized,
+             (unsigned long long)stats->placements.missing, (double)stats->memory_bytes / 1048576,
+             100 * stats->progress);
+}
+
+void frame_draw_overlay(viewer *app, const char *remark)
+{
+    char subject[800], text[1600];
+    if (app->files.model)
+        showcase_describe(&app->show, subject, sizeof subject);
+    else
+        describe_world(app, subject, sizeof subject);
+    snprintf(text, sizeof text, "%s%s%s", subject, *remark ? "\n" : "", remark);
+    overlay_draw(&app->panel, &app->from, text, app->wishes.shared.settings.budget_ms);
+}
+
+double frame_clock_ms(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}

@@ -1,0 +1,115 @@
+#include "options.h"
+
+#include <roost/model.h>
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define LARGEST_SIDE 8192 /* pixels */
+#define LARGEST_NUMBER 1e6
+
+const char *const mode_names[] = {"roost", "sync", NULL};
+const char *const measure_names[] = {"flight", "teleport", NULL};
+
+static const char summary[] =
+    "Flies over a map while Roost streams it, or shows one model. Without --data it generates a world.\n"
+    "Keys: W A S D, Space and C fly, Shift hurries, dragging looks round, T teleports, M switches between\n"
+    "the roost and sync modes, Left and Right choose a model's sequence, O hides the overlay, Esc quits.";
+
+static const char examples[] = "  roost-view\n"
+                               "  roost-view --data ~/wow/Data --map azeroth --tile 32,48\n"
+                               "  roost-view Rabbit.m2 --sequence 2 --time-ms 300 --screenshot rabbit.png\n"
+                               "  roost-view --measure teleport --mode sync\n";
+
+/* Reads exactly `count` numbers with `separator` between them. */
+static bool read_numbers(const char *text, char separator, double *numbers, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        char *end;
+        numbers[i] = strtod(text, &end);
+        if (end == text || !(fabs(numbers[i]) <= LARGEST_NUMBER) ||
+            *end != (i + 1 < count ? separator : '\0'))
+            return false;
+        text = end + 1;
+    }
+    return true;
+}
+
+static int read_lists(options *parsed, const char *size, const char *camera, const char *pick)
+{
+    char *end;
+    long width = strtol(size, &end, 10), height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || width < 1 || height < 1 || width > LARGEST_SIDE || height > LARGEST_SIDE)
+        return complain(EXIT_BAD_USAGE, "--size: \"%s\" is not WIDTHxHEIGHT, each from 1 to %d", size,
+                        LARGEST_SIDE);
+    parsed->width = (int)width;
+    parsed->height = (int)height;
+    if (camera && !read_numbers(camera, ',', parsed->camera, 5))
+        return complain(EXIT_BAD_USAGE, "--camera: \"%s\" is not X,Y,Z,HEADING,PITCH", camera);
+    if (pick && !read_numbers(pick, ',', parsed->pick, 2))
+        return complain(EXIT_BAD_USAGE, "--pick: \"%s\" is not X,Y", pick);
+    parsed->has_camera = camera != NULL;
+    parsed->has_pick = pick != NULL;
+    return FLAGS_GO_ON;
+}
+
+static int check_combination(const options *parsed)
+{
+    const flags *shared = &parsed->shared;
+    if (shared->argument_count > 1)
+        return complain(EXIT_BAD_USAGE, "%s: only one model can be shown", shared->arguments[1]);
+    if (shared->tile_count > 1)
+        return complain(EXIT_BAD_USAGE, "--tile: the camera can start over only one");
+    if (parsed->model && (shared->map || shared->tile_count || parsed->has_camera))
+        return complain(EXIT_BAD_USAGE, "--map, --tile and --camera do not go with a model");
+    if (!parsed->model && (parsed->skin || parsed->sequence != ROOST_NONE))
+        return complain(EXIT_BAD_USAGE, "--sequence and --skin need a model");
+    if (parsed->measure != MEASURE_NOTHING && (parsed->model || parsed->screenshot))
+        return complain(EXIT_BAD_USAGE, "--measure goes with neither a model nor --screenshot");
+    if (parsed->has_pick && !parsed->screenshot)
+        return complain(EXIT_BAD_USAGE, "--pick needs --screenshot");
+    return FLAGS_GO_ON;
+}
+
+int options_parse(options *parsed, int argc, const char **argv)
+{
+    *parsed = (options){.sequence = ROOST_NONE, .measure = MEASURE_NOTHING, .frames = 600, .hz = 60};
+    const char *size = "1280x720", *camera = NULL, *pick = NULL;
+    bool version = false;
+    const flag_spec own[] = {
+        {"screenshot", "FILE.png", "wait until the scene is complete, save it and exit",
+         .text = &parsed->screenshot},
+        {"size", "WxH", "of the window or picture, in pixels (1280x720)", .text = &size},
+        {"camera", "X,Y,Z,H,P", "start here, in yards, with this heading and pitch in degrees",
+         .text = &camera},
+        {"time-ms", "T", "how far into their animations models start", .number = &parsed->time_ms,
+         .max = 1e9},
+        {"sequence", "INDEX", "which of the model's sequences to play", .whole = &parsed->sequence,
+         .max = ROOST_MAX_SEQUENCES - 1},
+        {"skin", "NAME.blp", "for the model's replaceable textures: beside it, or a game path",
+         .text = &parsed->skin},
+        {"pick", "X,Y", "with --screenshot, name the placement at this pixel", .text = &pick},
+        {"overlay", NULL, "with --screenshot, include the overlay", .is_on = &parsed->overlay},
+        {"mode", "NAME", "how to load at first", .choice = &parsed->mode, .choices = mode_names},
+        {"measure", "NAME", "fly by script, print the streaming time a frame, and exit",
+         .choice = &parsed->measure, .choices = measure_names},
+        {"frames", "N", "how many to measure (600)", .whole = &parsed->frames, .min = 1, .max = 1e6},
+        {"hz", "N", "frames a second while measuring (60)", .whole = &parsed->hz, .min = 1, .max = 1000},
+        {"version", NULL, "print the version and exit", .is_on = &version},
+        {0},
+    };
+    const flags_usage usage = {"roost-view", "[MODEL.m2]", summary, examples, own, FLAGS_ALL};
+    int status = flags_parse(&parsed->shared, &usage, argc, argv);
+    if (status != FLAGS_GO_ON)
+        return status;
+    parsed->model = parsed->shared.argument_count ? parsed->shared.arguments[0] : NULL;
+    if (version)
+        printf("roost-view %s\n", roost_version());
+    status = version ? EXIT_DONE : read_lists(parsed, size, camera, pick);
+    if (status == FLAGS_GO_ON)
+        status = check_combination(parsed);
+    if (status != FLAGS_GO_ON)
+        flags_free(&parsed->shared);
+    return status;
+}

@@ -1,0 +1,37 @@
+/* The viewer's command line. */
+#ifndef VIEWER_OPTIONS_H
+#define VIEWER_OPTIONS_H
+
+#include "flags/flags.h"
+
+enum {
+    MODE_ROOST,
+    MODE_SYNC
+};
+enum {
+    MEASURE_NOTHING = -1,
+    MEASURE_FLIGHT,
+    MEASURE_TELEPORT
+};
+
+extern const char *const mode_names[];
+extern const char *const measure_names[];
+
+typedef struct options {
+    flags shared;
+    const char *model; /* NULL shows a map */
+    const char *skin, *screenshot;
+    uint32_t sequence; /* ROOST_NONE: the model's default */
+    double time_ms;
+    int mode, measure;
+    uint32_t frames, hz;
+    int width, height;
+    bool has_camera, has_pick, overlay;
+    double camera[5]; /* X, Y, Z, heading, pitch */
+    double pick[2];   /* pixels from the top left */
+} options;
+
+/* Answers as flags_parse does; then give `shared` to flags_free. */
+int options_parse(options *parsed, int argc, const char **argv);
+
+#endif

@@ -1,0 +1,77 @@
+/* The viewer's state, and the steps that its three ways of running share. */
+#ifndef VIEWER_VIEWER_H
+#define VIEWER_VIEWER_H
+
+#include "draw/models.h"
+#include "draw/overlay.h"
+#include "window.h"
+#include "world/atlas.h"
+#include "world/data.h"
+#include "world/ground.h"
+#include "world/showcase.h"
+
+#include <time.h>
+
+typedef struct viewer {
+    options wishes;
+    window screen;
+    data files;
+
+    roost_streamer *streamer;
+    int mode;
+    bool has_failed; /* the map or the model cannot be shown, and the cause has been printed */
+
+    scene nodes;
+    ground land;
+    atlas chart;
+    showcase show;
+
+    camera eye;
+    bool is_landing; /* the camera's height waits for the ground under it */
+    uint32_t jumps;
+    double clock_ms;
+
+    view from;           /* of the last frame drawn */
+    visible_set visible; /* likewise */
+    model_painter painter;
+    overlay panel;
+} viewer;
+
+/* stream.c: the calls into Roost. */
+
+/* Replaces the streamer with one in this mode, since `workers` cannot change. Prints a failure. */
+bool stream_open(viewer *app, int mode);
+void stream_close(viewer *app);
+
+/* One frame's streaming. Returns whether there was any to do. */
+bool stream_frame(viewer *app);
+
+/* Streams until the scene is complete. */
+void stream_finish(viewer *app);
+
+/* travel.c: where the camera goes. */
+
+/* Puts it where the flags say. Prints a failure. */
+bool travel_start(viewer *app);
+void travel_teleport(viewer *app);
+
+/* Keeps it above the ground, or on its model. */
+void travel_settle(viewer *app);
+
+/* frame.c: time and drawing. */
+
+void frame_advance(viewer *app, double elapsed_ms);
+void frame_draw(viewer *app, int width, int height);
+
+/* Adds the overlay, with `remark` as its last line. */
+void frame_draw_overlay(viewer *app, const char *remark);
+
+/* Milliseconds by a POSIX clock. */
+double frame_clock_ms(clockid_t clock);
+
+/* The ways to run. Each returns the exit status. */
+
+int run_interactive(viewer *app);
+int run_measurement(viewer *app);
+
+#endif

@@ -1,0 +1,93 @@
+#include "pick.h"
+
+#include <stb_ds.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Distances along a ray count in its direction's length, so they survive a change of space. */
+typedef struct ray {
+    vec3 origin, direction;
+} ray;
+
+static float box_distance(const ray *line, const roost_box *box)
+{
+    float enters = 0, leaves = INFINITY;
+    for (size_t i = 0; i < 3; i++) {
+        float a = (box->min[i] - line->origin[i]) / line->direction[i];
+        float b = (box->max[i] - line->origin[i]) / line->direction[i];
+        enters = fmaxf(enters, fminf(a, b));
+        leaves = fminf(leaves, fmaxf(a, b));
+    }
+    return enters <= leaves ? enters : INFINITY;
+}
+
+static float mesh_distance(ray *line, const roost_mesh *mesh)
+{
+    float nearest = INFINITY;
+    for (uint32_t i = 0; i < mesh->index_count; i += 3) {
+        vec3 corners[3];
+        float distance;
+        for (uint32_t j = 0; j < 3; j++)
+            memcpy(corners[j], mesh->vertices[mesh->indices[i + j]].position, sizeof(vec3));
+        if (glm_ray_triangle(line->origin, line->direction, corners[0], corners[1], corners[2], &distance))
+            nearest = fminf(nearest, distance);
+    }
+    return nearest;
+}
+
+static float instance_distance(ray *world, const scene_node *node, const roost_transform *transform,
+                               float nearest)
+{
+    mat4 to_model;
+    ray line;
+    transform_to_matrix(transform, to_model);
+    glm_mat4_inv(to_model, to_model);
+    glm_mat4_mulv3(to_model, world->origin, 1, line.origin);
+    glm_mat4_mulv3(to_model, world->direction, 0, line.direction);
+    if (!node->asset)
+        return box_distance(&line, &placeholder_box);
+    const roost_model *model = node->asset->model;
+    float distance = box_distance(&line, &model->bounds);
+    return distance < nearest && model->mesh ? mesh_distance(&line, model->mesh) : distance;
+}
+
+static ray pixel_ray(view *from, int x, int y)
+{
+    vec3 in_view = {(2 * ((float)x + 0.5F) / (float)from->width - 1) / from->view_to_clip[0][0],
+                    (1 - 2 * ((float)y + 0.5F) / (float)from->height) / from->view_to_clip[1][1], -1};
+    mat4 to_world;
+    ray line;
+    glm_mat4_inv(from->world_to_view, to_world);
+    glm_mat4_mulv3(to_world, in_view, 0, line.direction);
+    glm_vec3_copy(from->eye, line.origin);
+    return line;
+}
+
+static void describe(const scene_node *node, const roost_identity *identity, char *text, size_t capacity)
+{
+    char path[ROOST_MAX_PATH];
+    roost_printable(path, sizeof path, node->path);
+    const char *state = node->asset ? "" : " (not loaded)";
+    if (identity->origin == ROOST_ORIGIN_BUILDING_DOODAD)
+        snprintf(text, capacity, "%s%s, doodad %u of building %llu", path, state, identity->doodad_index,
+                 (unsigned long long)identity->id);
+    else
+        snprintf(text, capacity, "%s%s, id %llu", path, state, (unsigned long long)identity->id);
+}
+
+void pick_describe(const visible_set *set, view *from, int x, int y, char *text, size_t capacity)
+{
+    ray line = pixel_ray(from, x, y);
+    float nearest = INFINITY;
+    text[0] = '\0';
+    for (size_t r = 0; r < arrlenu(set->runs); r++) {
+        const visible_run *run = &set->runs[r];
+        for (uint32_t i = run->first; i < run->first + run->count; i++) {
+            float distance = instance_distance(&line, run->node, &set->transforms[i], nearest);
+            if (distance < nearest) {
+                nearest = distance;
+                describe(run->node, set->identities[i], text, capacity);
+            }
+        }
+    }
+}

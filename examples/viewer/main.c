@@ -1,0 +1,58 @@
+/* roost-view: an SDL2 and OpenGL 3.3 renderer on Roost's public API. Start reading at renderer.c. */
+#include "app/viewer.h"
+#include "draw/pick.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define MODEL_ZOOM 2.2F /* the camera's distance, in radii */
+
+static int run_screenshot(viewer *app)
+{
+    const options *wishes = &app->wishes;
+    char text[ROOST_MAX_PATH + 256] = "";
+    stream_finish(app);
+    if (app->has_failed)
+        return EXIT_BAD_DATA;
+    frame_advance(app, wishes->time_ms);
+    frame_draw(app, wishes->width, wishes->height);
+    if (!roost_frame(app->streamer)->is_settled) { /* posing asked for an .anim file */
+        stream_finish(app);
+        frame_draw(app, wishes->width, wishes->height);
+    }
+    if (wishes->has_pick) {
+        pick_describe(&app->visible, &app->from, (int)wishes->pick[0], (int)wishes->pick[1], text,
+                      sizeof text);
+        puts(*text ? text : "nothing");
+    }
+    if (wishes->overlay)
+        frame_draw_overlay(app, text);
+    return window_save_png(wishes->screenshot, wishes->width, wishes->height) ? EXIT_DONE : EXIT_BAD_DATA;
+}
+
+static int run(viewer *app)
+{
+    app->show = (showcase){.wishes = &app->wishes, .nodes = &app->nodes, .zoom = MODEL_ZOOM};
+    if (!window_open(&app->screen, &app->wishes) || !data_open(&app->files, &app->wishes) ||
+        !models_init(&app->painter) || !ground_init(&app->land, app->files.map) ||
+        !overlay_init(&app->panel) || !stream_open(app, app->wishes.mode) || !travel_start(app))
+        return EXIT_BAD_DATA;
+    if (app->wishes.screenshot)
+        return run_screenshot(app);
+    return app->wishes.measure == MEASURE_NOTHING ? run_interactive(app) : run_measurement(app);
+}
+
+int main(int argc, char **argv)
+{
+    static viewer app;
+    int status = options_parse(&app.wishes, argc, (const char **)argv);
+    if (status != FLAGS_GO_ON)
+        return status;
+    status = run(&app);
+    stream_close(&app);
+    visible_free(&app.visible);
+    data_close(&app.files);
+    window_close(&app.screen);
+    flags_free(&app.wishes.shared);
+    return status;
+}

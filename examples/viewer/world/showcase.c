@@ -1,0 +1,124 @@
+#include "showcase.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+roost_code showcase_request(showcase *show, roost_streamer *streamer, const char *path, roost_error *error)
+{
+    roost_model_desc model = {.size = sizeof model, .path = path, .all_sequences = true};
+    return roost_request_model(streamer, &model, NULL, error);
+}
+
+/* Frames the mesh at rest: a model's own bounds leave room for its widest animation. */
+static void measure(showcase *show, const roost_model *model)
+{
+    vec3 box[2];
+    glm_aabb_invalidate(box);
+    for (uint32_t i = 0; i < model->mesh->index_count; i++) {
+        vec3 point;
+        world_to_game(show->wishes->shared.settings.up_axis,
+                      model->mesh->vertices[model->mesh->indices[i]].position, point);
+        glm_vec3_minv(box[0], point, box[0]);
+        glm_vec3_maxv(box[1], point, box[1]);
+    }
+    glm_aabb_center(box, show->center);
+    show->size = fmaxf(glm_aabb_radius(box), 0.01F);
+}
+
+/* A lone model often has its textures beside it, and a creature leaves its skin to the host. */
+static void request_textures(showcase *show, roost_streamer *streamer)
+{
+    const roost_model *model = show->asset.model;
+    for (uint32_t i = 0; i < model->texture_count; i++) {
+        const char *name = strrchr(model->textures[i].path, '/');
+        const char *path = model->textures[i].type != ROOST_TEXTURE_FILE ? show->wishes->skin : NULL;
+        roost_texture_desc texture = {
+            .size = sizeof texture, .path = name ? name + 1 : path, .user = &show->textures[i]};
+        roost_error error;
+        if (!show->textures[i] && texture.path && roost_request_texture(streamer, &texture, NULL, &error))
+            complain(0, "%s", error.message);
+    }
+}
+
+static bool adopt(showcase *show, roost_streamer *streamer, const roost_asset *asset)
+{
+    const roost_model *model = asset->model;
+    uint32_t sequence = show->wishes->sequence;
+    if (!model->mesh)
+        return complain(false, "%s: it has no triangles to show", asset->path);
+    if (sequence == ROOST_NONE)
+        sequence = roost_model_default_sequence(model);
+    else if (sequence >= model->sequence_count)
+        return complain(false, "--sequence: %s has only %u, counted from 0", asset->path,
+                        model->sequence_count);
+    for (uint32_t i = 0; i < model->texture_count; i++)
+        show->textures[i] = asset->textures[i];
+    show->asset = (roost_asset){asset->path, model, asset->mesh, show->textures};
+    roost_batch_info alone = {.path = asset->path,
+                              .asset = &show->asset,
+                              .transforms = &(roost_transform){{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0}},
+                              .identities = &(roost_identity){0},
+                              .count = 1};
+    show->node = or_exit(scene_add(show->nodes, &alone));
+    show->node->is_animated = true;
+    roost_playback_start(&show->node->playback, model, sequence, 0, 0);
+    measure(show, model);
+    request_textures(show, streamer);
+    return true;
+}
+
+bool showcase_on_event(showcase *show, roost_streamer *streamer, const roost_event *event)
+{
+    roost_object *texture = event->user;
+    if (event->type == ROOST_EVENT_FAILED)
+        return complain(texture != NULL, "%s%s", event->message, texture ? "; drawn white" : "");
+    if (event->type != ROOST_EVENT_COMPLETE)
+        return true;
+    if (!texture)
+        return adopt(show, streamer, event->asset);
+    *texture = event->texture;
+    return true;
+}
+
+void showcase_clear(showcase *show)
+{
+    if (show->node)
+        scene_remove(show->node);
+    show->node = NULL;
+}
+
+void showcase_step(showcase *show, bool forwards)
+{
+    uint32_t count = show->node ? show->asset.model->sequence_count : 0;
+    if (count)
+        roost_playback_switch(&show->node->playback, show->asset.model,
+                              (show->node->playback.sequence + (forwards ? 1 : count - 1)) % count);
+}
+
+void showcase_aim(const showcase *show, camera *eye)
+{
+    vec3 forward;
+    camera_forward(eye, forward);
+    for (size_t i = 0; i < 3; i++)
+        eye->position[i] = show->center[i] - forward[i] * show->size * show->zoom;
+    eye->range = 40 * fmaxf(show->size, 0.01F) * show->zoom;
+}
+
+void showcase_describe(const showcase *show, char *text, size_t capacity)
+{
+    text[0] = '\0';
+    if (!show->node)
+        return;
+    const roost_model *model = show->asset.model;
+    uint32_t index = show->node->playback.sequence;
+    char path[ROOST_MAX_PATH], playing[128] = "no sequences";
+    if (index < model->sequence_count)
+        snprintf(playing, sizeof playing, "sequence %u of 0-%u: animation %u, variation %u, %u ms%s", index,
+                 model->sequence_count - 1, model->sequences[index].animation_id,
+                 model->sequences[index].variation, model->sequences[index].length_ms,
+                 roost_model_sequence_state(model, index) == ROOST_OK ? "" : ", keys not found");
+    snprintf(text, capacity, "%s: version %u, %u triangles, %u bones\n%s",
+             roost_printable(path, sizeof path, show->asset.path), model->version, model->triangle_count,
+             model->bone_count, playing);
+}
