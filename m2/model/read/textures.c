@@ -3,6 +3,8 @@
 
 #include <roost/m2/path.h>
 
+#include <strings.h>
+
 #define REPEAT_U 0x1U
 #define REPEAT_V 0x2U
 
@@ -11,14 +13,27 @@ static uint32_t file_id_of(const rst_model_reader *reader, uint32_t slot)
     return slot < reader->texture_ids.size / 4 ? rst_u32(reader->texture_ids.data + (size_t)slot * 4) : 0;
 }
 
+/* Mods edit a name in place and leave its count short, so one that is cut off is read on to its NUL. */
+static size_t name_length(const rst_model_reader *reader, rst_records name)
+{
+    const char *text = (const char *)name.data;
+    size_t length = strnlen(text, rst_min(name.count, ROOST_MAX_PATH));
+    if (name.count <= 1 || length < name.count ||
+        (length >= 4 && strncasecmp(text + length - 4, ".blp", 4) == 0))
+        return length;
+    uint32_t room = reader->image.size - (uint32_t)(name.data - reader->image.data);
+    return strnlen(text, rst_min(room, ROOST_MAX_PATH));
+}
+
 size_t rst_texture_text_size(const rst_model_reader *reader)
 {
     rst_records records = reader->parts[RST_TEXTURES];
     size_t size = 0;
     for (uint32_t i = 0; i < records.count; i++) {
         bool is_resolved = reader->context->resolve && file_id_of(reader, i);
-        size +=
-            is_resolved ? ROOST_MAX_PATH : rst_min(rst_u32(rst_record(records, i) + 8), ROOST_MAX_PATH) + 1;
+        rst_records name;
+        rst_read_records(reader->image, rst_record(records, i) + 8, 1, &name);
+        size += is_resolved ? ROOST_MAX_PATH : name_length(reader, name) + 1;
     }
     return size;
 }
@@ -36,7 +51,7 @@ static bool read_name(rst_model_reader *reader, uint32_t slot, char out[ROOST_MA
         return false;
 
     char stored[ROOST_MAX_PATH + 1];
-    size_t length = rst_min(name.count, ROOST_MAX_PATH);
+    size_t length = name_length(reader, name);
     memcpy(stored, name.data, length);
     stored[length] = '\0';
     roost_error error;

@@ -211,3 +211,12 @@ Test(model_bad_input, text_from_the_file_stays_harmless)
     EXPECT_FLOATS(model->events->position, 0, 2, 0);
     subject_close(&owl);
 }
+
+Test(model_bad_input, a_texture_name_that_outgrew_its_count_is_read_whole)
+{
+    subject owl;
+    subject_write(&owl, gen_static_model(264, "feathers_dark.blp", 1));
+    gen_set_u32(&owl.files.m2, gen_get_u32(&owl.files.m2, AT_TEXTURES + 4) + 8, 8);
+    cr_expect_str_eq(subject_model(&owl)->textures->path, "feathers_dark.blp");
+    subject_close(&owl);
+}
