@@ -1,0 +1,268 @@
+/* A renderer that takes time, refuses and fails as the seed says, and audits what it is given. */
+#include "simulation.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+object *object_make(simulation *sim, object_kind kind, uint32_t member_count)
+{
+    object *made = calloc(1, sizeof *made + member_count * sizeof *made->members);
+    CHECK(sim, made && (!sim->is_destroying || kind == PROTOTYPE));
+    made->older = sim->newest;
+    made->kind = kind;
+    made->is_live = true;
+    made->made_in_frame = sim->frame;
+    sim->newest = made;
+    note(sim, kind);
+    return made;
+}
+
+object *object_of(simulation *sim, roost_object handle, object_kind kind)
+{
+    object *found = (object *)(uintptr_t)handle;
+    CHECK(sim, found && found->kind == kind && found->is_live);
+    return found;
+}
+
+static void count_members(simulation *sim, const object *batch, uint32_t sign)
+{
+    for (uint32_t i = 0; i < batch->member_count; i++)
+        sim->shown[batch->members[i]] += sign;
+    sim->counts[batch->shown_as] += (uint64_t)(int32_t)sign * batch->member_count;
+}
+
+void object_destroy(simulation *sim, roost_object handle, object_kind kind)
+{
+    object *found = object_of(sim, handle, kind);
+    CHECK(sim, found->users == 0);
+    found->is_live = false;
+    for (uint32_t i = 0; i < found->used_count; i++)
+        found->used[i]->users--;
+    count_members(sim, found, UINT32_MAX);
+    sim->undone_creates += found->member_count && found->made_in_frame == sim->frame;
+    sim->now_ns += roll(sim, 20000);
+    note(sim, kind + 100);
+    maybe_call_back(sim);
+}
+
+static roost_code answer(simulation *sim, bool counts_as_create)
+{
+    sim->now_ns += happens(sim, 10) ? 3000000 : roll(sim, 100000);
+    maybe_call_back(sim);
+    if (happens(sim, sim->faults.not_now) || (sim->is_stingy && counts_as_create && sim->creates_in_frame++))
+        return ROOST_NOT_NOW;
+    return happens(sim, sim->faults.renderer_failure) ? ROOST_NO_MEMORY : ROOST_OK;
+}
+
+static void count_upload(simulation *sim, const void *bytes, uint32_t size)
+{
+    note(sim, ((const uint8_t *)bytes)[0] + ((const uint8_t *)bytes)[size - 1] + (uint64_t)size);
+    sim->uploaded_in_frame += size;
+    sim->uploads_in_frame++;
+}
+
+static roost_code create_buffer(simulation *sim, object_kind kind, const void *bytes, uint32_t size,
+                                roost_object *handle)
+{
+    roost_code code = answer(sim, true);
+    if (code != ROOST_OK)
+        return code;
+    object *made = object_make(sim, kind, 0);
+    made->size = size;
+    made->is_complete = !sim->is_sliced;
+    if (made->is_complete)
+        count_upload(sim, bytes, size);
+    *handle = (uintptr_t)made;
+    return ROOST_OK;
+}
+
+static roost_code create_mesh(void *user, const roost_mesh_info *info, roost_object *mesh)
+{
+    uint32_t size = info->mesh->vertex_count * info->mesh->layout.stride + info->mesh->index_count * 2;
+    return create_buffer(user, MESH, info->mesh->vertices, size, mesh);
+}
+
+static roost_code create_texture(void *user, const roost_texture_info *info, roost_object *texture)
+{
+    return create_buffer(user, TEXTURE, info->texture->bytes, info->texture->size, texture);
+}
+
+static roost_code fill(simulation *sim, object *buffer, const void *bytes, uint32_t size, bool is_last)
+{
+    CHECK(sim, size && buffer->filled + size <= buffer->size &&
+                   is_last == (buffer->filled + size == buffer->size));
+    roost_code code = answer(sim, false);
+    if (code == ROOST_OK) {
+        buffer->filled += size;
+        buffer->is_complete = is_last;
+        count_upload(sim, bytes, size);
+    }
+    return code;
+}
+
+static roost_code fill_mesh(void *user, roost_object mesh, const roost_mesh_slice *slice)
+{
+    return fill(user, object_of(user, mesh, MESH), slice->bytes, slice->size, slice->is_last);
+}
+
+static roost_code fill_texture(void *user, roost_object texture, const roost_texture_slice *slice)
+{
+    CHECK(user, slice->offset == object_of(user, texture, TEXTURE)->filled);
+    return fill(user, object_of(user, texture, TEXTURE), slice->bytes, slice->size, slice->is_last);
+}
+
+static void use(simulation *sim, object *user, roost_object handle, object_kind kind)
+{
+    object *used = object_of(sim, handle, kind);
+    CHECK(sim, (used->is_complete || kind == GROUP) && user->used_count < GEN_COUNT(user->used));
+    user->used[user->used_count++] = used;
+    used->users++;
+}
+
+static void use_asset(simulation *sim, object *user, const roost_asset *asset)
+{
+    use(sim, user, asset->mesh, MESH);
+    for (uint32_t i = 0; i < asset->model->texture_count; i++) {
+        if (asset->textures[i])
+            use(sim, user, asset->textures[i], TEXTURE);
+        CHECK(sim, asset->textures[i] || !sim->is_fresh ||
+                       !world_texture_is_sound(asset->model->textures[i].path));
+    }
+}
+
+static object *show(simulation *sim, object_kind kind, verdict shown_as, const roost_batch_info *info)
+{
+    object *made = object_make(sim, kind, info->count);
+    made->shown_as = shown_as;
+    for (uint32_t i = 0; i < info->count; i++) {
+        uint32_t number = world_object_number(&info->identities[i], &info->transforms[i]);
+        CHECK(sim, number < WORLD_OBJECTS);
+        uint32_t model = sim->world->model_of[number];
+        CHECK(sim, shown_as == BUILDING || strcmp(info->path, world_models[model]) == 0);
+        CHECK(sim, shown_as == world_model_verdict(model) || (shown_as == FAILED && !sim->is_fresh));
+        made->members[made->member_count++] = (uint16_t)number;
+        note(sim, number);
+    }
+    count_members(sim, made, 1);
+    return made;
+}
+
+static roost_code create_placed(simulation *sim, object_kind kind, verdict shown_as,
+                                const roost_batch_info *info, roost_object *handle)
+{
+    CHECK(sim, info->count >= 1 && info->tile->id && info->bounds.min[0] <= info->bounds.max[0]);
+    roost_code code = answer(sim, true);
+    if (code != ROOST_OK)
+        return code;
+    object *made = kind == GROUP ? object_make(sim, GROUP, 0) : show(sim, kind, shown_as, info);
+    made->is_complete = kind != GROUP;
+    if (kind == BATCH)
+        use_asset(sim, made, info->asset);
+    *handle = (uintptr_t)made;
+    return ROOST_OK;
+}
+
+static roost_code create_batch(void *user, const roost_batch_info *info, roost_object *batch)
+{
+    return create_placed(user, BATCH, SHOWN, info, batch);
+}
+
+static roost_code create_group(void *user, const roost_batch_info *info, roost_object *group)
+{
+    return create_placed(user, GROUP, SHOWN, info, group);
+}
+
+static roost_code create_buildings(void *user, const roost_batch_info *info, roost_object *buildings)
+{
+    return create_placed(user, BUILDINGS_BATCH, BUILDING, info, buildings);
+}
+
+static roost_code create_placeholders(void *user, const roost_batch_info *info, roost_object *placeholders)
+{
+    verdict shown_as = info->cause == ROOST_NOT_FOUND ? MISSING : FAILED;
+    return create_placed(user, PLACEHOLDERS, info->cause == ROOST_OK ? EMPTY : shown_as, info, placeholders);
+}
+
+static roost_code create_instance(void *user, roost_object group, const roost_instance_info *info,
+                                  roost_object *instance)
+{
+    simulation *sim = user;
+    CHECK(sim, !object_of(sim, group, GROUP)->is_complete && info->phase >= 0 && info->phase < 1);
+    roost_code code = answer(sim, false);
+    if (code != ROOST_OK)
+        return code;
+    roost_batch_info one = {
+        .path = info->path, .transforms = info->transform, .identities = info->identity, .count = 1};
+    object *made = show(sim, INSTANCE, SHOWN, &one);
+    use(sim, made, group, GROUP);
+    if (info->asset)
+        use_asset(sim, made, info->asset);
+    else
+        use(sim, made, info->prototype, PROTOTYPE);
+    *instance = (uintptr_t)made;
+    return ROOST_OK;
+}
+
+static void attach_group(void *user, roost_object group)
+{
+    object *found = object_of(user, group, GROUP);
+    CHECK(user, found->users > 0 && !found->is_complete);
+    found->is_complete = true;
+}
+
+#define DESTROYER(name, kind)                                                                                \
+    static void name(void *user, roost_object handle)                                                        \
+    {                                                                                                        \
+        object_destroy(user, handle, kind);                                                                  \
+    }
+
+DESTROYER(destroy_mesh, MESH)
+DESTROYER(destroy_texture, TEXTURE)
+DESTROYER(destroy_batch, BATCH)
+DESTROYER(destroy_group, GROUP)
+DESTROYER(destroy_instance, INSTANCE)
+DESTROYER(destroy_placeholders, PLACEHOLDERS)
+DESTROYER(destroy_buildings, BUILDINGS_BATCH)
+
+static roost_object stage(void *user, const char *path, const roost_mesh *mesh, const roost_texture *texture)
+{
+    simulation *sim = user;
+    CHECK(sim, *path && !mesh != !texture);
+    if (happens(sim, 300))
+        return 0;
+    atomic_fetch_add_explicit(&sim->staged, 1, memory_order_relaxed);
+    return (uintptr_t)malloc(1);
+}
+
+static void unstage(void *user, roost_object staged)
+{
+    simulation *sim = user;
+    CHECK(sim, atomic_fetch_sub_explicit(&sim->staged, 1, memory_order_relaxed) > 0);
+    free((void *)(uintptr_t)staged);
+    maybe_call_back(sim);
+}
+
+roost_renderer simulated_renderer(simulation *sim)
+{
+    return (roost_renderer){.size = sizeof(roost_renderer),
+                            .user = sim,
+                            .create_mesh = create_mesh,
+                            .fill_mesh = sim->is_sliced ? fill_mesh : NULL,
+                            .destroy_mesh = destroy_mesh,
+                            .create_texture = create_texture,
+                            .fill_texture = sim->is_sliced ? fill_texture : NULL,
+                            .destroy_texture = destroy_texture,
+                            .create_batch = create_batch,
+                            .destroy_batch = destroy_batch,
+                            .create_group = create_group,
+                            .create_instance = create_instance,
+                            .attach_group = attach_group,
+                            .destroy_instance = destroy_instance,
+                            .destroy_group = destroy_group,
+                            .create_placeholders = create_placeholders,
+                            .destroy_placeholders = destroy_placeholders,
+                            .create_buildings = create_buildings,
+                            .destroy_buildings = destroy_buildings,
+                            .stage = stage,
+                            .unstage = unstage};
+}

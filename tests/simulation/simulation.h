@@ -1,0 +1,147 @@
+/* A host in which a seed chooses everything, and which checks Roost against a simple model of what should be.
+ * With no workers it replays exactly: main-thread work is interleaved from inside the jobs' reads. */
+#ifndef SIM_SIMULATION_H
+#define SIM_SIMULATION_H
+
+#include "world.h"
+
+#include <stdatomic.h>
+
+#define CHECK(sim, condition) ((condition) ? (void)0 : simulation_fail(sim, __FILE__, __LINE__, #condition))
+
+#define MOST_WISHES 24
+
+typedef enum object_kind {
+    MESH,
+    TEXTURE,
+    BATCH,
+    GROUP,
+    INSTANCE,
+    PLACEHOLDERS,
+    BUILDINGS_BATCH,
+    PROTOTYPE
+} object_kind;
+
+/* Something that the renderer or the provider made. It is kept after its destruction, to catch later uses. */
+typedef struct object {
+    struct object *older;
+    object_kind kind;
+    bool is_live, is_complete;
+    uint32_t users;
+    uint32_t made_in_frame;
+    uint32_t size, filled; /* bytes */
+    struct object *used[16];
+    uint32_t used_count;
+    verdict shown_as;
+    uint32_t member_count;
+    uint16_t members[];
+} object;
+
+typedef enum wish_kind {
+    WISH_NONE,
+    WISH_TILE,
+    WISH_LAYOUT,
+    WISH_MODEL,
+    WISH_TEXTURE,
+    WISH_PIXELS,
+    WISH_JOB,
+    WISH_KINDS
+} wish_kind;
+
+typedef struct simulation simulation;
+
+/* A request. Its slot is free again once it is both answered and released. */
+typedef struct wish {
+    simulation *sim;
+    wish_kind kind;
+    uint32_t subject;
+    roost_request handle;
+    bool is_answered, is_released, is_complete;
+    bool wants_all_sequences;
+    void *lent; /* freed at its event, so that a sanitizer sees any later use */
+    uint32_t finish_steps;
+    object *held;
+    const roost_model *model;
+} wish;
+
+/* Chances in 1000. Workers read them. */
+typedef struct faults {
+    atomic_uint read_error, no_memory, renderer_failure, not_now;
+} faults;
+
+struct simulation {
+    const world *world;
+    uint64_t seed;
+    atomic_uint_fast64_t draws;
+    uint64_t digest; /* of all that the main thread saw */
+    roost_streamer *streamer;
+    roost_settings settings;
+    faults faults;
+    uint64_t now_ns;
+    uint32_t clock_reads;
+    uint32_t frame;
+    uint32_t depth; /* of jobs that are interrupted by other work */
+    bool is_threaded, is_in_roost, is_calm, is_destroying;
+    bool is_stingy;  /* the renderer takes one create a frame */
+    bool calls_back; /* callbacks make and release requests */
+    bool is_spoiled; /* a passing failure has left its mark on the scene */
+    bool is_fresh;   /* nothing held now has met a fault */
+    bool is_notifying, is_sliced, has_acted, had_ready_work;
+    uint32_t creates_in_frame, undone_creates;
+
+    atomic_size_t allocated, allowed; /* bytes */
+    atomic_int staged, open_files;
+    atomic_bool was_refused;
+
+    object *newest;
+    uint32_t shown[WORLD_OBJECTS];
+    uint64_t counts[VERDICTS];
+    uint64_t uploaded_in_frame;
+    uint32_t uploads_in_frame;
+    bool is_asked[WORLD_MODELS];
+
+    wish wishes[MOST_WISHES];
+    roost_request stale;
+    const roost_model *retained;
+    bool has_focus;
+    float focus[2];                   /* column and row */
+    uint8_t focus_state[WORLD_TILES]; /* the last event's type, or 0 */
+};
+
+_Noreturn void simulation_fail(const simulation *sim, const char *file, int line, const char *condition);
+
+/* Runs one seed to its end, and returns its digest. */
+uint64_t simulate(const world *w, uint64_t seed, int32_t workers);
+
+/* Any thread. */
+uint32_t roll(simulation *sim, uint32_t sides);
+bool happens(simulation *sim, uint32_t chance_in_1000);
+
+/* Main thread. */
+void note(simulation *sim, uint64_t value);
+void take_turn(simulation *sim);
+void act(simulation *sim);
+void maybe_call_back(simulation *sim);
+void make_wish(simulation *sim);
+void release_wish(simulation *sim, wish *w);
+void move_focus(simulation *sim);
+void end_focus(simulation *sim);
+void shuffle_settings(simulation *sim);
+void apply_settings(simulation *sim);
+void on_event(void *user, const roost_event *event);
+
+roost_renderer simulated_renderer(simulation *sim);
+roost_animation_provider simulated_provider(simulation *sim);
+roost_source simulated_source(simulation *sim);
+roost_allocator simulated_allocator(simulation *sim);
+
+object *object_make(simulation *sim, object_kind kind, uint32_t member_count);
+object *object_of(simulation *sim, roost_object handle, object_kind kind);
+void object_destroy(simulation *sim, roost_object handle, object_kind kind);
+
+void check_frame(simulation *sim, const roost_frame_report *report, const roost_settings *settings);
+void check_scene(simulation *sim);
+void check_settled_scene(simulation *sim);
+void check_nothing_is_left(simulation *sim);
+
+#endif
