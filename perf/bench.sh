@@ -27,7 +27,7 @@ run_models() {
     command -v npm >/dev/null || need_packages node
     [[ -d $build/peers/node_modules/@wowserhq/format ]] ||
         npm install --prefix "$build/peers" --ignore-scripts --no-audit --no-fund @wowserhq/format@0.28 >&2
-    "$build/bin/bench_models"
+    NODE_PATH=$build/peers/node_modules "$build/bin/bench_models" node "$root/perf/bench/peer/wowserhq.js"
 }
 
 echo "Measured on $(sed -n 's/^model name[^:]*: //p' /proc/cpuinfo | head -n 1), $(nproc) cores."

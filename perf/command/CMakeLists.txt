@@ -9,4 +9,4 @@ add_executable(roost_command ${sources})
 set_target_properties(roost_command PROPERTIES OUTPUT_NAME roost)
 target_include_directories(roost_command PRIVATE .)
 target_link_libraries(roost_command PRIVATE roost_flags roost roost_flags_cli roost_audit PkgConfig::roost_cjson
-                      Threads::Threads m $<TARGET_NAME_IF_EXISTS:roost_generate>)
+                      Threads::Threads m roost_generate)
