@@ -31,6 +31,7 @@ roost_suite(runtime)
 roost_suite(simulation)
 roost_suite(perf roost_audit $<TARGET_FILE:roost_flags_cli>)
 add_dependencies(test_perf roost_command)
+target_compile_definitions(test_perf PRIVATE WITH_MIMALLOC=$<BOOL:${roost_allocator_library}>)
 
 add_subdirectory(package)
 add_subdirectory(fuzz)

@@ -92,6 +92,6 @@ fi
 echo "### Memory"
 echo
 for cap in 512 48; do
-    storm "memory-$cap" --data "$scratch/x1" --map storm --mode roost --skip-idle --memory-mb $cap
+    storm "memory-$cap" --data "$scratch/x1" --map storm --mode roost --skip-idle --rest 5 --memory-mb $cap
 done
 table memory_table memory-512 memory-48

@@ -10,6 +10,7 @@
 
 enum {
     LEAST_ROUNDS = 4,
+    REST_SECONDS = 2,
     GAUGE_COUNT = 4
 };
 
@@ -20,7 +21,7 @@ typedef struct gauge {
 } gauge;
 
 static const gauge gauges[GAUGE_COUNT] = {
-    {"held MB", 2, 1}, {"resident MB", 1, 16}, {"descriptors", 0, 0}, {"threads", 0, 0}};
+    {"held MB", 2, 1}, {"resident MB", 1, RESIDENT_SLACK_MB}, {"descriptors", 0, 0}, {"threads", 0, 0}};
 
 typedef struct soak {
     double minutes, hz;
@@ -54,7 +55,7 @@ static void take_readings(soak *k, double resident_goal)
     s->measured.wall_ms.count = s->measured.cpu_ms.count = s->measured.frame_numbers.count = 0;
     names_free(&s->measured.messages);
     const double values[GAUGE_COUNT] = {(double)roost_get_stats(s->streamer)->memory_bytes / MEGABYTE,
-                                        session_resident_at_rest(s, resident_goal) / MEGABYTE,
+                                        session_resident_at_rest(s, resident_goal, REST_SECONDS) / MEGABYTE,
                                         (double)descriptor_count(), (double)thread_count()};
     printf("%7.1f%10u%10llu", (wall_ms() - s->opened_ms) / 60000, s->measured.frames,
            (unsigned long long)s->measured.requests.made);
@@ -84,7 +85,7 @@ static int judge(const gauge *g, const numbers *readings)
 static void play_rounds(soak *k)
 {
     session *s = k->session;
-    double resident_goal = session_resident(s) + 4 * MEGABYTE;
+    double resident_goal = session_resident(s) + RESIDENT_SLACK_MB * MEGABYTE;
     printf("%7s%10s%10s", "minutes", "frames", "requests");
     for (size_t i = 0; i < GAUGE_COUNT; i++)
         printf("%13s", gauges[i].name);

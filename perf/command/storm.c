@@ -13,7 +13,7 @@ enum {
 typedef struct storm {
     int scenario, mode;
     uint32_t frames, period;
-    double hz;
+    double hz, rest_s;
     bool skips_idle, wants_json;
     const char *plot_path, *trace_path;
 } storm;
@@ -81,7 +81,7 @@ static int work(void *user, const flags *parsed, const site *where)
             .session = {.settings = parsed->settings, .hz = st->hz, .skips_idle = st->skips_idle},
             .script = {(scenario)st->scenario, st->frames, st->period, mode_names[mode]},
             .traces = st->trace_path != NULL,
-            .waits_for_rest = st->wants_json && mode == MODE_ROOST,
+            .rest_s = st->rest_s,
         };
         status = run_once(where, &options, &runs[r.run_count++]);
     }
@@ -104,6 +104,8 @@ int run_storm(int argc, const char **argv)
         {"period", "N", "frames for a teleport, three tiles of flight or a border crossing (default: 60)",
          .whole = &st.period, .min = 2, .max = 1e6},
         {"skip-idle", NULL, "do not pause while nothing is loading", .is_on = &st.skips_idle},
+        {"rest", "SECONDS", "wait this long at most for resident memory to come back (default: 0)",
+         .number = &st.rest_s, .max = 3600},
         {"json", NULL, "print one JSON object", .is_on = &st.wants_json},
         {"plot", "FILE", "draw the frame times as SVG", .text = &st.plot_path},
         {"trace", "FILE", "write a Chrome trace, which Perfetto opens", .text = &st.trace_path},

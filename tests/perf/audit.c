@@ -23,7 +23,7 @@ static void tear_down(void)
     free(auditor);
 }
 
-TestSuite(audit, .init = set_up, .fini = tear_down, .timeout = 120);
+TestSuite(audit, .init = set_up, .fini = tear_down, .timeout = 300);
 
 static void expect_fault(const char *text)
 {

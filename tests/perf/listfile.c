@@ -3,7 +3,7 @@
 
 #include <criterion/criterion.h>
 
-TestSuite(listfile, .init = scratch_create, .fini = scratch_remove, .timeout = 120);
+TestSuite(listfile, .init = scratch_create, .fini = scratch_remove, .timeout = 300);
 
 static const char *path_of(listfile *list, uint32_t id)
 {

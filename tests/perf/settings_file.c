@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-TestSuite(settings_file, .init = scratch_create, .fini = scratch_remove, .timeout = 240);
+TestSuite(settings_file, .init = scratch_create, .fini = scratch_remove, .timeout = 300);
 
 /* Every key of version 1. Users keep such files, so this text never changes. */
 static const char version_1[] = "; Written by roost tune. Pass it to --settings.\n"

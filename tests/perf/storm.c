@@ -105,6 +105,19 @@ Test(storm, churn_has_every_request_answered_once)
     command_free(&result);
 }
 
+Test(storm, a_memory_cap_holds_and_costs_no_placement)
+{
+    scratch_generate(5, 3);
+    command_result free_run = succeeded(run_storm("--frames", "1", "--mode", "unbudgeted"));
+    command_result capped = succeeded(run_storm("--frames", "1", "--memory-mb", "20", "--workers", "2"));
+    for (const cJSON *run = check_runs(&capped, 3); run; run = run->next) {
+        cr_expect_str_eq(json_string(run, "scene_hash"), json_string(free_run.json, "runs.0.scene_hash"));
+        cr_expect_leq(json_number(run, "memory.peak_bytes"), 20 << 20);
+    }
+    command_free(&free_run);
+    command_free(&capped);
+}
+
 Test(storm, wrong_data_says_what_is_there)
 {
     scratch_generate(1, 1);

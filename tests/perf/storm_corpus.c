@@ -51,7 +51,8 @@ Test(storm_corpus, one_hash_for_any_workers_mode_and_animation)
     static const char *const variants[][4] = {{"--workers", "1", "--mode", "all"},
                                               {"--workers", "2", "--mode", "roost"},
                                               {"--workers", "4", "--mode", "roost"},
-                                              {"--animate", "*", "--mode", "roost"}};
+                                              {"--animate", "*", "--mode", "roost"},
+                                              {"--memory-mb", "48", "--workers", "4"}};
     test_path data = in_corpus("jadeforest");
     char hash[32] = "";
     for (size_t i = 0; i < sizeof variants / sizeof *variants; i++) {
@@ -65,6 +66,24 @@ Test(storm_corpus, one_hash_for_any_workers_mode_and_animation)
             cr_expect_str_eq(json_string(run, "scene_hash"), hash);
             cr_expect_eq(json_number(run, "placements.materialized"), 2201);
             cr_expect_eq(cJSON_GetArraySize(json_at(run, "missing_models")), 1);
+        }
+        command_free(&result);
+    }
+}
+
+/* Its WDT lists the whole map, of which two tiles are there. */
+Test(storm_corpus, every_scenario_ends_on_one_scene)
+{
+    static const char *const scenarios[] = {"teleport", "flight", "churn", "border"};
+    test_path data = in_corpus("jadeforest");
+    for (size_t i = 0; i < sizeof scenarios / sizeof *scenarios; i++) {
+        command_result result =
+            succeeded(command_run("storm", "--json", "--hz", "2000", "--data", data.text, "--map",
+                                  "jadeforest", "--scenario", scenarios[i], "--frames", "130"));
+        for (const cJSON *run = json_at(result.json, "runs")->child; run; run = run->next) {
+            cr_expect_eq(json_number(run, "placements.total"), 4545, "%s", scenarios[i]);
+            if (strcmp(scenarios[i], "border") == 0)
+                cr_expect_eq(json_number(run, "reads.most_of_one_file"), 1);
         }
         command_free(&result);
     }

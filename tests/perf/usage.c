@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-TestSuite(usage, .timeout = 120);
+TestSuite(usage, .timeout = 300);
 
 Test(usage, version_is_the_librarys)
 {

@@ -88,6 +88,7 @@ static void add_requests(cJSON *parent, const request_counts *requests)
     add_count(out, "made", requests->made);
     add_count(out, "complete", requests->complete);
     add_count(out, "failed", requests->failed);
+    add_count(out, "missing", requests->missing);
     add_count(out, "cancelled", requests->cancelled);
 }
 

@@ -8,7 +8,7 @@
 
 enum {
     MAX_LISTED = 50,
-    ROW_COUNT = 15
+    ROW_COUNT = 16
 };
 
 typedef struct row {
@@ -33,6 +33,7 @@ static row row_at(const run_result *run, size_t index)
         {"Time to complete, ms", 0, m->ms_to_complete},
         {"Tiles completed", 0, (double)m->requests.complete},
         {"Tiles cancelled", 0, (double)m->requests.cancelled},
+        {"Tiles missing", 0, (double)m->requests.missing},
         {"File reads", 0, (double)run->reads.count},
         {"Peak memory, MB", 1, (double)run->peak_bytes / MEGABYTE},
         {"Placements materialized", 0, (double)run->scene.placements.materialized},

@@ -81,6 +81,8 @@ static void take_focus_event(session *s, const roost_event *event)
         audit_fault(&s->audit, OBJECT_REQUEST, "of the focus was answered twice");
     } else if (event->type == ROOST_EVENT_TILE_COMPLETE) {
         count_complete(s, entry->wanted);
+    } else if (event->code == ROOST_NOT_FOUND && site_has_terrain(s->site)) {
+        s->measured.requests.missing++;
     } else {
         count_failure(&s->measured, event);
     }

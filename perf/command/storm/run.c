@@ -6,9 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Within this of the start, resident memory is not worth waiting for. */
-#define RESIDENT_SLACK (8 * MEGABYTE)
-
 const char *const mode_names[] = {"roost", "sync", "unbudgeted", "all", NULL};
 
 static void apply_mode(roost_settings *settings, storm_mode mode)
@@ -71,9 +68,8 @@ static void play(session *s, const run_options *options, run_result *result)
         take_scene(s, result);
     script_leave(played);
     result->is_finished = !s->has_stopped;
-    bool waits = options->waits_for_rest && result->is_finished;
-    result->resident_end =
-        session_resident_at_rest(s, waits ? result->resident_start + RESIDENT_SLACK : INFINITY);
+    result->resident_end = session_resident_at_rest(s, result->resident_start + RESIDENT_SLACK_MB * MEGABYTE,
+                                                    result->is_finished ? options->rest_s : 0);
     const roost_stats *stats = roost_get_stats(s->streamer);
     result->peak_bytes = stats->peak_memory_bytes;
     result->settings.workers = (int32_t)stats->workers;
@@ -94,6 +90,7 @@ int run_once(const site *where, const run_options *options, run_result *result)
 {
     session_options own = options->session;
     apply_mode(&own.settings, options->mode);
+    own.is_sync = options->mode == MODE_SYNC;
     own.spans = spans_create(options->traces);
     *result = (run_result){.mode = options->mode,
                            .settings = own.settings,

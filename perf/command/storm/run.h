@@ -20,8 +20,8 @@ typedef struct run_options {
     storm_mode mode;
     session_options session; /* the settings of the roost mode, from which the others' derive; no spans */
     script_options script;
-    bool traces;         /* keep frames and steps in `spans` too */
-    bool waits_for_rest; /* give idle workers time before `resident_end` */
+    bool traces;   /* keep frames and steps in `spans` too */
+    double rest_s; /* the longest wait for idle workers before `resident_end` */
 } run_options;
 
 typedef struct spread {

@@ -9,9 +9,9 @@
 #include <string.h>
 
 enum {
-    JOBS_A_FRAME = 16, /* with no workers */
+    LOADS_A_FRAME = 16, /* with no workers */
     STALL_MS = 120000,
-    REST_MS = 1500
+    REST_STEP_MS = 100
 };
 
 session *session_open(const site *where, const session_options *options)
@@ -53,7 +53,6 @@ static void record(session *s, const roost_frame_report *report, double wall, do
     numbers_add(&m->wall_ms, wall);
     numbers_add(&m->cpu_ms, cpu);
     numbers_add(&m->frame_numbers, s->now.frame);
-    m->instances += report->instances;
     double budget_ms = s->options.settings.budget_ms;
     if (report->limit != ROOST_WAIT_NOTHING && budget_ms > 0) {
         m->limited_frames++;
@@ -75,16 +74,44 @@ static void schedule_next(session *s)
     s->has_stopped |= is_out_of_time || is_interrupted() || s->audit.fault_count;
 }
 
+static const roost_frame_report *take_steps(session *s)
+{
+    const roost_frame_report *report = roost_frame(s->streamer);
+    for (int lane = 0; lane < ROOST_LANE_COUNT; lane++)
+        s->has_acted |= report->steps[lane] > 0;
+    s->measured.instances += report->instances;
+    return report;
+}
+
+static bool run_jobs(session *s, uint64_t limit)
+{
+    bool has_run = roost_run_jobs(s->streamer, (uint32_t)limit) > 0;
+    s->has_acted |= has_run;
+    return has_run;
+}
+
+/* As a blocking loader would: a tile's models and their textures follow it in the same frame, and only
+ * jobs that read a file count as loads. */
+static const roost_frame_report *load_in_place(session *s)
+{
+    uint64_t goal = roost_get_stats(s->streamer)->loads + LOADS_A_FRAME;
+    for (;;) {
+        const roost_frame_report *report = take_steps(s);
+        uint64_t loads = roost_get_stats(s->streamer)->loads;
+        if (loads >= goal || !run_jobs(s, goal - loads))
+            return report;
+    }
+}
+
 void session_end_frame(session *s)
 {
-    uint32_t work = s->options.settings.workers == 0 ? roost_run_jobs(s->streamer, JOBS_A_FRAME) : 0;
-    const roost_frame_report *report = roost_frame(s->streamer);
+    if (s->options.settings.workers == 0 && !s->options.is_sync)
+        run_jobs(s, LOADS_A_FRAME);
+    const roost_frame_report *report = s->options.is_sync ? load_in_place(s) : take_steps(s);
     double wall = wall_ms() - s->now.ms;
     double cpu = thread_cpu_ms() - s->cpu_began;
 
-    for (int lane = 0; lane < ROOST_LANE_COUNT; lane++)
-        work += report->steps[lane];
-    if (work || s->has_acted)
+    if (s->has_acted)
         record(s, report, wall, cpu);
     s->is_settled = report->is_settled;
     events_collect(s);
@@ -144,7 +171,7 @@ scene session_scene(session *s)
     if (memcmp(&seen.placements, &stats->placements, sizeof seen.placements) != 0)
         audit_fault(&s->audit, OBJECT_FREE, "holds other placements than Roost counts");
     const request_counts *requests = &s->measured.requests;
-    if (requests->made > requests->complete + requests->failed + requests->cancelled)
+    if (requests->made > requests->complete + requests->failed + requests->missing + requests->cancelled)
         audit_fault(&s->audit, OBJECT_REQUEST, "had no answer when the scene had settled");
     s->due_ms = wall_ms();
     return seen;
@@ -157,13 +184,18 @@ double session_resident(const session *s)
     return fmax((double)resident_bytes() - (double)own, 0);
 }
 
-double session_resident_at_rest(session *s, double goal)
+double session_resident_at_rest(session *s, double goal, double patience_s)
 {
-    double deadline = wall_ms() + REST_MS;
-    while (session_resident(s) > goal && wall_ms() < deadline && !is_interrupted())
-        sleep_until(wall_ms() + 20);
+    double deadline = wall_ms() + patience_s * 1000;
+    double now = session_resident(s);
+    for (double before = INFINITY;
+         (now > goal || now < before) && wall_ms() < deadline && !is_interrupted();) {
+        sleep_until(wall_ms() + REST_STEP_MS);
+        before = now;
+        now = session_resident(s);
+    }
     s->due_ms = wall_ms();
-    return session_resident(s);
+    return now;
 }
 
 uint64_t session_close(session *s)

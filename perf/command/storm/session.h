@@ -6,9 +6,13 @@
 #include "site.h"
 #include "spans.h"
 
+/* Resident memory should come back to within this of where it started. */
+#define RESIDENT_SLACK_MB 16
+
 typedef struct session_options {
     roost_settings settings;
     double hz;
+    bool is_sync;        /* a frame sees its loads through, with no workers and no limits */
     bool skips_idle;     /* no pause after a frame that left nothing to do */
     double time_limit_s; /* 0 for none */
     span_log *spans;     /* optional */
@@ -17,6 +21,7 @@ typedef struct session_options {
 /* Requests of the storm's own, and tiles of the focus. */
 typedef struct request_counts {
     uint64_t made, complete, failed, cancelled;
+    uint64_t missing; /* tiles that the map lists and the data lacks, as in a partial extraction */
 } request_counts;
 
 /* What a session measured. */
@@ -59,7 +64,7 @@ typedef struct session {
     double opened_ms; /* wall */
     double due_ms;    /* when the next frame begins */
     double worked_ms; /* when the last frame with work began */
-    bool has_acted;   /* this frame made or released a request */
+    bool has_acted;   /* this frame had a request, a release, a job or a step */
     bool is_settled;  /* after the last frame */
     bool has_stopped; /* by a signal, the time limit or a fault: run no more frames */
     note *notes;
@@ -79,7 +84,7 @@ roost_request session_request(session *s, tile_coord tile);
 /* Takes none, and sets the handle to none. */
 void session_release(session *s, roost_request *request);
 
-/* Stops the session with a fault unless `code` is ROOST_OK. */
+/* Stops the session with a failure unless `code` is ROOST_OK. */
 void session_expect(session *s, roost_code code, const roost_error *error);
 
 /* Runs frames until nothing is left to do. */
@@ -91,8 +96,8 @@ scene session_scene(session *s);
 /* The process's resident bytes, less what the storm itself holds. */
 double session_resident(const session *s);
 
-/* The same, once it has come down to `goal` or idle workers have had time to return their memory. */
-double session_resident_at_rest(session *s, double goal);
+/* The same, once idle workers have brought it under `goal` and it has stopped falling, or patience ends. */
+double session_resident_at_rest(session *s, double goal, double patience_s);
 
 /* Destroys the streamer and ends the audit. Returns the bytes that Roost still holds. */
 uint64_t session_close(session *s);

@@ -20,6 +20,11 @@ typedef struct site {
     size_t tile_count;
 } site;
 
+static inline bool site_has_terrain(const site *where)
+{
+    return where->tiles[0].col != ROOST_NO_TILE;
+}
+
 /* A subcommand that needs a site. */
 typedef struct site_task {
     const flags_usage *usage;
