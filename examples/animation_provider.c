@@ -20,7 +20,7 @@ typedef struct import {
 } import;
 
 typedef struct engine {
-    import imports[MAX_IMPORTS];
+import imports[MAX_IMPORTS];
     size_t import_count;
     unsigned static_instances;
 } engine;

@@ -63,6 +63,8 @@ static int check_combination(const options *parsed)
         return complain(EXIT_BAD_USAGE, "--tile: the camera can start over only one");
     if (parsed->model && (shared->map || shared->tile_count || parsed->has_camera))
         return complain(EXIT_BAD_USAGE, "--map, --tile and --camera do not go with a model");
+    if (!parsed->model && shared->data_path_count && !shared->map)
+        return complain(EXIT_BAD_USAGE, "--data needs a model, or --map to name a folder in World/Maps");
     if (!parsed->model && (parsed->skin || parsed->sequence != ROOST_NONE))
         return complain(EXIT_BAD_USAGE, "--sequence and --skin need a model");
     if (parsed->measure != MEASURE_NOTHING && (parsed->model || parsed->screenshot))

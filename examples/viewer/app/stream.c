@@ -10,8 +10,7 @@ static void on_event(void *user, const roost_event *event)
     if (app->files.model) {
         app->has_failed |= !showcase_on_event(&app->show, app->streamer, event);
     } else if (event->type == ROOST_EVENT_FOCUS_FAILED) {
-        complain(0, "%s", event->message);
-        app->has_failed = true;
+        app->has_failed = true; /* the log has the cause */
     } else {
         ground_on_event(&app->land, app->streamer, event);
     }

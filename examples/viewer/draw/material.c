@@ -44,6 +44,7 @@ static const char fragment_source[] =
     "uniform ivec2 layers[4];\n"
     "uniform vec4 color, fog_color;\n"
     "uniform float cutoff;\n"
+    "uniform bool keyed;\n"
     "in vec2 uv[4];\n"
     "in vec4 light_and_fog;\n"
     "out vec4 result;\n"
@@ -63,7 +64,10 @@ static const char fragment_source[] =
     "    if (layer_count > 1) c = combine(c, texture(textures[1], uv[1]), layers[1].x);\n"
     "    if (layer_count > 2) c = combine(c, texture(textures[2], uv[2]), layers[2].x);\n"
     "    if (layer_count > 3) c = combine(c, texture(textures[3], uv[3]), layers[3].x);\n"
-    "    if (c.a < cutoff) discard;\n"
+    /* Smaller mips blur a cut-out's alpha, and would leave distant trees bare: ease the cutoff for them. */
+    "    vec2 texels = fwidth(uv[0]) * vec2(textureSize(textures[0], 0));\n"
+    "    float blur = keyed ? clamp(log2(max(texels.x, texels.y) + 1e-6) / 3.0, 0.0, 1.0) : 0.0;\n"
+    "    if (c.a < mix(cutoff, min(cutoff, 0.4), blur)) discard;\n"
     "    result = vec4(mix(c.rgb, fog_color.rgb, light_and_fog.a * fog_color.a), c.a);\n"
     "}\n";
 
@@ -105,6 +109,7 @@ bool material_init(material_program *program)
         .skinned = glGetUniformLocation(name, "skinned"),
         .color = glGetUniformLocation(name, "color"),
         .cutoff = glGetUniformLocation(name, "cutoff"),
+        .keyed = glGetUniformLocation(name, "keyed"),
         .lit = glGetUniformLocation(name, "lit"),
         .fog_color = glGetUniformLocation(name, "fog_color"),
         .layer_count = glGetUniformLocation(name, "layer_count"),
@@ -157,7 +162,7 @@ static void bind_layers(const material_program *program, const roost_asset *asse
         glActiveTexture(GL_TEXTURE0 + i);
         glBindTexture(GL_TEXTURE_2D, texture ? (GLuint)texture : program->white);
         glBindSampler(i, program->samplers[slot->repeat_u][slot->repeat_v]);
-        layers[i][0] = layer->combiner;
+        layers[i][0] = texture ? layer->combiner : ROOST_COMBINE_MOD; /* so that white changes nothing */
         layers[i][1] = layer->uv_source;
     }
     glUniform1i(program->layer_count, (GLint)draw->layer_count);
@@ -173,6 +178,7 @@ void material_apply(const material_program *program, const roost_asset *asset, c
     glUniform4fv(program->color, 1, pose->color);
     glUniform1f(program->cutoff,
                 draw->alpha_cutoff * (draw->blend == ROOST_BLEND_ALPHA_KEY ? pose->color[3] : 1));
+    glUniform1i(program->keyed, draw->blend == ROOST_BLEND_ALPHA_KEY);
     glUniform1i(program->lit, !(draw->flags & ROOST_DRAW_UNLIT));
     glUniform4f(program->fog_color, rule->fog[0], rule->fog[1], rule->fog[2],
                 draw->flags & ROOST_DRAW_NO_FOG ? 0.0F : 1.0F);

@@ -11,7 +11,7 @@ typedef struct material_program {
     GLuint palette;        /* a uniform buffer of bones */
     GLuint white;          /* for slots without a texture */
     GLuint samplers[2][2]; /* by repeat_u and repeat_v */
-    GLint skinned, color, cutoff, lit, fog_color, layer_count, layers, uv_transforms;
+    GLint skinned, color, cutoff, keyed, lit, fog_color, layer_count, layers, uv_transforms;
 } material_program;
 
 bool material_init(material_program *program);

@@ -76,6 +76,13 @@ static bool is_spare_geoset(const roost_model *model, const roost_draw *draw)
     return false;
 }
 
+/* A sheen or glow that has lost its texture would only hide the solid parts under it. */
+static bool is_bare_effect(const roost_asset *asset, const roost_draw *draw)
+{
+    return draw->blend > ROOST_BLEND_ALPHA && draw->layer_count &&
+           !asset->textures[draw->layers[0].texture] && asset->model->draws[0].blend <= ROOST_BLEND_ALPHA_KEY;
+}
+
 /* Makes the run's solid draws or its blended ones. Returns whether it has any of the other kind. */
 static bool draw_run(model_painter *painter, const visible_set *set, const visible_run *run, view *from,
                      double clock_ms, bool blended)
@@ -91,7 +98,8 @@ static bool draw_run(model_painter *painter, const visible_set *set, const visib
     for (uint32_t i = 0; i < asset->model->draw_count; i++) {
         const roost_draw *draw = &asset->model->draws[i];
         const roost_draw_pose *pose = &painter->draws[i];
-        if (pose->color[3] < HIDDEN_ALPHA || is_spare_geoset(asset->model, draw))
+        if (pose->color[3] < HIDDEN_ALPHA || is_spare_geoset(asset->model, draw) ||
+            is_bare_effect(asset, draw))
             continue;
         if (material_blends(draw, pose) != blended) {
             has_others = true;

@@ -106,7 +106,8 @@ void overlay_draw(const overlay *panel, const view *from, const char *text, doub
     float width = (float)from->width / zoom, height = (float)from->height / zoom;
     corner *triangles = NULL;
     add_text(&triangles, MARGIN, MARGIN, text);
-    add_graph(&triangles, panel, height - MARGIN, (float)budget_ms);
+    if (panel->frames)
+        add_graph(&triangles, panel, height - MARGIN, (float)budget_ms);
 
     glUseProgram(panel->program);
     glUniform2f(glGetUniformLocation(panel->program, "scale"), 2 / width, -2 / height);

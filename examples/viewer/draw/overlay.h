@@ -17,7 +17,7 @@ typedef struct overlay {
 bool overlay_init(overlay *panel);
 void overlay_record(overlay *panel, double streaming_ms);
 
-/* `text` may have several lines. A `budget_ms` that is not positive is no budget. */
+/* `text` may have several lines. The graph needs a recorded frame. A `budget_ms` of 0 or less is none. */
 void overlay_draw(const overlay *panel, const view *from, const char *text, double budget_ms);
 
 #endif

@@ -57,7 +57,7 @@ static bool generate(data *files, const flags *shared)
 bool data_open(data *files, const options *wishes)
 {
     const flags *shared = &wishes->shared;
-    *files = (data){.map = shared->map ? shared->map : "", .model = wishes->model};
+    *files = (data){.map = shared->map, .model = wishes->model};
     for (size_t i = 0; i < shared->data_path_count; i++)
         add_path(files, shared->data_paths[i], strlen(shared->data_paths[i]));
     if (!wishes->model)

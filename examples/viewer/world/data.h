@@ -9,7 +9,7 @@
 
 typedef struct data {
     char **paths;      /* an stb_ds array of copies */
-    const char *map;   /* "" when none was named */
+    const char *map;   /* NULL with a model */
     const char *model; /* its path within them, or NULL */
     bool is_generated;
     world_options generated;

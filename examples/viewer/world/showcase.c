@@ -31,13 +31,16 @@ static void request_textures(showcase *show, roost_streamer *streamer)
 {
     const roost_model *model = show->asset.model;
     for (uint32_t i = 0; i < model->texture_count; i++) {
-        const char *name = strrchr(model->textures[i].path, '/');
-        const char *path = model->textures[i].type != ROOST_TEXTURE_FILE ? show->wishes->skin : NULL;
+        const roost_texture_slot *slot = &model->textures[i];
+        const char *name = strrchr(slot->path, '/');
+        const char *path = slot->type != ROOST_TEXTURE_FILE ? show->wishes->skin : NULL;
         roost_texture_desc texture = {
             .size = sizeof texture, .path = name ? name + 1 : path, .user = &show->textures[i]};
         roost_error error;
         if (!show->textures[i] && texture.path && roost_request_texture(streamer, &texture, NULL, &error))
             complain(0, "%s", error.message);
+        else if (slot->file_id && !*slot->path)
+            complain(0, "texture %u: --listfile would give its name; drawn white", slot->file_id);
     }
 }
 
