@@ -33,5 +33,13 @@ roost_suite(perf roost_audit $<TARGET_FILE:roost_flags_cli>)
 add_dependencies(test_perf roost_command)
 target_compile_definitions(test_perf PRIVATE WITH_MIMALLOC=$<BOOL:${roost_allocator_library}>)
 
+# ThreadSanitizer cannot follow the threads of an OpenGL driver.
+if(TARGET roost-view AND NOT ROOST_SANITIZE STREQUAL "thread")
+    pkg_check_modules(roost_stb REQUIRED IMPORTED_TARGET stb)
+    roost_suite(viewer PkgConfig::roost_stb)
+    target_compile_definitions(test_viewer PRIVATE VIEWER_PROGRAM="$<TARGET_FILE:roost-view>")
+    add_dependencies(test_viewer roost-view)
+endif()
+
 add_subdirectory(package)
 add_subdirectory(fuzz)

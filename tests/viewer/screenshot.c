@@ -1,0 +1,80 @@
+#include "screenshot.h"
+
+#include <criterion/criterion.h>
+#include <stb_image.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define VISIBLE_CHANGE 24 /* summed over the three channels */
+
+viewer_run viewer_shell(const temp_dir *dir, const char *format, ...)
+{
+    char command[2048], line[2100];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(command, sizeof command, format, arguments);
+    va_end(arguments);
+    snprintf(line, sizeof line, "(%s) >output 2>&1", command);
+    cr_assert_eq(chdir(dir->path), 0);
+    setenv("VIEW", VIEWER_PROGRAM, 1);
+    setenv("SDL_VIDEODRIVER", "offscreen", 1);
+    setenv("ASAN_OPTIONS", "detect_leaks=0", 1); /* Mesa leaks */
+    int status = system(line);
+    viewer_run run = {.status = WIFEXITED(status) ? WEXITSTATUS(status) : -1};
+    size_t size;
+    char *output = test_read_file("output", &size);
+    snprintf(run.output, sizeof run.output, "%s",
+             size < sizeof run.output ? output : output + size - sizeof run.output + 1);
+    free(output);
+    return run;
+}
+
+picture viewer_screenshot(const temp_dir *dir, const char *format, ...)
+{
+    char flags[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(flags, sizeof flags, format, arguments);
+    va_end(arguments);
+    viewer_run run =
+        viewer_shell(dir, "\"$VIEW\" --size %dx%d --screenshot shot.png %s", WIDTH, HEIGHT, flags);
+    cr_assert_eq(run.status, 0, "%s", run.output);
+    int width, height, channels;
+    stbi_uc *bytes = stbi_load("shot.png", &width, &height, &channels, 3);
+    cr_assert(bytes && width == WIDTH && height == HEIGHT);
+    picture image;
+    memcpy(&image, bytes, sizeof image);
+    stbi_image_free(bytes);
+    cr_assert_eq(remove("shot.png"), 0);
+    return image;
+}
+
+static double share_of(int count, region area)
+{
+    return (double)count / ((area.right - area.left) * (area.bottom - area.top));
+}
+
+double share_where(const picture *image, region area, bool (*is_match)(pixel))
+{
+    int count = 0;
+    for (int y = area.top; y < area.bottom; y++)
+        for (int x = area.left; x < area.right; x++)
+            count += is_match(image->at[y][x]);
+    return share_of(count, area);
+}
+
+double share_changed(const picture *before, const picture *after, region area)
+{
+    int count = 0;
+    for (int y = area.top; y < area.bottom; y++) {
+        for (int x = area.left; x < area.right; x++) {
+            pixel a = before->at[y][x], b = after->at[y][x];
+            count += abs(a.r - b.r) + abs(a.g - b.g) + abs(a.b - b.b) > VISIBLE_CHANGE;
+        }
+    }
+    return share_of(count, area);
+}

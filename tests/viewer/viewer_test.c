@@ -1,0 +1,160 @@
+/* roost-view on one generated tile. It starts with the gryphon roost in the middle of the picture. */
+#include "screenshot.h"
+
+#include <generate/world.h>
+
+#include <criterion/criterion.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define TILE "--data world --map storm "
+#define GRYPHON "world/World/Storm/Common/GryphonRoost60.m2 "
+
+static const world_options one_tile = {.seed = 1, .cols = 1, .rows = 1};
+
+static const region whole = {0, 0, WIDTH, HEIGHT};
+static const region overhead = {0, 0, WIDTH, 15}, underfoot = {100, 215, 200, HEIGHT};
+static const region treetops = {0, 55, WIDTH, 95};
+static const region gryphon = {90, 70, 190, 165}, nest = {105, 155, 160, 170}, campfire = {20, 140, 65, 180};
+
+static temp_dir dir;
+static char at_roost[256]; /* flags */
+
+static void make_world(void)
+{
+    char error[256];
+    float at[3];
+    dir = temp_dir_create();
+    cr_assert(world_generate(temp_dir_path(&dir, "world").text, &one_tile, error, sizeof error), "%s", error);
+    world_roost_position(&one_tile, at);
+    snprintf(at_roost, sizeof at_roost, TILE "--camera=%f,%f,%f,200,-9", at[0] + 17, at[1] + 9, at[2] + 8);
+}
+
+static void remove_world(void)
+{
+    temp_dir_remove(&dir);
+}
+
+TestSuite(viewer, .init = make_world, .fini = remove_world, .timeout = 240);
+
+static bool is_sky(pixel p)
+{
+    return abs(p.r - 158) < 3 && abs(p.g - 189) < 3 && abs(p.b - 219) < 3;
+}
+
+static bool is_green(pixel p)
+{
+    return p.g > p.r + 10 && p.g > p.b + 20;
+}
+
+static bool is_white(pixel p)
+{
+    return p.r > 130 && abs(p.r - p.g) < 12 && abs(p.r - p.b) < 20;
+}
+
+static bool is_brown(pixel p)
+{
+    return p.r > p.g + 10 && p.g > p.b + 10 && p.r < 200;
+}
+
+static bool is_flame(pixel p)
+{
+    return p.r > 230 && p.b < 140;
+}
+
+static bool is_magenta(pixel p)
+{
+    return p.r > 200 && p.b > 200 && p.g < 60;
+}
+
+#define expect_share(image, area, is_match, least)                                                           \
+    cr_expect_geq(share_where(image, area, is_match), least, #area " " #is_match ": only %.3f",              \
+                  share_where(image, area, is_match))
+
+Test(viewer, draws_the_generated_world)
+{
+    picture image = viewer_screenshot(&dir, "%s", at_roost);
+    expect_share(&image, overhead, is_sky, 0.99);
+    expect_share(&image, treetops, is_green, 0.5);
+    expect_share(&image, underfoot, is_green, 0.99);
+    expect_share(&image, gryphon, is_white, 0.03);
+    expect_share(&image, nest, is_brown, 0.6);
+    expect_share(&image, campfire, is_flame, 0.08);
+}
+
+Test(viewer, the_gryphon_and_the_fire_move_and_nothing_else_does)
+{
+    picture before = viewer_screenshot(&dir, "%s", at_roost);
+    picture after = viewer_screenshot(&dir, "%s --time-ms 700", at_roost);
+    cr_expect_gt(share_changed(&before, &after, gryphon), 0.05);
+    cr_expect_gt(share_changed(&before, &after, campfire), 0.03);
+    cr_expect_eq(share_changed(&before, &after, (region){200, 0, WIDTH, HEIGHT}), 0);
+}
+
+Test(viewer, other_axes_winding_textures_and_mode_give_the_same_picture)
+{
+    picture usual = viewer_screenshot(&dir, "%s", at_roost);
+    picture other =
+        viewer_screenshot(&dir, "%s --up-axis y --winding cw --decode-dxt on --mode sync", at_roost);
+    cr_expect_lt(share_changed(&usual, &other, whole), 0.01);
+}
+
+Test(viewer, names_the_placement_at_a_pixel)
+{
+    const char *command = "\"$VIEW\" %s --size 320x240 --screenshot shot.png --pick %s";
+    viewer_run run = viewer_shell(&dir, command, at_roost, "132,162");
+    cr_expect_not_null(strstr(run.output, "gryphonroost60.m2, id "), "%s", run.output);
+    run = viewer_shell(&dir, command, at_roost, "160,2");
+    cr_expect_not_null(strstr(run.output, "nothing"), "%s", run.output);
+}
+
+Test(viewer, outlines_a_missing_model)
+{
+    cr_assert_eq(viewer_shell(&dir, "rm " GRYPHON).status, 0);
+    picture image = viewer_screenshot(&dir, "%s", at_roost);
+    expect_share(&image, ((region){100, 150, 165, 200}), is_magenta, 0.03);
+    cr_expect_lt(share_where(&image, nest, is_brown), 0.1);
+}
+
+Test(viewer, shows_one_model_with_its_textures_and_sequences)
+{
+    picture before = viewer_screenshot(&dir, GRYPHON);
+    picture after = viewer_screenshot(&dir, GRYPHON "--time-ms 700");
+    expect_share(&before, whole, is_brown, 0.03);
+    cr_expect_gt(share_changed(&before, &after, whole), 0.01);
+}
+
+Test(viewer, measures_streaming_with_uploads)
+{
+    viewer_run run =
+        viewer_shell(&dir, "\"$VIEW\" " TILE "--measure teleport --mode sync --frames 20 --size 64x48");
+    cr_assert_eq(run.status, 0, "%s", run.output);
+    cr_expect(strstr(run.output, "driver: ") && strstr(run.output, "\ncpu "), "%s", run.output);
+    cr_expect_null(strstr(run.output, " 0.0 MB uploaded"), "%s", run.output);
+}
+
+Test(viewer, says_in_one_line_why_it_cannot_run)
+{
+    static const struct {
+        const char *command, *words;
+        int status;
+    } cases[] = {
+        {"env -u DISPLAY -u WAYLAND_DISPLAY -u SDL_VIDEODRIVER \"$VIEW\"", "no display", 1},
+        {"SDL_VIDEODRIVER=dummy \"$VIEW\"", "no OpenGL 3.3", 1},
+        {"\"$VIEW\" --data world --map nowhere --screenshot shot.png", "storm", 1},
+        {"\"$VIEW\" --data world --screenshot shot.png", "--map", 2},
+        {"\"$VIEW\" " TILE "--tile 3,4 --screenshot shot.png", "try 32,32", 1},
+        {"\"$VIEW\" absent.m2 --screenshot shot.png", "absent.m2", 1},
+        {"echo junk >junk.m2; \"$VIEW\" junk.m2 --screenshot shot.png", "junk.m2", 1},
+        {"\"$VIEW\" " GRYPHON "--sequence 99 --screenshot shot.png", "--sequence", 1},
+        {"\"$VIEW\" " GRYPHON "--size 8x8 --screenshot absent/shot.png", "absent/shot.png", 1},
+        {"\"$VIEW\" --size 0x0", "--size", 2},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        viewer_run run = viewer_shell(&dir, "%s", cases[i].command);
+        const char *end = strchr(run.output, '\n');
+        cr_expect(run.status == cases[i].status && strstr(run.output, cases[i].words) && end && !end[1],
+                  "%s: status %d: %s", cases[i].command, run.status, run.output);
+    }
+}
