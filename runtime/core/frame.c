@@ -2,7 +2,7 @@
 #include "core/streamer.h"
 
 #include <math.h>
-#include <stdio.h>
+#include <string.h>
 
 /* roost_finish works in short frames, so that the workers hear of new jobs early. */
 #define FINISH_FRAME_NS 2000000U
@@ -34,7 +34,10 @@ static void run_traced(roost_streamer *s, rst_task *task)
 {
     static const char *const names[] = {"mailbox", "upload", "build", "release"};
     char path[ROOST_MAX_PATH]; /* the step may free the task's */
-    (void)snprintf(path, sizeof path, "%s", task->path ? task->path : "");
+    const char *own = task->path ? task->path : "";
+    size_t length = strnlen(own, sizeof path - 1);
+    memcpy(path, own, length);
+    path[length] = '\0';
     roost_span span = {names[task->step->lane], path, 0};
     s->host.span_begin(s->host.user, &span);
     /* The hook may have changed what the task does next. */
