@@ -1,13 +1,17 @@
-/* A normalised least-mean-squares fit, on the ratio of measured to predicted time. One wild sample, which
- * is usually preemption, moves the fit only a little; two in a row mean that the renderer has changed. */
+/* A Kalman filter over the fixed part and the part per unit. One wild sample, which is usually preemption,
+ * is set aside; two in a row mean that the renderer has changed, and the fit starts again from there. */
 #include <roost/scheduler/cost.h>
 
 #include <math.h>
 
-#define GAIN 0.125F
+/* As shares of a step's cost. */
+#define NOISE 0.2F
+#define DRIFT 0.02F /* from one step to the next */
+#define SMALLEST_PART 0.001F
+
 #define SCATTER_GAIN 0.0625F
 #define FAR_OFF 2.0F
-#define SMALLEST_SHARE 0.02F /* of a sample's cost, in each part: a part at 0 could never grow back */
+#define FAR_OFF_DEVIATIONS 2.0F
 
 static float margin(const rst_cost *cost)
 {
@@ -27,6 +31,11 @@ uint32_t rst_cost_units_within(const rst_cost *cost, float ns)
     return units > 0 ? (uint32_t)units : 0;
 }
 
+static double square(double value)
+{
+    return value * value;
+}
+
 static float larger(float a, float b)
 {
     return a > b ? a : b;
@@ -37,37 +46,52 @@ static float smaller(float a, float b)
     return a < b ? a : b;
 }
 
+/* One sample cannot tell the parts apart: it fixes their sum, and leaves the split open. */
+static void restart(rst_cost *cost, float count, float measured, float fixed_share)
+{
+    cost->fixed_ns = measured * fixed_share;
+    cost->unit_ns = measured * (1 - fixed_share) / count;
+    cost->fixed_variance = square(measured) * (1 + square(NOISE));
+    cost->unit_variance = square(measured / count);
+    cost->covariance = -square(measured) / count;
+    cost->surprise = 0;
+}
+
 void rst_cost_learn(rst_cost *cost, uint32_t units, uint64_t ns)
 {
     float measured = larger((float)ns, 1);
     float count = larger((float)units, 1);
     if (!rst_cost_is_known(cost)) {
-        /* One sample cannot tell the parts apart. Erring towards the unit keeps big steps cautious. */
-        *cost = (rst_cost){.fixed_ns = measured * 0.25F, .unit_ns = measured * 0.75F / count};
+        /* Erring towards the unit keeps big steps cautious. */
+        restart(cost, count, measured, 0.25F);
         return;
     }
     float predicted = cost->fixed_ns + cost->unit_ns * count;
     float ratio = measured / predicted;
-    float fixed_share = cost->fixed_ns / predicted;
-    float unit_share = 1 - fixed_share;
-    float norm = 1 / (fixed_share * fixed_share + unit_share * unit_share);
+    double error = measured - predicted;
+    double fixed_pull = cost->fixed_variance + cost->covariance * count;
+    double unit_pull = cost->covariance + cost->unit_variance * count;
+    double variance = fixed_pull + unit_pull * count + square(NOISE * predicted);
 
-    bool slower_again = ratio > FAR_OFF && cost->surprise > FAR_OFF;
-    bool faster_again = ratio < 1 / FAR_OFF && cost->surprise > 0 && cost->surprise < 1 / FAR_OFF;
-    if (slower_again || faster_again) {
-        float change = slower_again ? smaller(ratio, cost->surprise) : larger(ratio, cost->surprise);
-        cost->fixed_ns *= change;
-        cost->unit_ns *= change;
-        ratio /= change;
+    if ((ratio > FAR_OFF || ratio < 1 / FAR_OFF) && square(error) > square(FAR_OFF_DEVIATIONS) * variance) {
+        bool is_again = cost->surprise > 0 && (ratio > 1) == (cost->surprise > 1);
+        float change = ratio > 1 ? smaller(ratio, cost->surprise) : larger(ratio, cost->surprise);
+        if (is_again) {
+            restart(cost, count, predicted * change, smaller(cost->fixed_ns / predicted, 1 - SMALLEST_PART));
+            return;
+        }
+        cost->surprise = ratio;
+        error = (ratio > 1 ? NOISE : -NOISE) * predicted;
+    } else {
+        cost->surprise = 0;
     }
-    cost->surprise = ratio > FAR_OFF || ratio < 1 / FAR_OFF ? ratio : 0;
+    cost->scatter += SCATTER_GAIN * (smaller((float)fabs(error) / predicted, 1) - cost->scatter);
 
-    float error = smaller(ratio, FAR_OFF) - 1;
-    cost->scatter += SCATTER_GAIN * (fabsf(error) - cost->scatter);
-    cost->fixed_ns *= 1 + GAIN * error * fixed_share * norm;
-    cost->unit_ns *= 1 + GAIN * error * unit_share * norm;
-
-    float least = SMALLEST_SHARE * smaller(measured, predicted);
-    cost->fixed_ns = larger(cost->fixed_ns, least / count);
-    cost->unit_ns = larger(cost->unit_ns, least / larger(count, 65536));
+    float least = SMALLEST_PART * smaller(measured, predicted);
+    cost->fixed_ns = larger((float)(cost->fixed_ns + fixed_pull / variance * error), least);
+    cost->unit_ns =
+        larger((float)(cost->unit_ns + unit_pull / variance * error), least / larger(count, 65536));
+    cost->fixed_variance += square(DRIFT * cost->fixed_ns) - square(fixed_pull) / variance;
+    cost->unit_variance += square(DRIFT * cost->unit_ns) - square(unit_pull) / variance;
+    cost->covariance -= fixed_pull * unit_pull / variance;
 }

@@ -9,7 +9,8 @@
 typedef struct rst_cost {
     float fixed_ns;
     float unit_ns;
-    float scatter;  /* mean error, as a share of the prediction */
+    double fixed_variance, unit_variance, covariance; /* how unsure the two parts are */
+    float scatter;                                    /* mean error, as a share of the prediction */
     float surprise; /* measured over predicted, if the last sample was far off; otherwise 0 */
 } rst_cost;
 
