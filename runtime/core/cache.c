@@ -91,10 +91,9 @@ rst_resource *rst_cache_add(roost_streamer *s, const rst_kind *kind, const char 
     resource->key = key_of(s, kind, path);
     resource->epoch = s->cache.epoch;
     /* Should two paths ever share a key, the second is merely not found again. */
-    if (rst_table_find(&s->cache.table, resource->key))
-        return resource;
-    resource->is_listed = rst_table_add(s, &s->cache.table, resource->key, resource);
-    if (resource->is_listed)
+    const rst_resource *listed = rst_table_add(s, &s->cache.table, resource->key, resource);
+    resource->is_listed = listed == resource;
+    if (listed)
         return resource;
     s->tallies[kind->tally]--;
     rst_free(resource);

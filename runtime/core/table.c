@@ -116,12 +116,18 @@ static void split(roost_streamer *s, rst_table *table, uint64_t key)
     rst_segment *high = new_segment(s, low->depth + 1);
     if (!high)
         return;
-    rst_segment old = *low;
+    /* Without a branch, since nothing could predict which slots are filled. */
+    slot entries[SLOTS];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < SLOTS; i++) {
+        entries[count] = low->slots[i];
+        count += low->slots[i].value != NULL;
+    }
     *low = (rst_segment){.depth = high->depth};
     uint64_t bit = UINT64_C(1) << (64 - high->depth);
-    for (uint32_t i = 0; i < SLOTS; i++)
-        if (old.slots[i].value)
-            put(old.slots[i].key & bit ? high : low, old.slots[i]);
+    rst_segment *halves[] = {low, high};
+    for (uint32_t i = 0; i < count; i++)
+        put(halves[(entries[i].key & bit) != 0], entries[i]);
     direct(table, key | bit, high->depth, high);
 }
 
@@ -133,23 +139,32 @@ static void close_if_empty(rst_table *table)
     }
 }
 
-bool rst_table_add(roost_streamer *s, rst_table *table, uint64_t key, void *value)
+static rst_segment *make_room(roost_streamer *s, rst_table *table, uint64_t key)
 {
     if (!table->directory && !(table->directory = rst_main_alloc_zeroed(s, sizeof *table->directory)))
-        return false;
+        return NULL;
+    if (segment_of(table, key))
+        split(s, table, key);
+    else
+        direct(table, key, table->depth, new_segment(s, table->depth));
     rst_segment *segment = segment_of(table, key);
     if (!segment)
-        direct(table, key, table->depth, new_segment(s, table->depth));
-    else if (segment->count >= SPLIT_AT)
-        split(s, table, key);
-    segment = segment_of(table, key);
-    if (!segment || segment->count == SLOTS - 1) {
         close_if_empty(table);
-        return false;
-    }
-    put(segment, (slot){key, value});
+    return segment;
+}
+
+void *rst_table_add(roost_streamer *s, rst_table *table, uint64_t key, void *value)
+{
+    rst_segment *segment = segment_of(table, key);
+    if ((!segment || segment->count >= SPLIT_AT) && !(segment = make_room(s, table, key)))
+        return NULL;
+    slot *found = probe(segment, key);
+    if (found->value || segment->count == SLOTS - 1)
+        return found->value;
+    *found = (slot){key, value};
+    segment->count++;
     table->count++;
-    return true;
+    return value;
 }
 
 static uint32_t distance(uint32_t from, uint32_t to)

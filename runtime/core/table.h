@@ -26,8 +26,9 @@ uint64_t rst_hash(const void *bytes, size_t size, uint64_t seed);
 /* Where the key's value is stored, until the table next changes; or NULL. */
 void **rst_table_find(const rst_table *table, uint64_t key);
 void rst_table_prefetch(const rst_table *table, uint64_t key);
-/* The key must be absent and the value not NULL. False when memory is refused. */
-bool rst_table_add(roost_streamer *s, rst_table *table, uint64_t key, void *value);
+/* Adds the value, which is not NULL, unless the key has one. Returns the key's value, or NULL when memory is
+ * refused. */
+void *rst_table_add(roost_streamer *s, rst_table *table, uint64_t key, void *value);
 /* The key must be present. */
 void rst_table_remove(rst_table *table, uint64_t key);
 

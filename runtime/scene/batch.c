@@ -210,7 +210,8 @@ void rst_batch_commit(roost_streamer *s, rst_batch *batch)
     count_in_scene(s, batch, 1);
     if (batch->outcome == RST_MATERIALIZED && batch->look != RST_LOOK_BUILDINGS)
         s->report.instances += batch->count - batch->failed_count;
-    for (uint32_t i = 0; build->tile->claims && i < batch->count; i++) {
+    bool is_as_prepared = !batch->is_inherited && batch->outcome == RST_MATERIALIZED && !batch->failed_count;
+    for (uint32_t i = 0; build->tile->claims && !is_as_prepared && i < batch->count; i++) {
         bool has_failed = batch->failed_count && !(batch->is_created && batch->instances[i].is_made);
         rst_claim_at(build, batch->members[i])->outcome = (uint8_t)(has_failed ? RST_FAILED : batch->outcome);
     }

@@ -16,6 +16,7 @@ struct rst_batch {
     rst_look look;
     rst_outcome outcome; /* of the members that did not fail */
     bool is_created;     /* the renderer has it */
+    bool is_inherited;   /* its objects were another tile's to draw */
     bool is_counted;     /* the scene has it */
     uint32_t members[];  /* indices within the job, in the order of its transforms */
 };

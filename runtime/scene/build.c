@@ -44,8 +44,10 @@ static void hold_or_give_up(roost_streamer *s, rst_build *build)
 
 static void withdraw_claims(roost_streamer *s, rst_build *build, uint32_t start, uint32_t end)
 {
-    while (build->tile->claims && end > start)
+    while (build->tile->claims && end > start) {
         rst_claim_withdraw(s, rst_claim_at(build, --end));
+        rst_claim_prepare(build, end);
+    }
 }
 
 static void warn_of_variant(roost_streamer *s, const rst_build *build, uint32_t index)

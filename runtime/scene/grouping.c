@@ -5,10 +5,6 @@
 
 #include <roost/m2/checked.h>
 
-#include <string.h>
-
-#define CLAIMS_AT_ONCE 2048U
-
 static roost_code group_placements(rst_work *work, const rst_tile *tile, rst_grouping **grouping)
 {
     const rst_context *context = &work->context;
@@ -29,7 +25,7 @@ static roost_code group_placements(rst_work *work, const rst_tile *tile, rst_gro
 }
 
 /* Writing every record here also spares the main thread the page faults. */
-static roost_code write_records(const rst_context *context, rst_tile *tile, uint32_t claim_count)
+static roost_code write_records(const rst_context *context, rst_tile *tile)
 {
     const rst_grouping *grouping = tile->grouping;
     roost_code code = ROOST_OK;
@@ -38,11 +34,10 @@ static roost_code write_records(const rst_context *context, rst_tile *tile, uint
         tile->builds[i] = (rst_build){.task.path = group->path, .tile = tile, .group = group};
         tile->absent_models[i] = NULL;
         code = rst_checked_pace(context, tile->resource.path, i);
-    }
-    for (uint32_t done = 0; !code && done < claim_count; done += CLAIMS_AT_ONCE) {
-        uint32_t count = claim_count - done < CLAIMS_AT_ONCE ? claim_count - done : CLAIMS_AT_ONCE;
-        memset(tile->claims + done, 0, count * sizeof *tile->claims);
-        code = rst_checked_proceed(context, tile->resource.path);
+        for (uint32_t index = 0; !code && tile->claims && index < group->count; index++) {
+            rst_claim_prepare(&tile->builds[i], index);
+            code = rst_checked_pace(context, tile->resource.path, group->first + index);
+        }
     }
     return code;
 }
@@ -58,12 +53,13 @@ roost_code rst_tile_group(rst_work *work, rst_resource *resource)
     uint32_t claim_count = tile->map[0] ? tile->grouping->placement_count : 0;
     tile->builds = rst_checked_alloc(context, resource->path,
                                      group_count * (sizeof *tile->builds + sizeof *tile->absent_models) +
-                                         claim_count * sizeof *tile->claims);
+                                         claim_count * (sizeof *tile->keys + sizeof *tile->claims));
     code = ROOST_NO_MEMORY;
     if (tile->builds) {
         tile->absent_models = (const char **)(tile->builds + group_count);
-        tile->claims = claim_count ? (rst_claim *)(tile->absent_models + group_count) : NULL;
-        code = write_records(context, tile, claim_count);
+        tile->keys = (uint64_t *)(tile->absent_models + group_count);
+        tile->claims = claim_count ? (rst_claim *)(tile->keys + claim_count) : NULL;
+        code = write_records(context, tile);
     }
     if (code) {
         context->free(context->user, tile->builds);

@@ -35,6 +35,8 @@ static rst_batch *gather(roost_streamer *s, const rst_batch *old, rst_claim *fir
          count < (uint32_t)rst_batch_limit(s, build->look) && next_heir(s, old, build, &at);)
         count++;
     rst_batch *batch = rst_batch_create(s, build, count);
+    if (batch)
+        batch->is_inherited = true;
     for (rst_claim *heir = first; count--; heir = count ? next_heir(s, old, build, &member) : NULL) {
         heir->is_gathered = batch != NULL;
         if (batch)

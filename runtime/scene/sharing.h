@@ -31,6 +31,10 @@ static inline uint32_t rst_claim_index(const rst_claim *claim)
     return (uint32_t)(claim - claim->build->tile->claims) - claim->build->group->first;
 }
 
+/* Sets a claim up as if it already drew a materialized object. Nearly all will, and the main thread then
+ * never has to touch them. On the worker, and for a claim that is taken back. */
+void rst_claim_prepare(rst_build *build, uint32_t index);
+
 /* Claims `count` placements from `start`, and lists in `drawn` those that this tile must draw. Returns how
  * many it claimed, which is fewer only when memory is refused. */
 uint32_t rst_claim_slice(roost_streamer *s, rst_build *build, uint32_t start, uint32_t count, uint32_t *drawn,

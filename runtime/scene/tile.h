@@ -53,8 +53,9 @@ struct rst_tile {
 
     /* The worker makes these. */
     rst_grouping *grouping;
-    rst_build *builds; /* one block with the next two */
+    rst_build *builds; /* one block with the next three */
     rst_claim *claims; /* one for each placement; NULL in a tile that shares none */
+    uint64_t *keys;    /* likewise: each claim's in the shared table, or 0 for one that is never shared */
     const char **absent_models;
 
     uint32_t build_count; /* adopted so far; while unloading, still to go */

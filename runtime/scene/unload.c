@@ -21,8 +21,11 @@ static void destroy_batch(roost_streamer *s, rst_tile *tile, rst_batch **list)
 
 static void withdraw_standby_claims(roost_streamer *s, rst_build *build)
 {
-    for (unsigned i = 0; i < CLAIMS_A_STEP && build->standby_count; i++)
-        rst_claim_withdraw(s, rst_claim_at(build, --build->cursor));
+    for (unsigned i = 0; i < CLAIMS_A_STEP && build->standby_count; i++) {
+        rst_claim *claim = rst_claim_at(build, --build->cursor);
+        if (claim->role == RST_STANDS_BY)
+            rst_claim_withdraw(s, claim);
+    }
 }
 
 static rst_build *last_build(const rst_tile *tile)

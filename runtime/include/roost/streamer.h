@@ -99,8 +99,8 @@ ROOST_API const roost_frame_report *roost_frame(roost_streamer *streamer);
 ROOST_API const roost_frame_report *roost_frame_within(roost_streamer *streamer, double budget_ms);
 
 /* Blocks, ignoring the budget, until nothing is left to load or unload; with `workers` 0 it runs the jobs.
- * Returns ROOST_NOT_NOW after `timeout_ms` (ROOST_OFF for none), or when only the renderer or the provider
- * can let work go on: call it again once they can. */
+ * Returns ROOST_NOT_NOW after `timeout_ms` (ROOST_OFF for none), when the renderer says so, or when only the
+ * provider can let work go on: call it again then. */
 ROOST_API roost_code roost_finish(roost_streamer *streamer, double timeout_ms);
 
 /* Has Roost request and release the tiles round a camera, nearest first. Call it every frame; it takes
@@ -126,7 +126,8 @@ ROOST_API void roost_notify_provider(roost_streamer *streamer, const char *path)
 ROOST_API uint32_t roost_run_jobs(roost_streamer *streamer, uint32_t limit);
 
 /* For a host without a frame loop: a descriptor that is readable whenever roost_frame has something to do.
- * Poll it, with uv_poll_t for one; never read or close it, and stop polling before roost_destroy. */
+ * Poll it, with uv_poll_t for one; never read or close it, and stop polling before roost_destroy. A pose
+ * or prefetch that answers ROOST_NOT_NOW signals neither this nor `on_wake`: follow it with a frame. */
 ROOST_API int roost_wake_fd(roost_streamer *streamer);
 
 #ifdef __cplusplus
