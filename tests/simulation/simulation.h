@@ -57,6 +57,7 @@ typedef struct wish {
     uint32_t subject;
     roost_request handle;
     bool is_answered, is_released, is_complete;
+    bool is_running; /* written by its job; not atomic, so that TSan checks the order too */
     bool wants_all_sequences;
     void *lent; /* freed at its event, so that a sanitizer sees any later use */
     uint32_t finish_steps;

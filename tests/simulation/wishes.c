@@ -6,9 +6,8 @@
 
 #define JOB_MARK 42
 
-static roost_code run_job(void *user, roost_job *job, roost_error *error)
+static roost_code read_for(const wish *w, roost_job *job, roost_error *error)
 {
-    wish *w = user;
     CHECK(w->sim, *(const uint8_t *)w->lent == JOB_MARK);
     void *bytes;
     size_t size;
@@ -22,6 +21,15 @@ static roost_code run_job(void *user, roost_job *job, roost_error *error)
     result[0] = *(const uint8_t *)w->lent;
     roost_job_set_result(job, result);
     return roost_job_proceed(job) ? ROOST_OK : ROOST_CANCELLED;
+}
+
+static roost_code run_job(void *user, roost_job *job, roost_error *error)
+{
+    wish *w = user;
+    w->is_running = true;
+    roost_code code = read_for(w, job, error);
+    w->is_running = false;
+    return code;
 }
 
 static roost_code finish_job(void *user, void *result)
@@ -181,7 +189,8 @@ static void take_result(simulation *sim, wish *w, const roost_event *event)
 static void take_answer(simulation *sim, const roost_event *event)
 {
     wish *w = event->user;
-    CHECK(sim, w->kind != WISH_NONE && w->handle.id == event->request.id && !w->is_answered);
+    CHECK(sim,
+          w->kind != WISH_NONE && w->handle.id == event->request.id && !w->is_answered && !w->is_running);
     CHECK(sim, (event->type == ROOST_EVENT_CANCELLED) == (w->is_released || sim->is_destroying));
     CHECK(sim, (event->tile != NULL) == (w->kind == WISH_TILE || w->kind == WISH_LAYOUT));
     w->is_answered = true;
