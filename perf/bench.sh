@@ -5,7 +5,7 @@ set -euo pipefail
 # shellcheck source=perf/build.sh
 source "$(dirname "$0")/build.sh"
 
-all_sections=(frames models archives jobs main_thread)
+all_sections=(frames price memory models archives jobs main_thread)
 sections=("$@")
 ((${#sections[@]})) || sections=("${all_sections[@]}")
 targets=()
@@ -14,7 +14,10 @@ for section in "${sections[@]}"; do
         echo "$section: not a section. Usage: $0 [SECTION...], from: ${all_sections[*]}" >&2
         exit 2
     fi
-    if [[ $section == frames ]]; then targets+=(roost_command); else targets+=("bench_$section"); fi
+    case $section in
+    frames | price | memory) targets+=(roost_command) ;;
+    *) targets+=("bench_$section") ;;
+    esac
 done
 if [[ -n ${ROOST_CORPUS:-} ]]; then
     ROOST_CORPUS=$(realpath -e "$ROOST_CORPUS")
@@ -34,7 +37,7 @@ echo "Measured on $(sed -n 's/^model name[^:]*: //p' /proc/cpuinfo | head -n 1),
 for section in "${sections[@]}"; do
     echo
     case $section in
-    frames) "$root/perf/bench/frames.sh" "$roost" ;;
+    frames | price | memory) "$root/perf/bench/frames.sh" "$roost" "$section" ;;
     models) run_models ;;
     *) "$build/bin/bench_$section" ;;
     esac

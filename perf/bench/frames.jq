@@ -13,9 +13,10 @@ def table($heads; row): ($heads | line), ($heads | map("---") | line), (.[] | ro
 
 def frame_table: table(
     ["Scenario", "Mode", "Frames with work", "CPU p99, ms", "Wall p99, ms", "Worst, ms", "Over 1.5 x budget",
-     "Budget used", "Complete in, ms"];
+     "Budget used", "Tiles completed", "Complete in, ms"];
     [.scenario, .name, .frames_with_work, (.cpu_ms.p99, .wall_ms.p99, .wall_ms.max | fixed(2)),
-     (.late_share | percent(2)), (.budget_use | percent(1)), (.ms_to_complete | round)]);
+     (.late_share | percent(2)), (.budget_use | percent(1)), "\(.requests.complete) of \(.requests.made)",
+     (.ms_to_complete | round)]);
 
 def ns_each: .cpu_ms.mean * .frames_with_work * 1e6 / .instances_created;
 def bytes_each: .memory.settled_bytes / .placements.total;
@@ -26,9 +27,9 @@ def scale_table: [range(0; length; 2) as $i | .[$i:$i + 2]] | table(
     [.[0].scenario, (map(ns_each), map(bytes_each) | (.[] | round), (.[1] / .[0] | fixed(2)))]);
 
 def price_table: table(
-    ["Mode", "CPU p99, ms", "Wall p99, ms", "Worst, ms", "Frames to complete", "Complete in, ms"];
-    [.mode, (.cpu_ms.p99, .wall_ms.p99, .wall_ms.max | fixed(2)), .frames_to_complete,
-     (.ms_to_complete | round)]);
+    ["Mode", "CPU p99, ms", "Wall p99, ms", "Worst, ms", "Tiles completed", "Frames to complete", "Complete in, ms"];
+    [.mode, (.cpu_ms.p99, .wall_ms.p99, .wall_ms.max | fixed(2)), "\(.requests.complete) of \(.requests.made)",
+     .frames_to_complete, (.ms_to_complete | round)]);
 
 def memory_table: table(
     ["`memory_mb`", "Peak, MB", "Resident at start, MB", "After release and trim, MB", "Scene hash"];

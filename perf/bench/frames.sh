@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The frame tables of perf/bench.sh. Usage: frames.sh PATH_OF_ROOST
+# The sections of perf/bench.sh that run storms. Usage: frames.sh PATH_OF_ROOST frames|price|memory
 set -euo pipefail
 roost=$1
 here=$(dirname "$0")
@@ -50,48 +50,78 @@ table() {
     echo
 }
 
-"$roost" generate "$scratch/x1" >&2
-"$roost" generate "$scratch/x10" --scale 10 >&2
-sync # or writing the worlds back would compete with the first runs
+# generate SCALE
+generate() {
+    "$roost" generate "$scratch/x$1" --scale "$1" >&2
+    sync -f "$scratch" # or writing the world back would compete with the first runs
+}
 
-rows=()
-for scenario in "${SCENARIOS[@]}"; do
-    frames=$((PERIOD[$scenario] * 5))
-    long_storm "$scenario-roost" x1 "$scenario"
-    fast_storm "$scenario-sync" x1 "$scenario" --mode sync --frames "$frames"
-    fast_storm "$scenario-unbudgeted" x1 "$scenario" --mode unbudgeted --frames "$frames"
-    long_storm "$scenario-roost, 4 workers" x1 "$scenario" --workers 4
-    frames=$((PERIOD[$scenario] * 5))
-    long_storm "$scenario-roost, scale 10" x10 "$scenario"
-    rows+=("$scenario"-{roost,"roost, 4 workers","roost, scale 10",sync,unbudgeted})
-done
-echo "### Frames"
-echo
-echo "\`roost storm --budget-ms 1 --hz $FAST_HZ --skip-idle\`; each roost row has at least $WORK_FRAMES frames with work."
-echo
-table frame_table "${rows[@]}"
+# One scenario at one scale, in every mode. Adds to `rows`.
+measure() {
+    local scenario=$1 scale=$2 mode frames=$((PERIOD[$1] * 5))
+    local world=x$scale at=", scale $scale"
+    ((scale > 1)) || at=
+    long_storm "$scenario-roost$at" "$world" "$scenario"
+    for mode in sync unbudgeted; do
+        fast_storm "$scenario-$mode$at" "$world" "$scenario" --mode $mode --frames "$frames"
+    done
+    long_storm "$scenario-roost, 4 workers$at" "$world" "$scenario" --workers 4
+    rows+=("$scenario"-{roost,"roost, 4 workers",sync,unbudgeted}"$at")
+}
 
-echo "### Ten times the placements"
-echo
-table scale_table {teleport,flight,churn}-roost{,", scale 10"}
+part_frames() {
+    local scale scenario rows=()
+    generate 10
+    for scale in 1 10; do
+        for scenario in "${SCENARIOS[@]}"; do measure "$scenario" $scale; done
+    done
+    cat <<TEXT
+### Frames
 
-echo "### The price of smoothness"
-echo
-echo "Teleports of 5 x 5 tiles at 60 Hz: \`roost storm --budget-ms 1\`."
-echo
-storm price-generated --data "$scratch/x1" --map storm --budget-ms 1 --period 2000 --frames 8000 --skip-idle
-table price_table price-generated
-if [[ -n ${ROOST_CORPUS:-} ]]; then
-    echo "A real tile at 60 Hz and the default budget, from a warm page cache: jadeforest 34,28."
-    echo
-    storm price-warming --data "$ROOST_CORPUS/jadeforest" --map jadeforest --tile 34,28 --mode sync
-    storm price-real --data "$ROOST_CORPUS/jadeforest" --map jadeforest --tile 34,28
-    table price_table price-real
-fi
+\`roost storm --budget-ms 1 --hz $FAST_HZ --skip-idle\`, with \`--period ${PERIOD[teleport]}\` for teleports so that each
+completes. One worker unless stated. Each roost row has at least $WORK_FRAMES frames with work, and the other modes
+play the same script. "Complete in" is the longest wait of a tile that was not cancelled.
 
-echo "### Memory"
-echo
-for cap in 512 48; do
-    storm "memory-$cap" --data "$scratch/x1" --map storm --mode roost --skip-idle --rest 5 --memory-mb $cap
-done
-table memory_table memory-512 memory-48
+TEXT
+    table frame_table "${rows[@]}"
+    cat <<TEXT
+### Ten times the placements
+
+From the one-worker roost runs. Time includes the renderer's copies; bytes are all that Roost holds for the
+settled scene, its cache included.
+
+TEXT
+    table scale_table {teleport,flight,churn}-roost{,", scale 10"}
+}
+
+part_price() {
+    local -a world=(--data "$scratch/x1" --map storm --budget-ms 1)
+    printf '%s\n\n' "### The price of smoothness" "The default storm: \`roost storm --budget-ms 1\`."
+    storm default "${world[@]}"
+    table price_table default
+    printf '%s\n\n' "With time for every teleport to complete: add \`--period 2000 --frames 8000 --skip-idle\`."
+    storm unhurried "${world[@]}" --period 2000 --frames 8000 --skip-idle
+    table price_table unhurried
+    [[ -n ${ROOST_CORPUS:-} ]] || return 0
+    local -a tile=(--data "$ROOST_CORPUS/jadeforest" --map jadeforest --tile "34,28")
+    printf '%s\n\n' "A real tile at 60 Hz and the default budget, from a warm page cache: jadeforest 34,28."
+    storm warming "${tile[@]}" --mode sync
+    storm real "${tile[@]}"
+    table price_table real
+}
+
+part_memory() {
+    local cap
+    printf '%s\n\n' "### Memory" "\`roost storm --mode roost --skip-idle --rest 5 --memory-mb N\`."
+    for cap in 512 48; do
+        storm "memory-$cap" --data "$scratch/x1" --map storm --mode roost --skip-idle --rest 5 --memory-mb $cap
+    done
+    table memory_table memory-512 memory-48
+}
+
+generate 1
+case $2 in
+frames) part_frames ;;
+price) part_price ;;
+memory) part_memory ;;
+esac
