@@ -16,12 +16,12 @@ typedef struct subcommand {
 } subcommand;
 
 static const subcommand subcommands[] = {
-    {"inspect", run_inspect, "describe a model, a tile or a texture"},
-    {"check", run_check, "load every model in files, folders or archives, and list the faults"},
-    {"generate", run_generate, "write a synthetic world"},
     {"storm", run_storm, "stream a storm of tiles, and time each frame"},
     {"tune", run_tune, "find the settings that load quickest within a budget"},
     {"soak", run_soak, "stream for a long time, and check that nothing grows"},
+    {"inspect", run_inspect, "describe a model, a tile or a texture"},
+    {"check", run_check, "load every model in files, folders or archives, and list the faults"},
+    {"generate", run_generate, "write a synthetic world"},
     {NULL, NULL, NULL},
 };
 

@@ -71,7 +71,11 @@ static int work(void *user, const flags *parsed, const site *where)
 {
     const storm *st = user;
     run_result runs[MODE_COUNT];
-    report r = {where->map, parsed->tile_count ? "tiles" : scenario_names[st->scenario], st->hz, runs, 0};
+    report r = {.map = where->map,
+                .is_generated = !parsed->data_path_count,
+                .scenario = parsed->tile_count ? "tiles" : scenario_names[st->scenario],
+                .hz = st->hz,
+                .runs = runs};
     int status = EXIT_DONE;
     for (int mode = 0; mode < MODE_COUNT && status == EXIT_DONE && !is_interrupted(); mode++) {
         if (st->mode != MODE_COUNT && st->mode != mode)

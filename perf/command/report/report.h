@@ -8,6 +8,7 @@
 
 typedef struct report {
     const char *map;
+    bool is_generated;
     const char *scenario; /* its name, or "tiles" */
     double hz;
     const run_result *runs;

@@ -104,6 +104,8 @@ void report_table(const report *r)
            " missing, %" PRIu64 " empty, %" PRIu64 " failed\n",
            placements_total(counts), counts->materialized, first->scene.animated, counts->missing,
            counts->empty, counts->failed);
+    if (r->is_generated && first->measured.messages.count)
+        puts("The generated world lacks a few files on purpose.");
     print_names("Missing models", &first->missing_models);
     print_names("Failed models", &first->failed_models);
     print_messages(first);
