@@ -102,6 +102,7 @@ static void init(roost_streamer *s, const description *d, rst_memory *memory)
     rst_cache_init(&s->cache);
     rst_pressure_init(&s->pressure);
     rst_list_init(&s->requests.all);
+    rst_list_init(&s->scene.line);
     rst_list_init(&s->key_watch.models);
 }
 

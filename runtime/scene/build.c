@@ -1,6 +1,7 @@
 /* One build step: observe, plan, and materialize a slice. */
 #include "core/streamer.h"
 #include "scene/batch.h"
+#include "scene/line.h"
 #include "scene/observers.h"
 #include "scene/sharing.h"
 
@@ -180,6 +181,9 @@ static void step(roost_streamer *s, rst_task *task)
         materialize_as(s, build, RST_LOOK_BUILDINGS, plan_slice(s, build, RST_LOOK_BUILDINGS));
     else
         dispatch(s, build);
+    bool goes_on = task->entry.queue == &s->lanes[ROOST_LANE_BUILD];
+    if (!goes_on || s->budget.stops[ROOST_LANE_BUILD] == RST_STOP_RENDERER)
+        rst_line_count_turn(s, build);
 }
 
 const rst_step rst_build_step = {step, ROOST_LANE_BUILD, RST_ADMITS_ITSELF};

@@ -4,6 +4,8 @@
 
 #include "core/table.h"
 
+#include <roost/scheduler/list.h>
+
 /* What became of a placement, in the order of roost_placement_counts. */
 typedef enum rst_outcome {
     RST_MATERIALIZED,
@@ -16,6 +18,7 @@ typedef enum rst_outcome {
 typedef struct rst_scene {
     rst_table shared;       /* from an object's key to the claim that draws it */
     uint32_t variant_count; /* of objects there whose id another already had */
+    rst_link line;          /* see line.h */
     uint64_t tiles_made;
     uint64_t placements[RST_OUTCOMES];
     void *scratch; /* transforms, then identities, for a batch whose placements are not neighbours */

@@ -4,6 +4,7 @@
 #include "core/streamer.h"
 #include "core/work.h"
 #include "requests/status.h"
+#include "scene/line.h"
 
 #include <roost/m2/path.h>
 
@@ -81,6 +82,7 @@ static void grouped(roost_streamer *s, rst_resource *resource)
     rst_discard(s, tile->copy);
     tile->copy = NULL;
     resource->stage = ROOST_STAGE_BUILDING;
+    rst_line_join(s, tile);
     rst_resource_continue(s, resource, &step);
 }
 

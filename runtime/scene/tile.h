@@ -39,7 +39,8 @@ typedef struct rst_build {
     rst_look look;       /* of its last slice */
     bool is_judged;      /* the next two are set */
     bool is_native_candidate, is_import_candidate;
-    bool has_losses; /* some placement is missing or failed */
+    bool has_had_turn; /* see line.h */
+    bool has_losses;   /* some placement is missing or failed */
 } rst_build;
 
 struct rst_tile {
@@ -62,6 +63,9 @@ struct rst_tile {
     rst_link unfinished;  /* build jobs, oldest first */
     uint32_t handled;     /* placements */
     uint32_t handover_tries;
+    rst_link in_line; /* see line.h */
+    uint32_t turns_left;
+    bool has_queued_to_go, is_unloading;
     uint64_t placements[RST_OUTCOMES];
     roost_tile_report report;
 };

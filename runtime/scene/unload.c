@@ -1,6 +1,7 @@
 /* Unloading a tile, job by job from the last: its batches, its claims that stand by, then its model. */
 #include "core/streamer.h"
 #include "scene/handover.h"
+#include "scene/line.h"
 #include "scene/sharing.h"
 
 #define CLAIMS_A_STEP 512U
@@ -51,6 +52,10 @@ bool rst_tile_unload(roost_streamer *s, rst_resource *resource)
 {
     rst_tile *tile = (rst_tile *)resource;
     rst_build *build = last_build(tile);
+    if (!tile->is_unloading) {
+        tile->is_unloading = rst_admit(s, RST_COST_CHORE, 1, 1) && rst_line_pass(s, tile);
+        return false;
+    }
     if (build && (build->batches || build->owed)) {
         destroy_batch(s, tile, build->batches ? &build->batches : &build->owed);
         return false;
