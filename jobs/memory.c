@@ -5,6 +5,13 @@
 
 #ifdef RST_MIMALLOC
 #include <mimalloc.h>
+#include <pthread.h>
+
+#if MI_MALLOC_VERSION < 212
+#define RETURN_DELAY mi_option_decommit_delay
+#else
+#define RETURN_DELAY mi_option_purge_delay
+#endif
 #endif
 
 struct rst_memory {
@@ -178,6 +185,14 @@ void rst_memory_collect(const rst_memory *memory)
     if (memory->backend.alloc != default_alloc)
         return;
 #ifdef RST_MIMALLOC
+    /* Beside a live block, a collection only marks free pages to go after a delay, which an idle thread
+     * never acts on. The option is process-wide, so the workers of all streamers take turns to lift it. */
+    static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&turn);
+    long delay = mi_option_get(RETURN_DELAY);
+    mi_option_set(RETURN_DELAY, 0);
     mi_collect(true);
+    mi_option_set(RETURN_DELAY, delay);
+    pthread_mutex_unlock(&turn);
 #endif
 }

@@ -1,4 +1,4 @@
-/* Counted memory under a hard cap. Every call is safe from any thread, and none blocks. */
+/* Counted memory under a hard cap. Every call is safe from any thread, and only collecting blocks. */
 #ifndef RST_JOBS_MEMORY_H
 #define RST_JOBS_MEMORY_H
 
@@ -55,7 +55,8 @@ void rst_free(void *block);
 /* Frees the block and leaves its cost reserved. */
 void rst_free_to_reservation(void *block);
 
-/* Returns the calling thread's free pages to the system. It can take milliseconds. */
+/* Returns the calling thread's free pages to the system. For workers only: it takes a lock, and can take
+ * milliseconds. */
 void rst_memory_collect(const rst_memory *memory);
 
 #endif
