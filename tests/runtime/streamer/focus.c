@@ -1,0 +1,210 @@
+/* The tiles round a camera. */
+#include "runtime/host/host.h"
+
+#include <math.h>
+
+/* Tiles 10 to 18 each way, apart from 17,17. Each has one tree, whose id is 100 * col + row. */
+static void put_map(void)
+{
+    gen_map map = {0};
+    for (uint32_t row = 10; row < 19; row++)
+        for (uint32_t col = 10; col < 19; col++) {
+            map.tiles[row] |= (uint64_t)(col != 17 || row != 17) << col;
+            put_tile(
+                (gen_tile){col, row, .doodads = GEN_ITEMS(gen_placement, {TREE, .id = 100 * col + row})});
+        }
+    put_file(MAP_FILE, gen_wdt(&map));
+}
+
+static void set_up(void)
+{
+    host_set_up();
+    put_map();
+    set("load_radius", "1");
+}
+
+TestSuite(focus, .init = set_up, .fini = host_tear_down, .timeout = 120);
+
+/* In tiles, and tiles a second towards higher columns. */
+static void look_at(const char *map, float col, float row, float speed)
+{
+    float north = (32 - row) * ROOST_TILE_YARDS;
+    float west = (32 - col) * ROOST_TILE_YARDS;
+    float east_speed = speed * ROOST_TILE_YARDS;
+    roost_focus_desc desc = {sizeof desc, map, {north, west, 500}, {0, -east_speed, 0}};
+    if (host.settings.up_axis == ROOST_UP_Y)
+        desc = (roost_focus_desc){sizeof desc, map, {north, 500, -west}, {0, 0, east_speed}};
+    cr_assert_eq(roost_focus(streamer(), &desc, NULL), ROOST_OK);
+}
+
+static void stand_at(float col, float row)
+{
+    look_at(MAP, col, row, 0);
+    settle();
+}
+
+static bool is_shown(unsigned col, unsigned row)
+{
+    return times_shown(100 * col + row) == 1;
+}
+
+Test(focus, wants_the_tiles_in_its_radius_nearest_first_and_announces_them)
+{
+    stand_at(14.5F, 12.5F);
+    cr_assert(gpu.live[BATCH] == 9 && is_shown(13, 11) && is_shown(15, 13));
+    int last_distance = 0;
+    for (unsigned i = 0; i < 9; i++) {
+        const roost_tile *tile = &live_one(BATCH, i)->tile;
+        int distance = abs(tile->col - 14) + abs(tile->row - 12);
+        cr_assert(distance >= last_distance && host.events[i].event.type == ROOST_EVENT_TILE_WANTED);
+        last_distance = distance;
+    }
+    cr_assert(count_events(ROOST_EVENT_TILE_COMPLETE) == 9 && host.event_count == 18);
+
+    roost_request own = host.events[0].event.request;
+    cr_assert_eq(roost_get_status(streamer(), own)->stage, ROOST_STAGE_COMPLETE);
+    cr_assert_eq(roost_release(streamer(), own), ROOST_INVALID);
+    roost_focus(streamer(), NULL, NULL);
+    settle();
+    cr_assert(count_events(ROOST_EVENT_TILE_RELEASED) == 9 && !gpu.live[BATCH] && !stats()->tiles);
+}
+
+Test(focus, asks_only_for_tiles_that_the_map_lists)
+{
+    stand_at(18.5F, 18.5F);
+    cr_assert(gpu.live[BATCH] == 3 && !is_shown(17, 17) && !host.message_count);
+    stand_at(-1e30F, 1e30F);
+    cr_assert_eq(gpu.live[BATCH], 0);
+}
+
+Test(focus, looks_ahead_along_the_velocity_whichever_axis_is_up)
+{
+    for (unsigned i = 0; i < 2; i++) {
+        set("up_axis", i ? "y" : "z");
+        set("unload_radius", "3");
+        look_at(MAP, 14.5F, 12.5F, 1);
+        settle();
+        cr_assert(is_shown(16, 12) && !is_shown(12, 12) && gpu.live[BATCH] == 12);
+        cr_assert(live_one(BATCH, 0)->tile.col == 15 && live_one(BATCH, 0)->tile.row == 12);
+        host_stop();
+    }
+}
+
+Test(focus, crossing_a_border_to_and_fro_unloads_nothing)
+{
+    for (unsigned i = 0; i < 10; i++) {
+        look_at(MAP, i % 2 ? 14.2F : 13.8F, 12.5F, i % 2 ? 5 : -5);
+        settle();
+    }
+    cr_assert(count_events(ROOST_EVENT_TILE_WANTED) == 12 && !count_events(ROOST_EVENT_TILE_RELEASED));
+    stand_at(15.5F, 12.5F);
+    cr_assert(!is_shown(12, 12) && is_shown(13, 12) && count_events(ROOST_EVENT_TILE_RELEASED) == 3);
+}
+
+Test(focus, a_teleport_cancels_what_was_queued)
+{
+    look_at(MAP, 11.5F, 11.5F, 0);
+    frame();
+    roost_frame(streamer());
+    cr_assert_eq(stats()->pending_jobs, 9);
+    stand_at(15.5F, 15.5F);
+    cr_assert(!opens_of("world/maps/vale/vale_11_11.adt") && gpu.calls[BATCH] == 9);
+    cr_assert(count_events(ROOST_EVENT_TILE_RELEASED) == 9 && count_events(ROOST_EVENT_TILE_COMPLETE) == 9);
+}
+
+Test(focus, queued_tiles_are_reordered_as_the_camera_moves)
+{
+    set("load_radius", "2");
+    look_at(MAP, 14.5F, 14.5F, 0);
+    frame();
+    roost_frame(streamer());
+    look_at(MAP, 15.5F, 13.5F, 0);
+    roost_frame(streamer());
+    roost_run_jobs(streamer(), 1);
+    cr_assert_eq(opens_of("world/maps/vale/vale_15_13.adt"), 1);
+}
+
+Test(focus, a_request_pins_its_tile)
+{
+    stand_at(11.5F, 11.5F);
+    roost_request pin = completed(ask_tile(11, 11))->request;
+    cr_assert_eq(gpu.calls[BATCH], 9);
+    stand_at(15.5F, 15.5F);
+    cr_assert(is_shown(11, 11) && !is_shown(10, 10));
+    release(pin);
+    settle();
+    cr_assert_not(is_shown(11, 11));
+}
+
+Test(focus, follows_a_change_of_radius)
+{
+    stand_at(14.5F, 14.5F);
+    set("load_radius", "2");
+    settle();
+    cr_assert_eq(gpu.live[BATCH], 25);
+    set("load_radius", "0");
+    set("unload_radius", "0");
+    settle();
+    cr_assert(gpu.live[BATCH] == 1 && is_shown(14, 14));
+}
+
+Test(focus, a_bad_tile_fails_alone_and_is_not_asked_for_again)
+{
+    file_at("world/maps/vale/vale_14_14.adt")->bytes.size = 10;
+    stand_at(14.5F, 14.5F);
+    stand_at(14.7F, 14.3F);
+    cr_assert(count_events(ROOST_EVENT_TILE_FAILED) == 1 && gpu.live[BATCH] == 8);
+}
+
+Test(focus, a_wrong_map_fails_once_and_lists_the_maps)
+{
+    stand_at(14.5F, 14.5F);
+    host.event_count = 0;
+    for (unsigned i = 0; i < 3; i++) {
+        look_at("Veil", 14.5F + (float)i, 14.5F, 0);
+        settle();
+    }
+    cr_assert(count_events(ROOST_EVENT_FOCUS_FAILED) == 1 && !gpu.live[BATCH]);
+    const roost_event *failure = &host.events[host.event_count - 1].event;
+    cr_assert(failure->code == ROOST_NOT_FOUND && strstr(failure->message, "the maps are: vale"));
+    stand_at(14.5F, 14.5F);
+    cr_assert_eq(gpu.live[BATCH], 9);
+}
+
+Test(focus, a_repaired_map_loads_once_it_is_forgotten)
+{
+    file_at(MAP_FILE)->bytes.size = 10;
+    stand_at(14.5F, 14.5F);
+    cr_assert_eq(count_events(ROOST_EVENT_FOCUS_FAILED), 1);
+    put_map();
+    roost_forget(streamer(), MAP_FILE, NULL);
+    settle();
+    cr_assert_eq(gpu.live[BATCH], 9);
+}
+
+Test(focus, refuses_a_camera_that_is_not_finite_and_keeps_the_last)
+{
+    roost_error error;
+    stand_at(14.5F, 14.5F);
+    roost_focus_desc desc = {sizeof desc, MAP, {0, NAN, 0}, {0}};
+    expect_failure(roost_focus(streamer(), &desc, &error), ROOST_INVALID, error, "position");
+    desc = (roost_focus_desc){sizeof desc, MAP, {0}, {0, 0, INFINITY}};
+    expect_failure(roost_focus(streamer(), &desc, &error), ROOST_INVALID, error, "velocity");
+    cr_assert(frame()->is_settled && gpu.live[BATCH] == 9);
+}
+
+static void flee_once(const roost_event *event)
+{
+    (void)event;
+    host.on_event = NULL;
+    look_at(MAP, 15.5F, 15.5F, 0);
+}
+
+Test(focus, an_event_may_move_it_and_destroying_releases_its_tiles)
+{
+    host.on_event = flee_once;
+    stand_at(11.5F, 11.5F);
+    cr_assert(gpu.live[BATCH] == 9 && is_shown(15, 15));
+    host_stop();
+    cr_assert(count_events(ROOST_EVENT_TILE_WANTED) == 10 && count_events(ROOST_EVENT_TILE_RELEASED) == 10);
+}
