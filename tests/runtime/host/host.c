@@ -136,6 +136,18 @@ roost_request ask_model(const char *path)
     return asked(roost_request_model(streamer(), &desc, &handle, &refusal));
 }
 
+roost_request ask_with_all_sequences(const char *path)
+{
+    roost_model_desc desc = {.size = sizeof desc, .path = path, .all_sequences = true};
+    return asked(roost_request_model(streamer(), &desc, &handle, &refusal));
+}
+
+roost_request ask_pixels(const char *path)
+{
+    roost_texture_desc desc = {.size = sizeof desc, .path = path, .pixels = true};
+    return asked(roost_request_texture(streamer(), &desc, &handle, &refusal));
+}
+
 roost_request ask_texture(const char *path)
 {
     roost_texture_desc desc = {.size = sizeof desc, .path = path};
@@ -181,6 +193,11 @@ roost_request place_list(uint32_t count, const char *const *paths)
 void release(roost_request request)
 {
     REQUIRE(roost_release(streamer(), request) == ROOST_OK);
+}
+
+void release_at_once(const roost_event *event)
+{
+    release(event->request);
 }
 
 static unsigned kept(unsigned count)

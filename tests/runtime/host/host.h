@@ -66,7 +66,9 @@ void frames(unsigned count);
 void settle(void);
 
 roost_request ask_model(const char *path);
+roost_request ask_with_all_sequences(const char *path);
 roost_request ask_texture(const char *path);
+roost_request ask_pixels(const char *path);
 roost_request ask_tile(int32_t col, int32_t row);
 roost_request ask_job(roost_job_desc desc);
 roost_request ask_placements(roost_placements_desc desc);
@@ -74,6 +76,8 @@ roost_request ask_placements(roost_placements_desc desc);
 #define place(count, ...) place_list(count, (const char *const[]){__VA_ARGS__, NULL})
 roost_request place_list(uint32_t count, const char *const *paths);
 void release(roost_request request);
+/* For `host.on_event`. */
+void release_at_once(const roost_event *event);
 
 /* The request's latest event, or NULL. */
 const roost_event *event_of(roost_request request);

@@ -126,6 +126,27 @@ Test(arguments, requests_past_the_limit_are_refused_until_one_is_released)
     cr_assert_eq(try_model(TREE), ROOST_OK);
 }
 
+static void end_span(void *user, const roost_span *span)
+{
+    (void)user;
+    (void)span;
+}
+
+static void *refuse_memory(void *user, size_t size)
+{
+    (void)user;
+    (void)size;
+    return NULL;
+}
+
+Test(arguments, callbacks_that_go_in_pairs_are_refused_alone)
+{
+    host.desc.span_end = end_span;
+    expect_failure(roost_create(&host.desc, &host.streamer, &error), ROOST_INVALID, error, "span_begin");
+    host.desc.allocator = &(roost_allocator){.size = sizeof(roost_allocator), .alloc = refuse_memory};
+    expect_failure(roost_create(&host.desc, &host.streamer, &error), ROOST_INVALID, error, "alloc and free");
+}
+
 Test(arguments, creation_refuses_what_cannot_work)
 {
     roost_streamer *made_anyway;

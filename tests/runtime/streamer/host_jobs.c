@@ -134,11 +134,6 @@ static roost_code take_memory(void *size, roost_job *job, roost_error *error)
     return ROOST_OK;
 }
 
-static void release_at_once(const roost_event *event)
-{
-    release(event->request);
-}
-
 Test(host_jobs, one_that_is_refused_memory_runs_again_when_there_is_room)
 {
     set("memory_mb", "4");

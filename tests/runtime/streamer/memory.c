@@ -19,15 +19,6 @@ static void use_once(roost_request request)
     settle();
 }
 
-static roost_request ask_pixels(const char *path)
-{
-    roost_request request;
-    roost_texture_desc desc = {.size = sizeof desc, .path = path, .pixels = true};
-    cr_assert_eq(roost_request_texture(streamer(), &desc, &request, NULL), ROOST_OK);
-    host.unanswered++;
-    return request;
-}
-
 Test(streamer_memory, twice_the_cap_streams_through_it_with_one_worker_or_several)
 {
     put_textures();
@@ -135,11 +126,6 @@ Test(streamer_memory, an_unused_model_counts_with_the_textures_that_only_it_hold
     set("cache_mb", "1");
     settle();
     cr_assert(!stats()->cache_bytes && !gpu.live[MESH] && !gpu.live[TEXTURE]);
-}
-
-static void release_at_once(const roost_event *event)
-{
-    release(event->request);
 }
 
 Test(streamer_memory, remembered_failures_are_bounded_and_trimming_drops_them)

@@ -18,15 +18,6 @@ static const roost_model *load(const char *path)
     return completed(ask_model(path))->asset->model;
 }
 
-static roost_request ask_with_all_sequences(const char *path)
-{
-    roost_request request;
-    roost_model_desc desc = {.size = sizeof desc, .path = path, .all_sequences = true};
-    cr_assert_eq(roost_request_model(streamer(), &desc, &request, NULL), ROOST_OK);
-    host.unanswered++;
-    return request;
-}
-
 static roost_code pose_walk(const roost_model *model, roost_transform bones[4])
 {
     roost_playback playback = {.sequence = WALK, .time_ms = 300};
@@ -61,6 +52,23 @@ Test(streamed_models, a_prefetch_finds_its_model_among_many)
     cr_assert_eq(roost_model_prefetch(last, WALK), ROOST_NOT_NOW);
     settle();
     cr_assert(roost_model_prefetch(last, WALK) == ROOST_OK && opens_on_main_thread() == reads + 1);
+}
+
+Test(streamed_models, a_wish_made_while_an_anim_file_loads_is_not_lost)
+{
+    gen_model two = gen_animated_model(264, BARK, 1);
+    static const gen_sequence sequences[] = {{.duration = 1000, .external = true},
+                                             {.id = 4, .duration = 500, .external = true}};
+    two.sequences.items = sequences;
+    two.sequences.count = 2;
+    put_model(WALKER, two);
+    const roost_model *model = load(WALKER);
+    cr_assert_eq(roost_model_prefetch(model, 0), ROOST_NOT_NOW);
+    frame();
+    roost_model_prefetch(model, 1);
+    settle();
+    cr_assert(roost_model_sequence_state(model, 0) == ROOST_OK &&
+              roost_model_sequence_state(model, 1) == ROOST_OK);
 }
 
 Test(streamed_models, all_sequences_waits_for_the_anim_files)

@@ -78,11 +78,7 @@ Test(requests, a_model_without_triangles_has_no_mesh_and_is_placed_as_a_placehol
 
 Test(requests, pixels_are_rgba_and_never_uploaded)
 {
-    roost_request request;
-    roost_texture_desc desc = {.size = sizeof desc, .path = BARK, .pixels = true};
-    cr_assert_eq(roost_request_texture(streamer(), &desc, &request, NULL), ROOST_OK);
-    host.unanswered++;
-    const roost_texture *pixels = completed(request)->pixels;
+    const roost_texture *pixels = completed(ask_pixels(BARK))->pixels;
     uint8_t first[4];
     gen_pattern_pixel(0, 0, 0, first);
     cr_assert(pixels->format == ROOST_PIXELS_RGBA8 && pixels->width == 16 && !gpu.calls[TEXTURE]);
