@@ -41,5 +41,11 @@ if(TARGET roost-view AND NOT ROOST_SANITIZE STREQUAL "thread")
     add_dependencies(test_viewer roost-view)
 endif()
 
+# Tests that must fail: .ci/run uses them to prove that a sanitizer's report fails a run.
+foreach(fault leak race)
+    add_executable(canary_${fault} EXCLUDE_FROM_ALL canary/${fault}.c)
+    target_link_libraries(canary_${fault} PRIVATE roost_test_support)
+endforeach()
+
 add_subdirectory(package)
 add_subdirectory(fuzz)
