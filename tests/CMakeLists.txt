@@ -31,6 +31,12 @@ roost_suite(runtime)
 roost_suite(simulation)
 roost_suite(perf roost_audit $<TARGET_FILE:roost_flags_cli>)
 add_dependencies(test_perf roost_command)
+set_tests_properties(perf PROPERTIES COST 1000) # the longest starts first
+
+# The generator has one thread, and watching it would take most of the run.
+if(ROOST_SANITIZE STREQUAL "thread")
+    target_compile_options(roost_generate PRIVATE -fno-sanitize=thread -O2)
+endif()
 target_compile_definitions(test_perf PRIVATE WITH_MIMALLOC=$<BOOL:${roost_allocator_library}>)
 
 # ThreadSanitizer cannot follow the threads of an OpenGL driver.

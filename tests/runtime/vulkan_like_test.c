@@ -54,7 +54,7 @@ typedef struct gpu {
     LIST_HEAD(, batch) batches;
     uint8_t ring[RING_BYTES];
     size_t ring_written, ring_freed; /* they only grow */
-    size_t ring_refusals, staged_bytes, renderer_failures;
+    size_t ring_refusals, staged_bytes, renderer_failures, complete_events, failed_events;
     atomic_size_t live_memories, stage_calls, stage_calls_on_main;
 } gpu;
 
@@ -265,6 +265,13 @@ static void count_failures(void *user, const roost_message *message)
     ((gpu *)user)->renderer_failures += message->code == ROOST_RENDERER_FAILED;
 }
 
+static void count_events(void *user, const roost_event *event)
+{
+    gpu *device = user;
+    device->complete_events += event->type == ROOST_EVENT_COMPLETE;
+    device->failed_events += event->type == ROOST_EVENT_FAILED && event->code == ROOST_RENDERER_FAILED;
+}
+
 static roost_streamer *open_device(gpu *device)
 {
     device->main_thread = pthread_self();
@@ -293,6 +300,7 @@ static roost_streamer *open_device(gpu *device)
                        .settings = &settings,
                        .renderer = &renderer,
                        .user = device,
+                       .on_event = count_events,
                        .on_log = count_failures};
     roost_streamer *streamer;
     cr_assert_eq(roost_create(&desc, &streamer, NULL), ROOST_OK);
@@ -368,8 +376,11 @@ Test(vulkan_like, failed_creates_end_cleanly_and_leak_nothing)
     roost_streamer *streamer = open_device(&full);
     roost_request requests[WORLD_SIDE] = {{0}};
     request_row(streamer, 0, requests);
+    roost_model_desc model = {.size = sizeof model, .path = "world/storm/common/gryphonroost60.m2"};
+    cr_assert_eq(roost_request_model(streamer, &model, NULL, NULL), ROOST_OK);
     run_frames(&full, streamer, UINT64_MAX);
-    cr_assert_eq(roost_get_status(streamer, requests[0])->stage, ROOST_STAGE_COMPLETE);
+    cr_assert_eq(full.complete_events, WORLD_SIDE, "a tile completes without its models");
+    cr_assert_eq(full.failed_events, 1);
     cr_assert_eq(roost_get_stats(streamer)->placements.materialized, 0);
     cr_assert_gt(roost_get_stats(streamer)->placements.failed, 1000);
     cr_assert_gt(full.renderer_failures, 0);
