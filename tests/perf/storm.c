@@ -105,17 +105,33 @@ Test(storm, churn_has_every_request_answered_once)
     command_free(&result);
 }
 
+/* Decoded textures make four tiles outgrow the smallest cap. */
+#define HEAVY_FLAGS "--frames", "1", "--decode-dxt", "on"
+
 Test(storm, a_memory_cap_holds_and_costs_no_placement)
 {
-    scratch_generate(5, 3);
-    command_result free_run = succeeded(run_storm("--frames", "1", "--mode", "unbudgeted"));
-    command_result capped = succeeded(run_storm("--frames", "1", "--memory-mb", "20", "--workers", "2"));
+    scratch_generate(2, 2);
+    command_result free_run = succeeded(run_storm(HEAVY_FLAGS, "--mode", "sync"));
+    cr_expect_gt(json_number(free_run.json, "runs.0.memory.peak_bytes"), 16 << 20);
+    command_result capped = succeeded(run_storm(HEAVY_FLAGS, "--memory-mb", "16", "--workers", "2"));
     for (const cJSON *run = check_runs(&capped, 3); run; run = run->next) {
         cr_expect_str_eq(json_string(run, "scene_hash"), json_string(free_run.json, "runs.0.scene_hash"));
-        cr_expect_leq(json_number(run, "memory.peak_bytes"), 20 << 20);
+        cr_expect_leq(json_number(run, "memory.peak_bytes"), 16 << 20);
     }
     command_free(&free_run);
     command_free(&capped);
+}
+
+/* A low upload limit has decoded textures pile up, as they do behind a slow renderer. */
+Test(storm, idle_workers_return_resident_memory, .disabled = !WITH_MIMALLOC)
+{
+    scratch_generate(3, 3);
+    command_result result = succeeded(
+        run_storm(HEAVY_FLAGS, "--mode", "roost", "--workers", "4", "--upload-mb", "0.25", "--rest", "30"));
+    const cJSON *memory = json_at(result.json, "runs.0.memory");
+    double kept = json_number(memory, "resident_end_bytes") - json_number(memory, "resident_start_bytes");
+    cr_expect_leq(kept, 16 << 20, "%.0f bytes stayed resident", kept);
+    command_free(&result);
 }
 
 Test(storm, wrong_data_says_what_is_there)
