@@ -15,14 +15,20 @@ struct heap_chunk {
     size_t size;
 };
 
+/* Instrumented, it would fault in several pages of shadow memory for each one. */
+__attribute__((no_sanitize("thread", "address"))) static void touch_pages(uint8_t *bytes, size_t size)
+{
+    for (size_t at = 0; at < size; at += PAGE_BYTES)
+        bytes[at] = 1;
+}
+
 static heap_chunk *map_chunk(heap *h, size_t size)
 {
     uint8_t *bytes = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (bytes == MAP_FAILED)
         return NULL;
     madvise(bytes, size, MADV_HUGEPAGE);
-    for (size_t at = 0; at < size; at += PAGE_BYTES)
-        bytes[at] = 1;
+    touch_pages(bytes, size);
     h->resident_bytes += size;
     heap_chunk *chunk = (heap_chunk *)bytes;
     *chunk = (heap_chunk){NULL, size};
