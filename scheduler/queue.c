@@ -67,12 +67,15 @@ rst_entry *rst_queue_first(const rst_queue *queue)
 
 rst_entry *rst_queue_next(rst_queue *queue)
 {
-    if (queue->count && queue->turns % AGED_TURN == 0) {
+    if (!queue->count)
+        return NULL;
+    if (queue->turns % AGED_TURN == 0) {
         rst_entry *candidate = head_after(queue, queue->aged_level);
-        if (queue->turns - candidate->ticket > AGED_AFTER)
+        if (queue->turns - candidate->ticket > AGED_AFTER && candidate->level >= queue->resting_levels)
             return candidate;
     }
-    return rst_queue_first(queue);
+    rst_entry *first = head_after(queue, queue->resting_levels + RST_QUEUE_LEVELS - 1);
+    return first->level >= queue->resting_levels ? first : NULL;
 }
 
 void rst_queue_count_turn(rst_queue *queue)

@@ -32,6 +32,7 @@ static uint32_t admit_slice(roost_streamer *s, rst_cost_kind cost, uint32_t grai
 {
     uint64_t most = s->budget.limits.time_ns / FRAME_NS_FOR_A_SLICE_BYTE;
     most = most > SLICE_BYTES_ALWAYS ? most : SLICE_BYTES_ALWAYS;
+    most = most < ROOST_MAX_SLICE_BYTES ? most : ROOST_MAX_SLICE_BYTES;
     uint32_t size = rst_admit_bytes(s, cost, smaller(grain, left), most < left ? (uint32_t)most : left);
     if (size && size < left)
         rst_budget_revise(&s->budget, size -= size % grain);

@@ -191,7 +191,11 @@ static void evict(roost_streamer *s, rst_task *task)
     if (list) {
         evict_from(s, list);
     } else if (s->cache.is_trimming && s->lanes[ROOST_LANE_RELEASE].count > 1) {
-        rst_schedule(s, task, task->step);
+        /* What is still being unloaded will come to the cache too. */
+        if (s->lanes[ROOST_LANE_RELEASE].resting_levels)
+            rst_yield_to_renderer(s, task);
+        else
+            rst_schedule(s, task, task->step);
     } else {
         s->cache.is_trimming = false;
         rst_park(task);

@@ -48,7 +48,12 @@ static void run_traced(roost_streamer *s, rst_task *task)
 
 static void take_step(roost_streamer *s, rst_queue *lane)
 {
-    rst_task *task = RST_OWNER(rst_queue_next(lane), rst_task, entry);
+    rst_entry *entry = rst_queue_next(lane);
+    if (!entry) {
+        rst_budget_close_lane(&s->budget, RST_STOP_RENDERER);
+        return;
+    }
+    rst_task *task = RST_OWNER(entry, rst_task, entry);
     rst_cost_kind cost = task->step->cost;
     if (cost == RST_ADMITS_ITSELF || rst_admit(s, cost, 1, 1)) {
         if (s->host.span_begin)
@@ -114,6 +119,9 @@ static void report_steps(roost_streamer *s, uint64_t ended_ns)
     report->uploaded_bytes = s->budget.bytes;
     s->stats.uploaded_bytes += s->budget.bytes;
     for (unsigned lane = ROOST_LANE_COUNT; lane--;) {
+        if (s->lanes[lane].resting_levels && !rst_queue_next(&s->lanes[lane]))
+            s->budget.stops[lane] = RST_STOP_RENDERER;
+        s->lanes[lane].resting_levels = 0;
         report->steps[lane] = s->budget.steps[lane];
         if (s->lanes[lane].count && s->budget.stops[lane] != RST_OPEN) {
             report->limit = ROOST_WAIT_FRAME;

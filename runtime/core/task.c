@@ -71,6 +71,8 @@ uint32_t rst_admit_bytes(roost_streamer *s, rst_cost_kind cost, uint32_t least, 
 void rst_yield_to_renderer(roost_streamer *s, rst_task *task)
 {
     rst_budget_revise(&s->budget, 0);
-    rst_budget_close_lane(&s->budget, RST_STOP_RENDERER);
     rst_queue_push(task->entry.queue, &task->entry);
+    rst_queue *lane = &s->lanes[s->budget.lane];
+    if (task->entry.level >= lane->resting_levels)
+        lane->resting_levels = task->entry.level + 1U;
 }

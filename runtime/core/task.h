@@ -26,7 +26,8 @@ typedef enum rst_cost_kind {
     RST_COST_DESTROY_GROUP,
     RST_COST_CREATE_MARKERS, /* placeholders and buildings */
     RST_COST_DESTROY_MARKERS,
-    RST_COST_WAKE, /* handing jobs to the workers, as a frame ends */
+    RST_COST_HANDOVER, /* destroying a batch, with creating those that carry its objects on */
+    RST_COST_WAKE,     /* handing jobs to the workers, as a frame ends */
     RST_COST_KINDS,
     RST_ADMITS_ITSELF = RST_COST_KINDS
 } rst_cost_kind;
@@ -83,7 +84,8 @@ void rst_errands_collect(roost_streamer *s);
 uint32_t rst_admit(roost_streamer *s, rst_cost_kind cost, uint32_t least, uint32_t most);
 /* The same for bytes, which count against `upload_mb`. */
 uint32_t rst_admit_bytes(roost_streamer *s, rst_cost_kind cost, uint32_t least, uint32_t most);
-/* After ROOST_NOT_NOW: the task goes to the back, and its lane rests until the next frame. */
+/* After ROOST_NOT_NOW: the task goes to the back of its level, which rests until the next frame with those
+ * before it. Less urgent work goes on, since the renderer may have refused only this one thing. */
 void rst_yield_to_renderer(roost_streamer *s, rst_task *task);
 
 /* Between frames: tells a host that sleeps that the next frame has work. */

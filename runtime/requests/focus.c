@@ -92,23 +92,31 @@ static bool find_nearest_wanted(const rst_focus *focus, const rst_map *map, spot
     return nearest < INFINITY;
 }
 
-/* Releases one tile outside the given columns and rows; when leaving the map, its building too. */
-static bool release_one(roost_streamer *s, uint64_t cols, uint64_t rows, bool is_leaving)
+static void release_tile(roost_streamer *s, spot tile)
 {
     rst_focus *focus = &s->focus;
-    rst_request *request = NULL;
+    focus->held.rows[tile.row] &= ~bit_of(tile);
+    focus->unranked.rows[tile.row] &= ~bit_of(tile);
+    rst_request_dismiss(s, focus->tiles[tile.row][tile.col]);
+}
+
+static bool release_one_outside(roost_streamer *s, uint64_t cols, uint64_t rows)
+{
     spot tile;
-    if (find_outside(&focus->held, cols, rows, &tile)) {
-        focus->held.rows[tile.row] &= ~bit_of(tile);
-        focus->unranked.rows[tile.row] &= ~bit_of(tile);
-        request = focus->tiles[tile.row][tile.col];
-    } else if (is_leaving) {
-        request = focus->building;
-        focus->building = NULL;
-    }
-    if (request)
-        rst_request_dismiss(s, request);
-    return request != NULL;
+    bool is_found = find_outside(&s->focus.held, cols, rows, &tile);
+    if (is_found)
+        release_tile(s, tile);
+    return is_found;
+}
+
+/* False when none is held. */
+static bool release_any(roost_streamer *s)
+{
+    rst_request *building = s->focus.building;
+    s->focus.building = NULL;
+    if (building)
+        rst_request_dismiss(s, building);
+    return building || release_one_outside(s, 0, 0);
 }
 
 /* NULL, with the error, when it could not be had. */
@@ -151,6 +159,13 @@ static void want(roost_streamer *s, spot tile)
     rst_request_announce(s, request, ROOST_EVENT_TILE_WANTED);
 }
 
+/* Its failure may have passed, or its file was forgotten. */
+static bool deserves_another_try(const roost_streamer *s, const rst_request *request)
+{
+    return request->is_answered && request->code != ROOST_OK && !rst_cache_is_current(s, request->subject);
+}
+
+/* A tile is tried again only as the camera nears it, so that a broken disk is not asked at every move. */
 static bool rank_some(roost_streamer *s)
 {
     rst_focus *focus = &s->focus;
@@ -159,7 +174,14 @@ static bool rank_some(roost_streamer *s)
         if (!find_outside(&focus->unranked, 0, 0, &tile))
             return false;
         focus->unranked.rows[tile.row] &= ~bit_of(tile);
-        rst_request_set_priority(s, focus->tiles[tile.row][tile.col], priority_of(&focus->view, tile));
+        rst_request *request = focus->tiles[tile.row][tile.col];
+        int32_t priority = priority_of(&focus->view, tile);
+        bool is_nearer = rst_level_of_priority(priority) < request->task.entry.level;
+        if ((is_nearer || focus->has_forgotten) && deserves_another_try(s, request)) {
+            release_tile(s, tile);
+            break;
+        }
+        rst_request_set_priority(s, request, priority);
     }
     return true;
 }
@@ -168,14 +190,19 @@ static void follow(roost_streamer *s, const rst_map *map)
 {
     rst_focus *focus = &s->focus;
     spot tile = {ROOST_NO_TILE, ROOST_NO_TILE};
-    if (release_one(s, span_round(&focus->view, 0, false), span_round(&focus->view, 1, false), false))
+    if (release_one_outside(s, span_round(&focus->view, 0, false), span_round(&focus->view, 1, false)))
         return;
     bool is_wanted = map->listing.building_count ? !focus->building && !focus->refused.rows[0]
                                                  : find_nearest_wanted(focus, map, &tile);
-    if (is_wanted)
+    if (is_wanted) {
         want(s, tile);
-    else if (!rank_some(s))
+    } else if (focus->building && focus->has_forgotten && deserves_another_try(s, focus->building)) {
+        focus->has_forgotten = false;
+        release_any(s);
+    } else if (!rank_some(s)) {
+        focus->has_forgotten = false;
         rst_park(&focus->task);
+    }
 }
 
 static void report_failure(roost_streamer *s, const char *path, const roost_error *error)
@@ -207,7 +234,7 @@ static void open_map(roost_streamer *s)
 static void leave_map(roost_streamer *s)
 {
     rst_focus *focus = &s->focus;
-    if (release_one(s, 0, 0, true))
+    if (release_any(s))
         return;
     rst_use_end(s, &focus->file);
     memcpy(focus->map, focus->wanted_map, sizeof focus->map);
@@ -240,13 +267,15 @@ static void step(roost_streamer *s, rst_task *task)
     }
 }
 
-void rst_focus_retry(roost_streamer *s)
+static void look_again(roost_streamer *s)
 {
     static const rst_step focus_step = {step, ROOST_LANE_MAILBOX, RST_COST_FOCUS};
     rst_focus *focus = &s->focus;
     if (s->is_closing || !(focus->map[0] || focus->wanted_map[0]))
         return;
     focus->may_retry = true;
+    focus->unranked = focus->held;
+    focus->refused = (rst_tile_set){0};
     if (!rst_task_is_queued(&focus->task))
         rst_schedule(s, &focus->task, &focus_step);
 }
@@ -280,9 +309,13 @@ void rst_focus_review(roost_streamer *s)
     if (is_same_viewpoint(&view, &focus->view) && strcmp(focus->map, focus->wanted_map) == 0)
         return;
     focus->view = view;
-    focus->unranked = focus->held;
-    focus->refused = (rst_tile_set){0};
-    rst_focus_retry(s);
+    look_again(s);
+}
+
+void rst_focus_retry(roost_streamer *s)
+{
+    s->focus.has_forgotten = true;
+    look_again(s);
 }
 
 /* From yards in the host's axes to tiles east and south. */
@@ -314,7 +347,7 @@ roost_code roost_focus(roost_streamer *streamer, const roost_focus_desc *focus, 
 
 void rst_focus_close(roost_streamer *s)
 {
-    while (release_one(s, 0, 0, true)) {
+    while (release_any(s)) {
     }
     rst_use_end(s, &s->focus.file);
     rst_park(&s->focus.task);

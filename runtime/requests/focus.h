@@ -24,6 +24,7 @@ typedef struct rst_focus {
     rst_use file;
     bool has_reported_failure;
     bool may_retry;                 /* a failed map, if it is no longer remembered as failed */
+    bool has_forgotten;             /* failed tiles are tried again, however far */
     float position[2], velocity[2]; /* in tiles, and tiles a second */
     rst_viewpoint view;
     rst_tile_set held;

@@ -182,7 +182,7 @@ static void step(roost_streamer *s, rst_task *task)
     else
         dispatch(s, build);
     bool goes_on = task->entry.queue == &s->lanes[ROOST_LANE_BUILD];
-    if (!goes_on || s->budget.stops[ROOST_LANE_BUILD] == RST_STOP_RENDERER)
+    if (!goes_on || task->entry.level < s->lanes[ROOST_LANE_BUILD].resting_levels)
         rst_line_count_turn(s, build);
 }
 

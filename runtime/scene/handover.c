@@ -108,6 +108,14 @@ static void bequeath(roost_streamer *s, rst_batch *batches, const rst_batch *fir
     }
 }
 
+static uint32_t count_creates(const rst_batch *batches)
+{
+    uint32_t count = 0;
+    for (; batches; batches = batches->next)
+        count += 1 + (batches->instances ? batches->count : 0);
+    return count;
+}
+
 bool rst_hand_over(roost_streamer *s, rst_batch *old)
 {
     rst_tile *tile = old->build->tile;
@@ -120,11 +128,17 @@ bool rst_hand_over(roost_streamer *s, rst_batch *old)
         rst_pressure_describe(s, old->build->group->path, &error);
         rst_log(s, ROOST_LOG_ERROR, old->build->group->path, &error);
     }
+    uint32_t creates = count_creates(batches);
+    if (creates && !rst_admit(s, RST_COST_HANDOVER, creates, creates)) {
+        abandon(s, batches);
+        return false;
+    }
     rst_batch *unshown = batches;
     while (unshown && rst_batch_show(s, unshown, false) == ROOST_OK)
         unshown = unshown->next;
     if (unshown && (unshown == batches || ++tile->handover_tries < MOST_TRIES)) {
         abandon(s, batches);
+        rst_yield_to_renderer(s, &tile->resource.errand.task);
         return false;
     }
     tile->handover_tries = 0;

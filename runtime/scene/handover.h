@@ -4,7 +4,8 @@
 #include "scene/batch.h"
 
 /* For a batch that is about to go: shows those of its objects that living tiles list too under those tiles,
- * and ends its claims. False, with nothing changed, when the renderer asks for a later frame. */
+ * and ends its claims. False, with nothing changed, when the budget or the renderer asks for a later frame.
+ */
 bool rst_hand_over(roost_streamer *s, rst_batch *old);
 
 #endif

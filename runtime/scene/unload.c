@@ -6,15 +6,12 @@
 
 #define CLAIMS_A_STEP 512U
 
-static void destroy_batch(roost_streamer *s, rst_tile *tile, rst_batch **list)
+static void destroy_batch(roost_streamer *s, rst_batch **list)
 {
     rst_batch *batch = *list;
-    if (!rst_admit(s, rst_cost_of_hiding(batch->look), batch->count, batch->count))
+    if (!rst_admit(s, rst_cost_of_hiding(batch->look), batch->count, batch->count) ||
+        !rst_hand_over(s, batch))
         return;
-    if (!rst_hand_over(s, batch)) {
-        rst_yield_to_renderer(s, &tile->resource.errand.task);
-        return;
-    }
     *list = batch->next;
     rst_batch_hide(s, batch);
     rst_free(batch);
@@ -57,7 +54,7 @@ bool rst_tile_unload(roost_streamer *s, rst_resource *resource)
         return false;
     }
     if (build && (build->batches || build->owed)) {
-        destroy_batch(s, tile, build->batches ? &build->batches : &build->owed);
+        destroy_batch(s, build->batches ? &build->batches : &build->owed);
         return false;
     }
     if (!rst_admit(s, RST_COST_CHORE, 1, 1))

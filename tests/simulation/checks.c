@@ -51,7 +51,7 @@ void check_scene(simulation *sim)
 
     const roost_stats *stats = roost_get_stats(sim->streamer);
     CHECK(sim, stats->progress >= 0 && stats->progress <= 1);
-    CHECK(sim, sim->is_threaded || sim->allocated <= stats->memory_bytes);
+    CHECK(sim, sim->workers || sim->allocated <= stats->memory_bytes);
     CHECK(sim, stats->placements.materialized == sim->counts[SHOWN]);
     CHECK(sim, sim->is_spoiled || (stats->placements.missing == sim->counts[MISSING] &&
                                    stats->placements.empty == sim->counts[EMPTY] &&

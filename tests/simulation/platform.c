@@ -9,8 +9,7 @@
 /* A job that takes long: frames go by, and other jobs overtake it. */
 static void interrupt(simulation *sim)
 {
-    if (sim->is_threaded || sim->is_in_roost || sim->is_calm || sim->depth == DEEPEST_INTERRUPTION ||
-        !happens(sim, 100))
+    if (sim->is_in_roost || sim->is_calm || sim->depth == DEEPEST_INTERRUPTION || !happens(sim, 100))
         return;
     sim->depth++;
     for (uint32_t turns = 1 + roll(sim, 3); turns--;)
@@ -40,7 +39,8 @@ static roost_code read_file(void *user, void *file, uint64_t offset, void *buffe
     simulation *sim = user;
     const gen_bytes *bytes = file;
     CHECK(sim, offset + size <= bytes->size);
-    interrupt(sim);
+    if (!sim->workers)
+        interrupt(sim);
     if (happens(sim, sim->faults.read_error))
         return ROOST_IO_ERROR;
     memcpy(buffer, bytes->data + offset, size);

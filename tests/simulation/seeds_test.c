@@ -87,7 +87,7 @@ Test(simulation, create_and_destroy_in_a_tight_loop)
 {
     simulation sim = {.world = &the_world};
     roost_source source = simulated_source(&sim);
-    sim.is_threaded = true;
+    sim.workers = 1;
     for (int32_t i = 0; i < 300; i++) {
         roost_settings_init(&sim.settings, sizeof sim.settings);
         sim.settings.workers = 1 + i % 4;

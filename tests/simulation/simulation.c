@@ -110,7 +110,7 @@ void take_turn(simulation *sim)
         finish(sim, ROOST_OFF);
     else
         frame_is_settled(sim);
-    if (!sim->settings.workers)
+    if (!sim->workers)
         roost_run_jobs(sim->streamer, happens(sim, 300) ? 0 : roll(sim, 8));
 }
 
@@ -121,7 +121,7 @@ static void settle(simulation *sim)
         for (uint32_t model = 0; sim->is_notifying && model < WORLD_MODELS; model++)
             if (sim->is_asked[model])
                 roost_notify_provider(sim->streamer, world_models[model]);
-        if (!sim->is_threaded)
+        if (!sim->workers)
             roost_run_jobs(sim->streamer, 16);
         else if (!sim->had_ready_work)
             finish(sim, ROOST_OFF);
@@ -185,7 +185,7 @@ static bool create(simulation *sim, int32_t workers)
     sim->settings.complete_mips = happens(sim, 200);
     shuffle_settings(sim);
     sim->allowed = (size_t)sim->settings.memory_mb << 20;
-    sim->is_threaded = workers > 0;
+    sim->workers = workers;
     sim->is_stingy = happens(sim, 100);
     sim->is_sliced = happens(sim, 700);
     sim->is_notifying = happens(sim, 500);

@@ -73,6 +73,7 @@ typedef struct faults {
 struct simulation {
     const world *world;
     uint64_t seed;
+    int32_t workers;
     atomic_uint_fast64_t draws;
     uint64_t digest; /* of all that the main thread saw */
     roost_streamer *streamer;
@@ -82,7 +83,7 @@ struct simulation {
     uint32_t clock_reads;
     uint32_t frame;
     uint32_t depth; /* of jobs that are interrupted by other work */
-    bool is_threaded, is_in_roost, is_calm, is_destroying;
+    bool is_in_roost, is_calm, is_destroying;
     bool is_stingy;  /* the renderer takes one create a frame */
     bool calls_back; /* callbacks make and release requests */
     bool is_spoiled; /* a passing failure has left its mark on the scene */

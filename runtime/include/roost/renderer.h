@@ -35,6 +35,8 @@ typedef struct roost_texture_info {
     roost_object staged; /* what `stage` returned, or 0 */
 } roost_texture_info;
 
+#define ROOST_MAX_SLICE_BYTES 262144U /* no slice is larger, so a staging ring of this size always serves */
+
 /* The two buffers of a mesh, in the order in which they are filled. */
 typedef enum roost_buffer {
     ROOST_BUFFER_VERTICES = 0,

@@ -127,7 +127,8 @@ ROOST_API uint32_t roost_run_jobs(roost_streamer *streamer, uint32_t limit);
 
 /* For a host without a frame loop: a descriptor that is readable whenever roost_frame has something to do.
  * Poll it, with uv_poll_t for one; never read or close it, and stop polling before roost_destroy. A pose
- * or prefetch that answers ROOST_NOT_NOW signals neither this nor `on_wake`: follow it with a frame. */
+ * or prefetch that answers ROOST_NOT_NOW signals neither this nor `on_wake`: follow it with a frame. It
+ * stays readable while the renderer answers ROOST_NOT_NOW, or a provider has to be polled. */
 ROOST_API int roost_wake_fd(roost_streamer *streamer);
 
 #ifdef __cplusplus

@@ -15,6 +15,7 @@ typedef struct rst_queue {
     uint32_t count;
     uint32_t turns;
     unsigned aged_level;
+    unsigned resting_levels; /* this many of the first get no turn */
 } rst_queue;
 
 /* Zeroed, it is parked. */
@@ -34,7 +35,8 @@ void rst_queue_set_level(rst_entry *entry, uint8_t level);
 
 /* The most urgent entry, or NULL. */
 rst_entry *rst_queue_first(const rst_queue *queue);
-/* The entry whose turn it is: the first, or now and then one that has long been passed over. */
+/* The entry whose turn it is: the first, or now and then one that has long been passed over. NULL when
+ * there is none but in resting levels. */
 rst_entry *rst_queue_next(rst_queue *queue);
 void rst_queue_count_turn(rst_queue *queue);
 
