@@ -56,6 +56,16 @@ Test(callbacks, not_now_is_asked_again_once_a_frame_and_loses_nothing)
     }
 }
 
+Test(callbacks, an_urgent_model_that_is_always_delayed_holds_up_no_other)
+{
+    gpu.answers[INSTANCE] = ROOST_NOT_NOW;
+    roost_set_priority(streamer(), place(1, BIRD), 5);
+    frames(10);
+    roost_request tile = place(1, TREE);
+    frames(20);
+    cr_assert_not_null(event_of(tile));
+}
+
 static roost_code delay_every_third_instance(call_kind kind)
 {
     return kind == INSTANCE && gpu.calls[INSTANCE] % 3 == 0 ? ROOST_NOT_NOW : ROOST_OK;

@@ -156,6 +156,23 @@ Test(focus, a_bad_tile_fails_alone_and_is_not_asked_for_again)
     cr_assert(count_events(ROOST_EVENT_TILE_FAILED) == 1 && gpu.live[BATCH] == 8);
 }
 
+Test(focus, a_tile_that_met_a_read_error_is_tried_again_when_approached_or_forgotten)
+{
+    host_file *ahead = file_at("world/maps/vale/vale_15_14.adt");
+    host_file *behind = file_at("world/maps/vale/vale_13_14.adt");
+    ahead->failure = behind->failure = ROOST_IO_ERROR;
+    stand_at(14.5F, 14.5F);
+    cr_assert_eq(count_events(ROOST_EVENT_TILE_FAILED), 2);
+    ahead->failure = ROOST_OK;
+    stand_at(15.5F, 14.5F);
+    cr_assert(is_shown(15, 14));
+    stand_at(14.5F, 14.5F);
+    behind->failure = ROOST_OK;
+    roost_forget(streamer(), NULL, NULL);
+    settle();
+    cr_assert(is_shown(13, 14));
+}
+
 Test(focus, a_wrong_map_fails_once_and_lists_the_maps)
 {
     stand_at(14.5F, 14.5F);

@@ -93,6 +93,28 @@ Test(shared_objects, the_old_batch_stays_while_the_renderer_delays_the_new_one)
     cr_assert(shows_each_once() && stats()->tiles == 1);
 }
 
+Test(shared_objects, a_handover_is_predicted_apart_from_a_plain_destroy)
+{
+    static char paths[100][16];
+    gen_placement all[100], some[20];
+    for (uint32_t i = 0; i < 100; i++) {
+        (void)snprintf(paths[i], sizeof *paths, "rock%u.m2", i);
+        put_model(paths[i], gen_static_model(264, BARK, 1));
+        some[i / 5] = all[i] = (gen_placement){.path = paths[i], .id = i + 1};
+    }
+    put_tile((gen_tile){.col = 0, .doodads = GEN_ARRAY(all)});
+    put_tile((gen_tile){.col = 1, .doodads = GEN_ARRAY(some)});
+    set("budget_ms", "1");
+    gpu.fixed_ns[BATCH] = 400 * US;
+    gpu.destroy_ns = 5 * US;
+    roost_request first = completed(ask_tile(0, 0))->request;
+    completed(ask_tile(1, 0));
+    release(first);
+    while (stats()->tiles > 1)
+        cr_assert_leq(frame()->elapsed_ms, 1);
+    cr_assert_eq(gpu.live[BATCH], 20);
+}
+
 static roost_code allow_one_batch_a_frame(call_kind kind)
 {
     static unsigned last_frame;
