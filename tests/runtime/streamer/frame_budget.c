@@ -222,6 +222,17 @@ Test(frame_budget, a_texture_of_2048_pixels_goes_in_bounded_steps)
     cr_assert_leq(gpu.most_units[TEXTURE_SLICE], MB / 4);
 }
 
+Test(frame_budget, slices_have_a_largest_size_even_without_a_budget)
+{
+    set("budget_ms", "off");
+    set("upload_mb", "off");
+    put_raw_texture(BARK, 1024);
+    put_large_model("large.m2", 20000);
+    completed(ask_model("large.m2"));
+    cr_assert_eq(gpu.most_units[MESH_SLICE], ROOST_MAX_SLICE_BYTES);
+    cr_assert_eq(gpu.most_units[TEXTURE_SLICE], ROOST_MAX_SLICE_BYTES);
+}
+
 Test(frame_budget, an_idle_frame_allocates_nothing_and_reads_no_clock)
 {
     put_file(MAP_FILE, gen_wdt(&(gen_map){0}));

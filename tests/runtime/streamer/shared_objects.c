@@ -80,6 +80,21 @@ Test(shared_objects, a_tile_cancelled_at_any_step_leaves_them_to_the_other)
     }
 }
 
+Test(shared_objects, they_stay_for_a_tile_that_is_building_and_has_not_reached_them)
+{
+    set("static_batch_limit", "1");
+    set("permits_build", "1");
+    roost_request first = completed(ask_tile(0, 0))->request;
+    roost_request second = ask_tile(1, 0);
+    while (roost_get_status(streamer(), second)->stage != ROOST_STAGE_BUILDING)
+        frame();
+    cr_assert_eq(times_shown(21), 0);
+    release(first);
+    while (!frame()->is_settled)
+        cr_assert(shows_each_once());
+    cr_assert(shows_each_once() && stats()->tiles == 1 && times_shown(21) == 1);
+}
+
 Test(shared_objects, the_old_batch_stays_while_the_renderer_delays_the_new_one)
 {
     roost_request first = completed(ask_tile(0, 0))->request;
