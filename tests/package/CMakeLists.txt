@@ -21,7 +21,6 @@ if(ROOST_SANITIZE)
 endif()
 
 add_test(NAME examples/readme COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/readme.sh)
-set_tests_properties(examples/readme PROPERTIES SKIP_RETURN_CODE 77)
 
 roost_world_test(package/installed ${CMAKE_COMMAND} -E env CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER}
                  ${CMAKE_CURRENT_SOURCE_DIR}/installed.sh ${PROJECT_BINARY_DIR})

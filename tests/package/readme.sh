@@ -2,5 +2,4 @@
 # The README's first C block must be examples/minimal.c, which the tests compile and run.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
-grep -qsx '```c' README.md || exit 77
 awk '/^```/ && inside { exit } inside { print } /^```c$/ { inside = 1 }' README.md | diff -u examples/minimal.c -
