@@ -67,6 +67,15 @@ double share_where(const picture *image, region area, bool (*is_match)(pixel))
     return share_of(count, area);
 }
 
+double share_flipped(const picture *before, const picture *after, region area, bool (*is_match)(pixel))
+{
+    int count = 0;
+    for (int y = area.top; y < area.bottom; y++)
+        for (int x = area.left; x < area.right; x++)
+            count += is_match(before->at[y][x]) != is_match(after->at[y][x]);
+    return share_of(count, area);
+}
+
 double share_changed(const picture *before, const picture *after, region area)
 {
     int count = 0;

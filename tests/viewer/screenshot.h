@@ -38,6 +38,9 @@ __attribute__((format(printf, 2, 3))) picture viewer_screenshot(const temp_dir *
 
 double share_where(const picture *image, region area, bool (*is_match)(pixel));
 
+/* The share of pixels that match in one picture only. */
+double share_flipped(const picture *before, const picture *after, region area, bool (*is_match)(pixel));
+
 /* The share of pixels that differ visibly. */
 double share_changed(const picture *before, const picture *after, region area);
 

@@ -87,7 +87,8 @@ Test(viewer, the_gryphon_and_the_fire_move_and_nothing_else_does)
 {
     picture before = viewer_screenshot(&dir, "%s", at_roost);
     picture after = viewer_screenshot(&dir, "%s --time-ms 700", at_roost);
-    cr_expect_gt(share_changed(&before, &after, gryphon), 0.05);
+    /* The wings uncover trees, which a change of light alone would not do. */
+    cr_expect_gt(share_flipped(&before, &after, gryphon, is_green), 0.05);
     cr_expect_gt(share_changed(&before, &after, campfire), 0.03);
     cr_expect_eq(share_changed(&before, &after, (region){200, 0, WIDTH, HEIGHT}), 0);
 }
