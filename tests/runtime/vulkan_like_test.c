@@ -17,7 +17,7 @@
 #include <xxhash.h>
 
 #define FRAMES_IN_FLIGHT 3U
-#define RING_BYTES ((size_t)512 * 1024)
+#define RING_BYTES ((size_t)2 * ROOST_MAX_SLICE_BYTES)
 #define WORLD_SIDE 3
 
 /* A mesh, a texture or a staging buffer. */
