@@ -15,8 +15,8 @@ Test(listfile, every_spelling_resolves_alike)
 {
     static const char *const spellings[] = {
         "7;world/a b.m2\n4000000000;world/b.blp\n",
-        "\xEF\xBB\xBF"
-        "4000000000;world/b.blp\r\n\r\n7;old.m2\r\n 7 ; world/a b.m2",
+        ("\xEF\xBB\xBF"
+         "4000000000;world/b.blp\r\n\r\n7;old.m2\r\n 7 ; world/a b.m2"),
         "Exported list\nid,path\n\"7\",\"world/a b.m2\"\n4000000000,world/b.blp,\n,\n",
         "7\tworld/a b.m2\n# more\n8\t\n4000000000\tworld/b.blp\n",
     };

@@ -205,8 +205,17 @@ Test(storm, an_interrupt_removes_the_generated_world)
     setenv("TMPDIR", scratch.path, 1);
     signal(SIGINT, SIG_DFL);
     pid_t process = command_start((const char *const[]){"storm", NULL}, STDOUT_FILENO, STDERR_FILENO);
-    char event[1024];
-    cr_assert_gt(read(watch, event, sizeof event), 0);
+    /* Wait for the folder: ThreadSanitizer makes a file there before the program starts. */
+    for (bool has_folder = false; !has_folder;) {
+        _Alignas(struct inotify_event) char events[1024];
+        ssize_t size = read(watch, events, sizeof events);
+        cr_assert_gt(size, 0);
+        for (const char *at = events; at < events + size;) {
+            const struct inotify_event *event = (const void *)at;
+            has_folder |= (event->mask & IN_ISDIR) != 0;
+            at += sizeof *event + event->len;
+        }
+    }
     kill(process, SIGINT);
     cr_expect_eq(command_wait(process), 128 + SIGINT);
     cr_expect_eq(rmdir(scratch.path), 0, "the folder is not empty");
