@@ -33,6 +33,7 @@ static rst_job *take_from(rst_backlog *backlog, unsigned level)
 {
     rst_job *job = backlog->levels[level].first;
     backlog->levels[level].first = next_of(job);
+    __builtin_prefetch(backlog->levels[level].first, 1);
     if (!backlog->levels[level].first)
         backlog->occupied[level / 64] &= ~(UINT64_C(1) << level % 64);
     backlog->count--;

@@ -1,6 +1,8 @@
 #include "pool_state.h"
 
 #define YIELD_EVERY_NS 100000U
+#define TINY_JOB_NS UINT64_C(1000)
+#define TINY_JOBS_A_CHECK 32U
 #define IDLE_BEFORE_COLLECT_MS 200U
 
 void rst_wake_worker(rst_pool *pool)
@@ -47,9 +49,9 @@ static void run(rst_pool *pool, rst_job *job, rst_worker *worker)
     post(pool, job);
 }
 
-static void yield_if_due(rst_worker *worker)
+static void yield_if_due(rst_worker *worker, uint64_t now_ns)
 {
-    if (worker->yields && rst_monotonic_ns() - worker->yielded_at_ns >= YIELD_EVERY_NS) {
+    if (now_ns - worker->yielded_at_ns >= YIELD_EVERY_NS) {
         rst_os_yield();
         worker->yielded_at_ns = rst_monotonic_ns();
     }
@@ -57,7 +59,8 @@ static void yield_if_due(rst_worker *worker)
 
 bool rst_worker_proceed(rst_worker *worker)
 {
-    yield_if_due(worker);
+    if (worker->yields)
+        yield_if_due(worker, rst_monotonic_ns());
     return !atomic_load_explicit(&worker->job->cancelled, memory_order_relaxed);
 }
 
@@ -93,11 +96,29 @@ static rst_job *take_or_sleep(rst_pool *pool, rst_memory_totals *collected_at)
     return job;
 }
 
+/* The clock costs as much as all the rest of a tiny job, so after a run of those it is read less often. */
+typedef struct pace {
+    uint64_t checked_at_ns;
+    uint32_t stride, left; /* jobs */
+} pace;
+
+static void yield_between_jobs(rst_worker *worker, pace *jobs)
+{
+    if (!worker->yields || jobs->left--)
+        return;
+    uint64_t now_ns = rst_monotonic_ns();
+    bool are_tiny = now_ns - jobs->checked_at_ns < TINY_JOB_NS * (jobs->stride + 1);
+    jobs->left = jobs->stride = are_tiny ? TINY_JOBS_A_CHECK - 1 : 0;
+    jobs->checked_at_ns = now_ns;
+    yield_if_due(worker, now_ns);
+}
+
 void rst_worker_main(void *thread)
 {
     rst_pool *pool = ((rst_thread *)thread)->pool;
     rst_worker worker = {.number = ((rst_thread *)thread)->number, .yields = pool->options.low_priority};
     rst_memory_totals collected_at = {0};
+    pace jobs = {0};
     rst_os_become_worker(worker.number, pool->options.low_priority);
     while (!atomic_load_explicit(&pool->is_stopping, memory_order_relaxed)) {
         rst_job *job = take(pool);
@@ -105,7 +126,7 @@ void rst_worker_main(void *thread)
             job = take_or_sleep(pool, &collected_at);
         if (job) {
             run(pool, job, &worker);
-            yield_if_due(&worker);
+            yield_between_jobs(&worker, &jobs);
         }
     }
     rst_memory_collect(pool->memory);

@@ -12,11 +12,25 @@
 
 #define JOBS_IN_A_WAVE 4096U /* are in flight together */
 #define WAVES_IN_A_ROUND 50U
+#define LOOK_AWAY_NS 10000U
 #define ROUNDS 15U
 
 static rst_pool *pool;
 static roost_streamer *streamer;
 static uint32_t answered;
+
+/* A main thread that finds no result has other things to do. Asking again at once would only pull the
+ * worker's cache lines away, whichever the contender. */
+static void look_away(void)
+{
+    for (uint64_t began = uv_hrtime(); uv_hrtime() - began < LOOK_AWAY_NS;) {
+    }
+}
+
+static void tbb_wave(uint32_t count)
+{
+    tbb_peer_run_wave(count, look_away);
+}
 
 static void do_nothing(rst_job *job, rst_worker *worker)
 {
@@ -26,16 +40,20 @@ static void do_nothing(rst_job *job, rst_worker *worker)
 
 static void run_on_pool(uint32_t count, bool flushes_each)
 {
-    static rst_job jobs[JOBS_IN_A_WAVE];
+    /* A real job lies inside a larger record, and shares no cache line with another; nor does libuv's. */
+    static struct {
+        _Alignas(64) rst_job job;
+    } records[JOBS_IN_A_WAVE];
     for (uint32_t i = 0; i < count; i++) {
-        jobs[i].run = do_nothing;
-        rst_pool_submit(pool, &jobs[i], (uint8_t)(i % 8));
+        records[i].job.run = do_nothing;
+        rst_pool_submit(pool, &records[i].job, (uint8_t)(i % 8));
         if (flushes_each)
             rst_pool_flush(pool);
     }
     rst_pool_flush(pool);
     while (rst_pool_pending(pool))
-        rst_pool_take_result(pool);
+        if (!rst_pool_take_result(pool))
+            look_away();
 }
 
 static void pool_wave(uint32_t count)
@@ -70,8 +88,8 @@ static void request_wave(uint32_t count)
         roost_job_desc desc = {.size = sizeof desc, .run = do_nothing_for_host, .priority = (int32_t)(i % 8)};
         roost_request_job(streamer, &desc, NULL, NULL);
     }
-    while (!roost_frame(streamer)->is_settled) {
-    }
+    while (!roost_frame(streamer)->is_settled)
+        look_away();
     if (answered != count)
         errx(1, "%u of %u jobs were answered", answered, count);
 }
@@ -109,7 +127,7 @@ static struct {
     double rates[ROUNDS]; /* millions a second */
 } contenders[] = {
     {.name = "`uv_queue_work`", .run_wave = libuv_wave},
-    {.name = "oneTBB", .run_wave = tbb_peer_run_wave},
+    {.name = "oneTBB", .run_wave = tbb_wave},
     {.name = "Roost's pool, woken once a wave, as a frame does", .run_wave = pool_wave},
     {.name = "Roost's pool, woken for every job", .run_wave = eager_pool_wave},
     {.name = "`roost_request_job`, with its handle, budgeted steps, event and release",
