@@ -13,9 +13,10 @@ def table($heads; row): ($heads | line), ($heads | map("---") | line), (.[] | ro
 
 def frame_table: table(
     ["Scenario", "Mode", "Frames with work", "CPU p99, ms", "Wall p99, ms", "Worst, ms", "Over 1.5 x budget",
-     "Budget used", "Tiles completed", "Complete in, ms"];
+     "Stolen", "Budget used", "Tiles completed", "Complete in, ms"];
     [.scenario, .name, .frames_with_work, (.cpu_ms.p99, .wall_ms.p99, .wall_ms.max | fixed(2)),
-     (.late_share | percent(2)), (.budget_use | percent(1)), "\(.requests.complete) of \(.requests.made)",
+     (.late_share | percent(2)), (.stolen, .budget_use | percent(1)),
+     "\(.requests.complete) of \(.requests.made)",
      (.ms_to_complete | round)]);
 
 def ns_each: .cpu_ms.mean * .frames_with_work * 1e6 / .instances_created;

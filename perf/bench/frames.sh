@@ -12,12 +12,20 @@ readonly SCENARIOS=(teleport flight churn)
 # A teleport is given time to complete, and the idle frames after it are skipped.
 declare -rA PERIOD=([teleport]=2000 [flight]=60 [churn]=60)
 
+# Clock ticks in all, and those in which a hypervisor ran something else although this machine had work.
+ticks() {
+    awk '/^cpu / { print "[" $2 + $3 + $4 + $5 + $6 + $7 + $8 + $9 ", " $9 "]" }' /proc/stat
+}
+
 # storm NAME FLAG...
 storm() {
-    local name=$1
+    local name=$1 before
     shift
     echo "storm: $name" >&2
-    "$roost" storm --json "$@" >"$scratch/$name.json"
+    before=$(ticks)
+    "$roost" storm --json "$@" >"$scratch/run"
+    jq --argjson from "$before" --argjson to "$(ticks)" '.stolen = ($to[1] - $from[1]) / ($to[0] - $from[0] + 1)' \
+        "$scratch/run" >"$scratch/$name.json"
 }
 
 # fast_storm NAME WORLD SCENARIO FLAG...
@@ -45,7 +53,7 @@ table() {
     local function=$1 name
     shift
     for name in "$@"; do
-        jq --arg name "${name#*-}" '.runs[] + {name: $name, scenario}' "$scratch/$name.json"
+        jq --arg name "${name#*-}" '.runs[] + {name: $name, scenario, stolen}' "$scratch/$name.json"
     done | jq -rs -L "$here" "include \"frames\"; $function"
     echo
 }
@@ -80,7 +88,8 @@ part_frames() {
 
 \`roost storm --budget-ms 1 --hz $FAST_HZ --skip-idle\`, with \`--period ${PERIOD[teleport]}\` for teleports so that each
 completes. One worker unless stated. Each roost row has at least $WORK_FRAMES frames with work, and the other modes
-play the same script. "Complete in" is the longest wait of a tile that was not cancelled.
+play the same script. "Complete in" is the longest wait of a tile that was not cancelled. "Stolen" is the share of
+the run in which a hypervisor kept the cores from this machine, which shows in wall time and not in CPU time.
 
 TEXT
     table frame_table "${rows[@]}"

@@ -21,7 +21,7 @@ struct rst_segment {
     slot slots[SLOTS];
 };
 
-uint64_t rst_hash(const void *bytes, size_t size, uint64_t seed)
+__attribute__((nonnull)) uint64_t rst_hash(const void *bytes, size_t size, uint64_t seed)
 {
     return XXH64(bytes, size, seed);
 }

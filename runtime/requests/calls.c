@@ -60,9 +60,10 @@ static roost_code check_placements(const roost_placements_desc *d, roost_error *
     if (d->model_path_count > ROOST_MAX_TILE_MODELS)
         return rst_fail(error, ROOST_OVER_LIMIT, "placements: model_path_count: %u is over the limit of %u",
                         d->model_path_count, ROOST_MAX_TILE_MODELS);
-    if ((d->placement_count && !d->placements) || (d->model_path_count && !d->model_paths))
-        return rst_fail(error, ROOST_INVALID, "placements: an array is NULL, but has a count");
-    return ROOST_OK;
+    bool has_arrays = (!d->placement_count || d->placements) && (!d->model_path_count || d->model_paths);
+    if (!has_arrays)
+        rst_fail(error, ROOST_INVALID, "placements: an array is NULL, but has a count");
+    return has_arrays ? ROOST_OK : ROOST_INVALID;
 }
 
 /* A path that is too long is cut where it is still too long, so that it fails as it would have. */

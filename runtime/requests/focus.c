@@ -246,21 +246,20 @@ static void step(roost_streamer *s, rst_task *task)
 {
     rst_focus *focus = &s->focus;
     const rst_resource *file = focus->file.resource;
+    bool is_read = file && file->state == RST_SETTLED;
     bool may_retry = focus->may_retry;
     focus->may_retry = false;
     if (strcmp(focus->map, focus->wanted_map) != 0) {
         leave_map(s);
     } else if (focus->map[0] && !file) {
         open_map(s);
-    } else if (!file || file->state == RST_LOADING) {
-        rst_park(task);
-    } else if (file->code == ROOST_OK) {
+    } else if (is_read && file->code == ROOST_OK) {
         follow(s, file->payload);
-    } else if (!focus->has_reported_failure) {
+    } else if (is_read && !focus->has_reported_failure) {
         roost_error error;
         rst_resource_describe(file, &error);
         report_failure(s, file->path, &error);
-    } else if (may_retry && !rst_cache_is_current(s, file)) {
+    } else if (is_read && may_retry && !rst_cache_is_current(s, file)) {
         rst_use_end(s, &focus->file);
     } else {
         rst_park(task);

@@ -2,9 +2,11 @@
 
 #define FIELD(name) .offset = offsetof(roost_settings, name), .size = sizeof(((roost_settings *)0)->name)
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `kind` and `word` join string literals */
 #define NUMBER(name, type, fallback, low, high, kind, word, help)                                            \
     .info = {#name, fallback, kind #low " to " #high word, help, ROOST_SETTING_NUMBER}, FIELD(name),         \
     .storage = (type), .least = (low), .most = (high)
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define WHOLE(name, fallback, low, high, help)                                                               \
     NUMBER(name, RST_STORE_INT32, fallback, low, high, "a whole number from ", "", help)
 #define WHOLE_OR(word, name, fallback, low, high, help)                                                      \
