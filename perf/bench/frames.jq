@@ -36,3 +36,7 @@ def memory_table: table(
     ["`memory_mb`", "Peak, MB", "Resident at start, MB", "After release and trim, MB", "Scene hash"];
     [.settings.memory_mb, (.memory | .peak_bytes, .resident_start_bytes, .resident_end_bytes | megabytes),
      .scene_hash]);
+
+def sweep_table: table(
+    ["Setting", "CPU p99, ms", "Budget used", "Frames with work"];
+    [.name, (.cpu_ms.p99 | fixed(2)), (.budget_use | percent(1)), .frames_with_work]);

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The sections of perf/bench.sh that run storms. Usage: frames.sh PATH_OF_ROOST frames|price|memory
+# The sections of perf/bench.sh that run storms. Usage: frames.sh PATH_OF_ROOST frames|price|memory|defaults
 set -euo pipefail
 roost=$1
 here=$(dirname "$0")
@@ -128,9 +128,40 @@ part_memory() {
     table memory_table memory-512 memory-48
 }
 
+# sweep WORLD "SETTING..." "VALUE..." FLAG...: adds to `rows`.
+sweep() {
+    local world=$1 settings values value setting flags
+    read -ra settings <<<"$2"
+    read -ra values <<<"$3"
+    for value in "${values[@]}"; do
+        flags=()
+        for setting in "${settings[@]}"; do flags+=("--$setting" "$value"); done
+        rows+=("sweep-${settings[0]//-/_}${settings[1]:+ and the others} $value")
+        fast_storm "${rows[-1]}" "$world" teleport --mode roost --frames 8000 "${flags[@]}" "${@:4}"
+    done
+}
+
+part_defaults() {
+    local rows=()
+    generate 10
+    sweep x10 static-batch-limit "64 512 4096"
+    sweep x1 animated-batch-limit "4 32 1024" --animate '*'
+    sweep x1 upload-mb "1 4 16 64" --budget-ms 2
+    sweep x1 "permits-build permits-mailbox permits-upload permits-release" "64 256 1024 16384" --budget-ms 2
+    cat <<TEXT
+### Defaults
+
+Four teleports as above: static batches at scale 10, animated ones with \`--animate '*'\`, and the rest at the
+default budget of 2 ms.
+
+TEXT
+    table sweep_table "${rows[@]}"
+}
+
 generate 1
 case $2 in
 frames) part_frames ;;
 price) part_price ;;
 memory) part_memory ;;
+defaults) part_defaults ;;
 esac

@@ -1,6 +1,8 @@
 /* The streamer: create one, ask it for things, and call roost_frame once a frame.
  *
- * "The main thread" is whichever one thread the host uses for a streamer. Streamers share nothing. */
+ * "The main thread" is whichever one thread the host uses for a streamer. Streamers share nothing.
+ * Every call that takes one belongs to that thread unless it says otherwise, and only roost_destroy takes
+ * NULL. */
 #ifndef ROOST_STREAMER_H
 #define ROOST_STREAMER_H
 
@@ -95,7 +97,8 @@ ROOST_API uint64_t roost_destroy(roost_streamer *streamer);
  * reads a file or waits. The report is valid until the next frame. */
 ROOST_API const roost_frame_report *roost_frame(roost_streamer *streamer);
 
-/* The same, with this frame's own `budget_ms`. At 0 or less, it does one step. */
+/* The same, with this frame's own `budget_ms`. At 0 or less it does one step, so a host may pass whatever
+ * time is left; INFINITY is no limit. */
 ROOST_API const roost_frame_report *roost_frame_within(roost_streamer *streamer, double budget_ms);
 
 /* Blocks, ignoring the budget, until nothing is left to load or unload; with `workers` 0 it runs the jobs.
@@ -112,7 +115,8 @@ ROOST_API roost_code roost_configure(roost_streamer *streamer, const roost_setti
                                      roost_error *error);
 
 /* Drops what Roost remembers of a model, texture or tile file, good or bad, so that the next request reads
- * it again; NULL stands for every file. What is in use stays as it is until it is released. */
+ * it again; NULL stands for every file. What is in use stays as it is until it is released. The focus
+ * tries its failed tiles again. */
 ROOST_API roost_code roost_forget(roost_streamer *streamer, const char *path, roost_error *error);
 
 /* Empties the cache, over the next frames. */
