@@ -130,14 +130,14 @@ part_memory() {
 
 # sweep WORLD "SETTING..." "VALUE..." FLAG...: adds to `rows`.
 sweep() {
-    local world=$1 settings values value setting flags
+    local data=$1 settings values value setting flags
     read -ra settings <<<"$2"
     read -ra values <<<"$3"
     for value in "${values[@]}"; do
         flags=()
         for setting in "${settings[@]}"; do flags+=("--$setting" "$value"); done
         rows+=("sweep-${settings[0]//-/_}${settings[1]:+ and the others} $value")
-        fast_storm "${rows[-1]}" "$world" teleport --mode roost --frames 8000 "${flags[@]}" "${@:4}"
+        fast_storm "${rows[-1]}" "$data" teleport --mode roost --frames 8000 "${flags[@]}" "${@:4}"
     done
 }
 

@@ -5,105 +5,18 @@
 #include <math.h>
 #include <string.h>
 
-#define LOOK_AHEAD_SECONDS 2.0F
-#define PLACES_IN_A_TILE 16.0F /* a smaller move changes nothing, and costs no step */
-#define PRIORITIES_IN_A_TILE 4.0F
-#define FARTHEST_TILES 1000.0F
-
-typedef struct spot {
-    int32_t col, row;
-} spot;
-
-static float clamp(float value, float low, float high)
-{
-    return fminf(fmaxf(value, low), high);
-}
-
-static float snap(float tiles)
-{
-    return floorf(clamp(tiles, -FARTHEST_TILES, FARTHEST_TILES) * PLACES_IN_A_TILE) / PLACES_IN_A_TILE;
-}
-
-/* The columns or rows that the stretch touches, as bits. */
-static uint64_t span_of(float low, float high)
-{
-    if (high < 0 || low >= ROOST_MAP_SIDE)
-        return 0;
-    unsigned first = low > 0 ? (unsigned)low : 0;
-    unsigned last = high < ROOST_MAP_SIDE ? (unsigned)high : ROOST_MAP_SIDE - 1;
-    return (UINT64_MAX << first) & (UINT64_MAX >> (ROOST_MAP_SIDE - 1 - last));
-}
-
-static uint64_t span_round(const rst_viewpoint *view, unsigned axis, bool is_for_loading)
-{
-    float at = view->at[axis];
-    if (!is_for_loading)
-        return span_of(at - view->unload_radius, at + view->unload_radius);
-    return span_of(fminf(at, view->ahead[axis]) - view->load_radius,
-                   fmaxf(at, view->ahead[axis]) + view->load_radius);
-}
-
-static float distance_squared(const rst_viewpoint *view, spot tile)
-{
-    float across = (float)tile.col + 0.5F - view->ahead[0];
-    float down = (float)tile.row + 0.5F - view->ahead[1];
-    return across * across + down * down;
-}
-
-static int32_t priority_of(const rst_viewpoint *view, spot tile)
-{
-    return -1 - (int32_t)(sqrtf(distance_squared(view, tile)) * PRIORITIES_IN_A_TILE);
-}
-
-static uint64_t bit_of(spot tile)
-{
-    return UINT64_C(1) << tile.col;
-}
-
-/* The first tile of the set that lies outside the given columns and rows. */
-static bool find_outside(const rst_tile_set *set, uint64_t cols, uint64_t rows, spot *found)
-{
-    for (int32_t row = 0; row < ROOST_MAP_SIDE; row++) {
-        uint64_t outside = set->rows[row] & ~(rows >> row & 1 ? cols : 0);
-        if (outside) {
-            *found = (spot){__builtin_ctzll(outside), row};
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool find_nearest_wanted(const rst_focus *focus, const rst_map *map, spot *found)
-{
-    uint64_t cols = span_round(&focus->view, 0, true);
-    float nearest = INFINITY;
-    for (uint64_t rows = span_round(&focus->view, 1, true); rows; rows &= rows - 1) {
-        int32_t row = __builtin_ctzll(rows);
-        uint64_t wanted = cols & map->tiles[row] & ~focus->held.rows[row] & ~focus->refused.rows[row];
-        for (; wanted; wanted &= wanted - 1) {
-            spot tile = {__builtin_ctzll(wanted), row};
-            float distance = distance_squared(&focus->view, tile);
-            if (distance < nearest) {
-                nearest = distance;
-                *found = tile;
-            }
-        }
-    }
-    return nearest < INFINITY;
-}
-
-static void release_tile(roost_streamer *s, spot tile)
+static void release_tile(roost_streamer *s, rst_spot tile)
 {
     rst_focus *focus = &s->focus;
-    focus->held.rows[tile.row] &= ~bit_of(tile);
-    focus->unranked.rows[tile.row] &= ~bit_of(tile);
+    rst_tile_set_remove(&focus->held, tile);
+    rst_tile_set_remove(&focus->unranked, tile);
     rst_request_dismiss(s, focus->tiles[tile.row][tile.col]);
 }
 
-static bool release_one_outside(roost_streamer *s, uint64_t cols, uint64_t rows)
+static bool release_one_outside(roost_streamer *s, rst_area kept)
 {
-    spot tile;
-    bool is_found = find_outside(&s->focus.held, cols, rows, &tile);
+    rst_spot tile;
+    bool is_found = rst_tile_set_find_outside(&s->focus.held, kept, &tile);
     if (is_found)
         release_tile(s, tile);
     return is_found;
@@ -116,11 +29,11 @@ static bool release_any(roost_streamer *s)
     s->focus.building = NULL;
     if (building)
         rst_request_dismiss(s, building);
-    return building || release_one_outside(s, 0, 0);
+    return building || release_one_outside(s, (rst_area){0});
 }
 
 /* NULL, with the error, when it could not be had. */
-static rst_request *request_tile(roost_streamer *s, spot tile, int32_t priority, roost_error *error)
+static rst_request *request_tile(roost_streamer *s, rst_spot tile, int32_t priority, roost_error *error)
 {
     rst_focus *focus = &s->focus;
     rst_request *request = NULL;
@@ -136,17 +49,18 @@ static rst_request *request_tile(roost_streamer *s, spot tile, int32_t priority,
     return request;
 }
 
-static void want(roost_streamer *s, spot tile)
+static void want(roost_streamer *s, rst_spot tile)
 {
     rst_focus *focus = &s->focus;
     bool is_building = tile.col == ROOST_NO_TILE;
-    spot place = is_building ? (spot){0, 0} : tile;
+    rst_spot place = is_building ? (rst_spot){0, 0} : tile;
     roost_error error;
-    rst_request *request = request_tile(s, tile, is_building ? -1 : priority_of(&focus->view, tile), &error);
+    rst_request *request =
+        request_tile(s, tile, is_building ? -1 : rst_viewpoint_priority(&focus->view, tile), &error);
     if (!request) {
         if (error.code == ROOST_NO_MEMORY && rst_pressure_hold_task(s, &focus->task))
             return;
-        focus->refused.rows[place.row] |= bit_of(place);
+        rst_tile_set_add(&focus->refused, place);
         rst_log(s, ROOST_LOG_ERROR, focus->map, &error);
         return;
     }
@@ -154,7 +68,7 @@ static void want(roost_streamer *s, spot tile)
         focus->building = request;
     } else {
         focus->tiles[tile.row][tile.col] = request;
-        focus->held.rows[tile.row] |= bit_of(tile);
+        rst_tile_set_add(&focus->held, tile);
     }
     rst_request_announce(s, request, ROOST_EVENT_TILE_WANTED);
 }
@@ -169,13 +83,13 @@ static bool deserves_another_try(const roost_streamer *s, const rst_request *req
 static bool rank_some(roost_streamer *s)
 {
     rst_focus *focus = &s->focus;
-    spot tile;
+    rst_spot tile;
     for (unsigned i = 0; i < RST_CHORE_SLICE; i++) {
-        if (!find_outside(&focus->unranked, 0, 0, &tile))
+        if (!rst_tile_set_find_outside(&focus->unranked, (rst_area){0}, &tile))
             return false;
-        focus->unranked.rows[tile.row] &= ~bit_of(tile);
+        rst_tile_set_remove(&focus->unranked, tile);
         rst_request *request = focus->tiles[tile.row][tile.col];
-        int32_t priority = priority_of(&focus->view, tile);
+        int32_t priority = rst_viewpoint_priority(&focus->view, tile);
         bool is_nearer = rst_level_of_priority(priority) < request->task.entry.level;
         if ((is_nearer || focus->has_forgotten) && deserves_another_try(s, request)) {
             release_tile(s, tile);
@@ -186,11 +100,19 @@ static bool rank_some(roost_streamer *s)
     return true;
 }
 
+static bool find_nearest_wanted(const rst_focus *focus, const rst_map *map, rst_spot *found)
+{
+    rst_tile_set candidates;
+    for (unsigned row = 0; row < ROOST_MAP_SIDE; row++)
+        candidates.rows[row] = map->tiles[row] & ~focus->held.rows[row] & ~focus->refused.rows[row];
+    return rst_viewpoint_find_nearest(&focus->view, &candidates, found);
+}
+
 static void follow(roost_streamer *s, const rst_map *map)
 {
     rst_focus *focus = &s->focus;
-    spot tile = {ROOST_NO_TILE, ROOST_NO_TILE};
-    if (release_one_outside(s, span_round(&focus->view, 0, false), span_round(&focus->view, 1, false)))
+    rst_spot tile = {ROOST_NO_TILE, ROOST_NO_TILE};
+    if (release_one_outside(s, rst_viewpoint_kept(&focus->view)))
         return;
     bool is_wanted = map->listing.building_count ? !focus->building && !focus->refused.rows[0]
                                                  : find_nearest_wanted(focus, map, &tile);
@@ -279,33 +201,11 @@ static void look_again(roost_streamer *s)
         rst_schedule(s, &focus->task, &focus_step);
 }
 
-/* Looking ahead takes half of the gap between the radii, so that turning round unloads nothing. */
-static rst_viewpoint viewpoint_of(const rst_focus *focus, const roost_settings *settings)
-{
-    double unload_radius = settings->unload_radius < 0 ? settings->load_radius + 1 : settings->unload_radius;
-    rst_viewpoint view = {.load_radius = snap((float)settings->load_radius),
-                          .unload_radius = snap((float)unload_radius)};
-    float reach = snap((view.unload_radius - view.load_radius) / 2);
-    for (unsigned axis = 0; axis < 2; axis++) {
-        float lead = truncf(focus->velocity[axis] * LOOK_AHEAD_SECONDS * PLACES_IN_A_TILE) / PLACES_IN_A_TILE;
-        view.at[axis] = snap(focus->position[axis]);
-        view.ahead[axis] = view.at[axis] + clamp(lead, -reach, reach);
-    }
-    return view;
-}
-
-static bool is_same_viewpoint(const rst_viewpoint *a, const rst_viewpoint *b)
-{
-    return a->at[0] == b->at[0] && a->at[1] == b->at[1] && a->ahead[0] == b->ahead[0] &&
-           a->ahead[1] == b->ahead[1] && a->load_radius == b->load_radius &&
-           a->unload_radius == b->unload_radius;
-}
-
 void rst_focus_review(roost_streamer *s)
 {
     rst_focus *focus = &s->focus;
-    rst_viewpoint view = viewpoint_of(focus, &s->settings);
-    if (is_same_viewpoint(&view, &focus->view) && strcmp(focus->map, focus->wanted_map) == 0)
+    rst_viewpoint view = rst_viewpoint_make(focus->position, focus->velocity, &s->settings);
+    if (rst_viewpoint_equals(&view, &focus->view) && strcmp(focus->map, focus->wanted_map) == 0)
         return;
     focus->view = view;
     look_again(s);
@@ -315,14 +215,6 @@ void rst_focus_retry(roost_streamer *s)
 {
     s->focus.has_forgotten = true;
     look_again(s);
-}
-
-/* From yards in the host's axes to tiles east and south. */
-static void to_tiles(float tiles[2], const float yards[3], roost_up_axis up_axis, float origin)
-{
-    float west = up_axis == ROOST_UP_Y ? -yards[2] : yards[1];
-    tiles[0] = origin - west / ROOST_TILE_YARDS;
-    tiles[1] = origin - yards[0] / ROOST_TILE_YARDS;
 }
 
 roost_code roost_focus(roost_streamer *streamer, const roost_focus_desc *focus, roost_error *error)
@@ -338,8 +230,8 @@ roost_code roost_focus(roost_streamer *streamer, const roost_focus_desc *focus, 
                             isfinite(d.position[axis]) ? "velocity" : "position");
     rst_focus *own = &streamer->focus;
     memcpy(own->wanted_map, map, sizeof map);
-    to_tiles(own->position, d.position, streamer->settings.up_axis, ROOST_MAP_SIDE / 2.0F);
-    to_tiles(own->velocity, d.velocity, streamer->settings.up_axis, 0);
+    memcpy(own->position, d.position, sizeof d.position);
+    memcpy(own->velocity, d.velocity, sizeof d.velocity);
     rst_focus_review(streamer);
     return ROOST_OK;
 }

@@ -3,19 +3,8 @@
 #define RST_FOCUS_H
 
 #include "requests/request.h"
+#include "requests/viewpoint.h"
 #include "scene/tile.h"
-
-/* Bit `col` of word `row` stands for a tile. */
-typedef struct rst_tile_set {
-    uint64_t rows[ROOST_MAP_SIDE];
-} rst_tile_set;
-
-/* In tiles: [0] counts columns and [1] rows. */
-typedef struct rst_viewpoint {
-    float at[2];
-    float ahead[2];
-    float load_radius, unload_radius;
-} rst_viewpoint;
 
 typedef struct rst_focus {
     rst_task task;
@@ -25,7 +14,7 @@ typedef struct rst_focus {
     bool has_reported_failure;
     bool may_retry;                 /* a failed map, if it is no longer remembered as failed */
     bool has_forgotten;             /* failed tiles are tried again, however far */
-    float position[2], velocity[2]; /* in tiles, and tiles a second */
+    float position[3], velocity[3]; /* as the host gave them */
     rst_viewpoint view;
     rst_tile_set held;
     rst_tile_set unranked; /* their priority is from an earlier viewpoint */
