@@ -10,6 +10,9 @@
 #define FINISH_JOBS 16U
 #define LONGEST_WAIT_MS 1000.0
 
+/* Left unused, for what no step is timed with: the host's requests, and coming into a frame cold. */
+#define MARGINS_IN_A_BUDGET 20U
+
 _Static_assert(RST_LANES == ROOST_LANE_COUNT, "the budget has one lane for each of the API's");
 
 static const rst_limits no_limits = {
@@ -78,9 +81,10 @@ static void take_steps(roost_streamer *s)
     uint64_t wake_ns = rst_cost_is_known(wake) ? (uint64_t)rst_cost_predict(wake, 1) : 0;
     if (wake_ns > s->budget.limits.time_ns / 8)
         wake_ns = s->budget.limits.time_ns / 8;
+    uint64_t margin_ns = s->budget.limits.time_ns / MARGINS_IN_A_BUDGET;
     for (unsigned lane; (lane = rst_budget_next_lane(&s->budget, gather_work(s))) != RST_NO_LANE;) {
         take_step(s, &s->lanes[lane]);
-        s->budget.held_back_ns = s->uses_bell || rst_pool_needs_flush(s->pool) ? wake_ns : 0;
+        s->budget.held_back_ns = margin_ns + (s->uses_bell || rst_pool_needs_flush(s->pool) ? wake_ns : 0);
     }
 }
 
