@@ -158,6 +158,7 @@ static const roost_frame_report *run_frame(roost_streamer *s, const rst_limits *
     if (s->is_inside)
         return &s->report;
     s->is_inside = true;
+    s->has_yielded = false;
     s->report = (roost_frame_report){0};
     rst_key_watch_review(s);
     rst_imports_review(s);
@@ -183,14 +184,6 @@ const roost_frame_report *roost_frame_within(roost_streamer *streamer, double bu
     return run_frame(streamer, &limits);
 }
 
-static bool has_work_of_its_own(const roost_streamer *s)
-{
-    for (unsigned lane = 0; lane < ROOST_LANE_COUNT; lane++)
-        if (s->lanes[lane].count && rst_lane_limit(s, (roost_lane)lane) != ROOST_WAIT_RENDERER)
-            return true;
-    return rst_pool_needs_flush(s->pool);
-}
-
 roost_code roost_finish(roost_streamer *streamer, double timeout_ms)
 {
     static const rst_limits limits = {
@@ -204,9 +197,11 @@ roost_code roost_finish(roost_streamer *streamer, double timeout_ms)
         if (!(left_ms > 0))
             return ROOST_NOT_NOW;
         bool has_run_jobs = !streamer->stats.workers && rst_pool_run(streamer->pool, FINISH_JOBS);
-        if (has_run_jobs || has_work_of_its_own(streamer))
+        if (streamer->has_yielded)
+            return ROOST_NOT_NOW;
+        if (has_run_jobs || rst_ready_lanes(streamer) || rst_pool_needs_flush(streamer->pool))
             continue;
-        if (streamer->report.limit == ROOST_WAIT_RENDERER || !rst_pool_pending(streamer->pool))
+        if (!rst_pool_pending(streamer->pool))
             return ROOST_NOT_NOW;
         rst_pool_await(streamer->pool, (int)ceil(fmin(left_ms, LONGEST_WAIT_MS)));
     }

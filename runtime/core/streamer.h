@@ -28,7 +28,8 @@ struct roost_streamer {
 
     /* The main thread's. */
     roost_settings settings;
-    bool is_inside; /* a frame is running, so any call comes from a callback */
+    bool is_inside;   /* a frame is running, so any call comes from a callback */
+    bool has_yielded; /* the renderer answered ROOST_NOT_NOW in this frame */
     bool is_closing;
     bool uses_bell;
     rst_budget budget;

@@ -70,6 +70,7 @@ uint32_t rst_admit_bytes(roost_streamer *s, rst_cost_kind cost, uint32_t least, 
 
 void rst_yield_to_renderer(roost_streamer *s, rst_task *task)
 {
+    s->has_yielded = true;
     rst_budget_revise(&s->budget, 0);
     rst_queue_push(task->entry.queue, &task->entry);
     rst_queue *lane = &s->lanes[s->budget.lane];

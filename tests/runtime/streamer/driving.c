@@ -204,3 +204,24 @@ Test(driving, destroying_mid_storm_answers_every_request_and_leaks_nothing)
     }
     cr_assert_eq(roost_destroy(NULL), 0);
 }
+
+static roost_code refuse_slowly(call_kind kind)
+{
+    (void)kind;
+    host.now_ns += 3000 * US;
+    return ROOST_NOT_NOW;
+}
+
+Test(driving, finish_returns_when_refusals_use_up_each_frame)
+{
+    gpu.on_call = refuse_slowly;
+    roost_request urgent = ask_model(TREE);
+    roost_set_priority(streamer(), urgent, 10);
+    roost_request other = ask_model(BIRD);
+    frames(10);
+    unsigned calls = gpu.calls[MESH] + gpu.calls[TEXTURE];
+    cr_assert_eq(roost_finish(streamer(), 200), ROOST_NOT_NOW);
+    cr_assert_lt(gpu.calls[MESH] + gpu.calls[TEXTURE] - calls, 10);
+    gpu.on_call = NULL;
+    cr_assert(completed(urgent) && completed(other));
+}
