@@ -13,7 +13,7 @@ static size_t append_lowered(char *out, size_t used, const char *name, size_t le
     if (used)
         out[used++] = '/';
     for (size_t i = 0; i < length; i++)
-        out[used++] = (char)(name[i] >= 'A' && name[i] <= 'Z' ? name[i] + ('a' - 'A') : name[i]);
+        out[used++] = rst_lowered(name[i]);
     return used;
 }
 

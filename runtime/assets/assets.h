@@ -27,7 +27,6 @@ typedef struct rst_model_asset {
     rst_resource resource;
     rst_upload upload;
     roost_asset shown;
-    roost_mesh *mesh; /* until it is uploaded */
     rst_motion motion;
     bool keeps_mesh;
     bool has_logged_prototype;

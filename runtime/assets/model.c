@@ -37,7 +37,6 @@ static roost_code load(rst_work *work, rst_resource *resource)
     }
     asset->motion = s->build_prototype(context, model);
     asset->shown = (roost_asset){.path = resource->path, .model = model};
-    asset->mesh = mesh;
     asset->upload = (rst_upload){.model = model, .mesh = mesh};
     if (mesh)
         rst_upload_stage(s, resource->path, &asset->upload);
@@ -47,8 +46,8 @@ static roost_code load(rst_work *work, rst_resource *resource)
 static void drop_mesh(roost_streamer *s, rst_model_asset *asset)
 {
     if (!asset->keeps_mesh)
-        rst_discard(s, asset->mesh);
-    asset->upload.mesh = asset->mesh = NULL;
+        rst_discard(s, (void *)asset->upload.mesh);
+    asset->upload.mesh = NULL;
 }
 
 static void publish(roost_streamer *s, rst_task *task)
@@ -69,13 +68,6 @@ static void publish(roost_streamer *s, rst_task *task)
 
 static const rst_step publish_step = {publish, ROOST_LANE_MAILBOX, RST_COST_CHORE};
 
-/* A failed model stops waiting for its textures, or they would wake it again. */
-static void give_up_textures(roost_streamer *s, rst_resource *resource)
-{
-    while (resource->dependency_count)
-        rst_use_end(s, &resource->dependencies[--resource->dependency_count]);
-}
-
 static void upload(roost_streamer *s, rst_task *task)
 {
     rst_model_asset *asset = asset_of(task);
@@ -83,7 +75,7 @@ static void upload(roost_streamer *s, rst_task *task)
         return;
     drop_mesh(s, asset);
     if (asset->resource.state == RST_SETTLED)
-        give_up_textures(s, &asset->resource);
+        rst_resource_drop_dependencies(s, &asset->resource);
     rst_resource_await(s, &asset->resource, &publish_step);
 }
 
@@ -99,19 +91,14 @@ static void ask_for_textures(roost_streamer *s, rst_task *task)
         rst_use *use = &resource->dependencies[resource->dependency_count];
         *use = (rst_use){0};
         if (*path && !rst_acquire(s, &rst_texture_kind, path, use, task)) {
-            if (rst_pressure_hold_task(s, task))
-                return;
-            roost_error error;
-            rst_pressure_describe(s, resource->path, &error);
-            give_up_textures(s, resource);
-            rst_resource_fail(s, resource, &error);
+            rst_resource_hold_or_fail(s, resource);
             return;
         }
         resource->dependency_count++;
     }
     if (resource->dependency_count < model->texture_count)
         return;
-    if (asset->mesh)
+    if (asset->upload.mesh)
         rst_resource_continue(s, resource, &upload_step);
     else
         rst_resource_await(s, resource, &publish_step);

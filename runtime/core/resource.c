@@ -73,6 +73,22 @@ void rst_resource_fail(roost_streamer *s, rst_resource *resource, const roost_er
     rst_log(s, ROOST_LOG_ERROR, resource->path, error);
 }
 
+void rst_resource_drop_dependencies(roost_streamer *s, rst_resource *resource)
+{
+    while (resource->dependency_count)
+        rst_use_end(s, &resource->dependencies[--resource->dependency_count]);
+}
+
+void rst_resource_hold_or_fail(roost_streamer *s, rst_resource *resource)
+{
+    if (rst_pressure_hold_task(s, &resource->errand.task))
+        return;
+    roost_error error;
+    rst_pressure_describe(s, resource->path, &error);
+    rst_resource_drop_dependencies(s, resource);
+    rst_resource_fail(s, resource, &error);
+}
+
 void rst_resource_describe(const rst_resource *resource, roost_error *error)
 {
     if (resource->failure)

@@ -126,6 +126,10 @@ void rst_resource_await(roost_streamer *s, rst_resource *resource, const rst_ste
 void rst_resource_settle(roost_streamer *s, rst_resource *resource, roost_code code);
 /* Settles with the error, and logs it. */
 void rst_resource_fail(roost_streamer *s, rst_resource *resource, const roost_error *error);
+/* After a refusal on the main thread: has its task wait for memory, or fails it. */
+void rst_resource_hold_or_fail(roost_streamer *s, rst_resource *resource);
+/* For one that fails: what it still waits for would wake it again. */
+void rst_resource_drop_dependencies(roost_streamer *s, rst_resource *resource);
 void rst_resource_advance(roost_streamer *s, rst_resource *resource, uint64_t done, uint64_t total);
 
 /* Takes its progress out of the streamer's, for good. */

@@ -1,6 +1,7 @@
 #include "disk.h"
 
 #include <roost/m2/checked.h>
+#include <roost/m2/path.h>
 
 #include <dirent.h>
 #include <errno.h>
@@ -69,7 +70,7 @@ roost_code rst_disk_open(rst_disk_file *file, const char *disk_path)
 
 static int folded(char c)
 {
-    return c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : (unsigned char)c;
+    return (unsigned char)rst_lowered(c);
 }
 
 int rst_compare_folded(const char *left, const char *right, size_t length)

@@ -25,7 +25,7 @@ roost_code rst_map_name_read(char name[RST_MAX_MAP_NAME + 1], const char *given,
         return rst_fail(error, ROOST_INVALID, "%s: map: give only the name of its folder in World/Maps",
                         given);
     for (size_t i = 0; i <= length; i++)
-        name[i] = (char)(given[i] >= 'A' && given[i] <= 'Z' ? given[i] + ('a' - 'A') : given[i]);
+        name[i] = rst_lowered(given[i]);
     return ROOST_OK;
 }
 
@@ -91,19 +91,6 @@ static void group(roost_streamer *s, rst_task *task)
     rst_work_submit(s, rst_resource_of(task));
 }
 
-/* The buildings that it waited for are let go, or they would wake it again. */
-static void hold_or_fail(roost_streamer *s, rst_tile *tile)
-{
-    rst_resource *resource = &tile->resource;
-    if (rst_pressure_hold_task(s, &resource->errand.task))
-        return;
-    roost_error error;
-    rst_pressure_describe(s, resource->path, &error);
-    while (resource->dependency_count)
-        rst_use_end(s, &resource->dependencies[--resource->dependency_count]);
-    rst_resource_fail(s, resource, &error);
-}
-
 static void ask_for_buildings(roost_streamer *s, rst_task *task)
 {
     static const rst_step group_step = {group, ROOST_LANE_MAILBOX, RST_COST_CHORE};
@@ -116,7 +103,7 @@ static void ask_for_buildings(roost_streamer *s, rst_task *task)
         uint32_t index = resource->dependency_count;
         if (!resource->payload || !rst_acquire(s, &rst_building_kind, tile->listing.building_paths[index],
                                                &resource->dependencies[index], task)) {
-            hold_or_fail(s, tile);
+            rst_resource_hold_or_fail(s, &tile->resource);
             return;
         }
         resource->dependency_count++;
@@ -155,7 +142,7 @@ static void ask_for_file(roost_streamer *s, rst_task *task)
     rst_tile *tile = tile_of(task);
     const rst_kind *kind = tile->shown.col == ROOST_NO_TILE ? &rst_map_kind : &rst_listing_kind;
     if (!rst_acquire(s, kind, tile->resource.path, &tile->file, task)) {
-        hold_or_fail(s, tile);
+        rst_resource_hold_or_fail(s, &tile->resource);
         return;
     }
     tile->resource.dependencies = &tile->file;

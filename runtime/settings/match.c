@@ -1,12 +1,12 @@
 #include "settings/table.h"
 
+#include <roost/m2/path.h>
+
 #include <string.h>
 
 static char to_normal_form(char c)
 {
-    if (c >= 'A' && c <= 'Z')
-        return (char)(c + ('a' - 'A'));
-    return (char)(c == '\\' ? '/' : c);
+    return (char)(c == '\\' ? '/' : rst_lowered(c));
 }
 
 static bool contains(const char *path, const char *part, size_t length)

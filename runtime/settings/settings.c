@@ -2,6 +2,7 @@
 #include "settings/table.h"
 
 #include <roost/m2/context.h>
+#include <roost/m2/path.h>
 
 #include <locale.h>
 #include <math.h>
@@ -11,9 +12,7 @@
 
 static char fold(char c)
 {
-    if (c >= 'A' && c <= 'Z')
-        return (char)(c + ('a' - 'A'));
-    return (char)(c == '-' ? '_' : c);
+    return (char)(c == '-' ? '_' : rst_lowered(c));
 }
 
 /* Not strcasecmp, which follows the host's locale. */
