@@ -20,7 +20,7 @@ struct rst_memory {
     atomic_size_t peak;
     atomic_size_t cap;
     atomic_uint_fast64_t allocations;
-    atomic_uint doorbell;
+    atomic_uint request_counter;
     rst_backend backend;
 };
 
@@ -63,7 +63,7 @@ rst_memory *rst_memory_open(const rst_backend *backend, size_t cap)
     atomic_init(&memory->peak, sizeof *memory);
     atomic_init(&memory->cap, cap);
     atomic_init(&memory->allocations, 0);
-    atomic_init(&memory->doorbell, 0);
+    atomic_init(&memory->request_counter, 0);
     memory->backend = chosen;
     return memory;
 }
@@ -101,9 +101,9 @@ rst_memory_totals rst_memory_measure(const rst_memory *memory)
     };
 }
 
-atomic_uint *rst_memory_doorbell(rst_memory *memory)
+atomic_uint *rst_memory_request_counter(rst_memory *memory)
 {
-    return &memory->doorbell;
+    return &memory->request_counter;
 }
 
 bool rst_memory_reserve(rst_memory *memory, size_t bytes, rst_claimant claimant)

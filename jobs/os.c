@@ -69,28 +69,28 @@ bool rst_os_wait(sem_t *semaphore, uint32_t timeout_ms)
     return sem_timedwait(semaphore, &deadline) == 0;
 }
 
-int rst_os_bell_open(void)
+int rst_os_event_open(void)
 {
     return eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
 }
 
-void rst_os_bell_close(int fd)
+void rst_os_event_close(int fd)
 {
     close(fd);
 }
 
-void rst_os_bell_ring(int fd)
+void rst_os_event_signal(int fd)
 {
     eventfd_write(fd, 1);
 }
 
-uint64_t rst_os_bell_clear(int fd)
+uint64_t rst_os_event_clear(int fd)
 {
-    eventfd_t rings = 0;
-    return eventfd_read(fd, &rings) == 0 ? rings : 0;
+    eventfd_t signals = 0;
+    return eventfd_read(fd, &signals) == 0 ? signals : 0;
 }
 
-void rst_os_bell_await(int fd, int timeout_ms)
+void rst_os_event_await(int fd, int timeout_ms)
 {
     poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, timeout_ms);
 }

@@ -17,11 +17,11 @@ void rst_os_yield(void);
 bool rst_os_wait(sem_t *semaphore, uint32_t timeout_ms);
 
 /* A pollable counter; uv_async_send would make the host's loop spin on a preempted worker. */
-int rst_os_bell_open(void);
-void rst_os_bell_close(int fd);
-void rst_os_bell_ring(int fd);
-/* Returns the rings that it cleared. */
-uint64_t rst_os_bell_clear(int fd);
-void rst_os_bell_await(int fd, int timeout_ms);
+int rst_os_event_open(void);
+void rst_os_event_close(int fd);
+void rst_os_event_signal(int fd);
+/* Returns the signals that it cleared. */
+uint64_t rst_os_event_clear(int fd);
+void rst_os_event_await(int fd, int timeout_ms);
 
 #endif

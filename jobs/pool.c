@@ -44,8 +44,8 @@ rst_pool *rst_pool_create(rst_memory *memory, const rst_pool_options *options, i
     rst_channel_init(&pool->inbox);
     rst_channel_init(&pool->mailbox);
     sem_init(&pool->wakeups, 0, 0);
-    pool->bell_fd = rst_os_bell_open();
-    *cause = pool->bell_fd < 0 ? errno : start_threads(pool);
+    pool->wake_fd = rst_os_event_open();
+    *cause = pool->wake_fd < 0 ? errno : start_threads(pool);
     if (*cause) {
         rst_pool_destroy(pool);
         return NULL;
@@ -75,8 +75,8 @@ void rst_pool_destroy(rst_pool *pool)
     if (!pool)
         return;
     rst_pool_stop(pool);
-    if (pool->bell_fd >= 0)
-        rst_os_bell_close(pool->bell_fd);
+    if (pool->wake_fd >= 0)
+        rst_os_event_close(pool->wake_fd);
     sem_destroy(&pool->wakeups);
     uv_mutex_destroy(&pool->mutex);
     rst_free(pool);

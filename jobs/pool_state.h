@@ -22,7 +22,7 @@ struct rst_pool {
     uint32_t thread_count;
     bool order_changed;
     bool was_armed;
-    uint64_t rings_owed; /* rung, or about to be, and not yet cleared from the descriptor */
+    uint64_t uncleared_signals; /* sent, or about to be, and not yet cleared from the descriptor */
     char main_apart[RST_CACHE_LINE];
 
     rst_channel inbox;   /* taken from under the mutex */
@@ -31,7 +31,7 @@ struct rst_pool {
     /* Shared, and rarely written. */
     rst_memory *memory;
     rst_pool_options options;
-    int bell_fd;
+    int wake_fd;
     sem_t wakeups;
     atomic_uint sleepers;
     atomic_bool is_waking; /* a wake-up is posted that no worker has acted on yet */

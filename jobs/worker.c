@@ -14,7 +14,7 @@ void rst_wake_worker(rst_pool *pool)
 static void post(rst_pool *pool, rst_job *job)
 {
     rst_channel_push(&pool->mailbox, job, job);
-    rst_pool_ring_bell(pool);
+    rst_pool_wake_host(pool);
 }
 
 static rst_job *take(rst_pool *pool)

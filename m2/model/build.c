@@ -95,7 +95,7 @@ static roost_code make_model(rst_model_reader *reader)
         .has_packed_rotations = reader->layout->has_packed_rotations,
         .is_y_up = reader->options->up_axis == ROOST_UP_Y,
         .release = reader->context->release,
-        .doorbell = reader->options->doorbell,
+        .request_counter = reader->options->request_counter,
         .references = 1,
     };
     count_parts(reader, &draft.shown);

@@ -5,18 +5,18 @@
 
 #include <stdio.h>
 
-bool rst_model_has_external_keys(const roost_model *model)
+bool rst_model_has_anim_files(const roost_model *model)
 {
-    return rst_model_of(model)->has_external_keys;
+    return rst_model_of(model)->has_anim_files;
 }
 
-void rst_model_want_all_keys(const roost_model *model)
+void rst_model_want_all_anim_files(const roost_model *model)
 {
     rst_model *whole = rst_model_of(model);
-    atomic_store(&whole->wants_all, whole->has_external_keys);
+    atomic_store(&whole->wants_all, whole->has_anim_files);
 }
 
-bool rst_model_wants_keys(const roost_model *model)
+bool rst_model_wants_anim_files(const roost_model *model)
 {
     rst_model *whole = rst_model_of(model);
     return atomic_load(&whole->wants_some) || atomic_load(&whole->wants_all);
@@ -27,12 +27,12 @@ static bool change_state(rst_sequence_keys *keys, unsigned from, unsigned to)
     return atomic_compare_exchange_strong(&keys->state, &from, to);
 }
 
-void rst_model_unwant_keys(const roost_model *model)
+void rst_model_unwant_anim_files(const roost_model *model)
 {
     rst_model *whole = rst_model_of(model);
     atomic_store(&whole->wants_some, false);
     atomic_store(&whole->wants_all, false);
-    for (uint32_t i = 0; whole->has_external_keys && i < model->sequence_count; i++)
+    for (uint32_t i = 0; whole->has_anim_files && i < model->sequence_count; i++)
         change_state(&whole->sequence_keys[i], RST_KEYS_WANTED, RST_KEYS_UNLOADED);
 }
 
@@ -46,8 +46,8 @@ static roost_code own_state(rst_model *model, uint32_t sequence, bool is_wanted)
         return ROOST_INCOMPLETE;
     if (is_wanted && state == RST_KEYS_UNLOADED && change_state(keys, RST_KEYS_UNLOADED, RST_KEYS_WANTED)) {
         atomic_store(&model->wants_some, true);
-        if (model->doorbell)
-            atomic_fetch_add(model->doorbell, 1);
+        if (model->request_counter)
+            atomic_fetch_add(model->request_counter, 1);
     }
     return ROOST_NOT_NOW;
 }
@@ -171,8 +171,8 @@ static roost_code load(const rst_context *context, rst_model *model, uint32_t se
     return ROOST_OK;
 }
 
-roost_code rst_model_load_keys(const rst_context *context, const roost_model *model,
-                               const rst_fetcher *companions)
+roost_code rst_model_load_anim_files(const rst_context *context, const roost_model *model,
+                                     const rst_fetcher *companions)
 {
     rst_model *whole = rst_model_of(model);
     if (atomic_exchange(&whole->wants_all, false))

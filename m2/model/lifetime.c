@@ -12,7 +12,7 @@ void roost_model_release(const roost_model *model)
     rst_model *whole = rst_model_of(model);
     if (!model || atomic_fetch_sub_explicit(&whole->references, 1, memory_order_acq_rel) != 1)
         return;
-    for (uint32_t i = 0; whole->has_external_keys && i < model->sequence_count; i++)
+    for (uint32_t i = 0; whole->has_anim_files && i < model->sequence_count; i++)
         whole->release(whole->sequence_keys[i].block);
     whole->release(whole->key_block);
     whole->release((void *)model->mesh);

@@ -121,12 +121,12 @@ typedef struct rst_model {
     uint32_t resting_sequence; /* gives materials their values at rest; never external. Or ROOST_NONE */
     bool has_shared_timeline;
     bool has_packed_rotations;
-    bool has_external_keys;
+    bool has_anim_files;
     bool borrows_external_keys; /* the first sequence is external, and some track has too few slots */
     bool is_y_up;
 
     void (*release)(void *block);
-    atomic_uint *doorbell;
+    atomic_uint *request_counter;
     atomic_size_t size;
     atomic_uint references;
     atomic_uint default_sequence_plus_2; /* 0 until it is known; ROOST_NONE becomes 1 */

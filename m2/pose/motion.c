@@ -67,7 +67,7 @@ static float track_activity(scorer *score, const rst_track *track)
             : score->sequence == ROOST_NONE || model->shown.sequences[score->sequence].length_ms == 0)
         return 0;
     /* Keys in .anim files are only counted, so that the score does not depend on what has been loaded. */
-    if (model->has_external_keys && !track->is_global) {
+    if (model->has_anim_files && !track->is_global) {
         uint32_t slot = score->moment.slot < track->count ? score->moment.slot : 0;
         if (model->sequence_keys[slot].is_external)
             return rst_track_slot(model->keys.data, track, slot).count > 1 ? UNREAD_ACTIVITY : 0.0F;

@@ -293,8 +293,8 @@ static double time_pose(const roost_model *model, uint32_t sequence, float *phas
 static roost_model *time_poses(bench *run, const subject *files, double *best_ns)
 {
     roost_model *model = checked(build(run, files));
-    rst_model_want_all_keys(model);
-    rst_model_load_keys(&run->context, model, &(rst_fetcher){run, fetch_from_disk});
+    rst_model_want_all_anim_files(model);
+    rst_model_load_anim_files(&run->context, model, &(rst_fetcher){run, fetch_from_disk});
     float phase = 0;
     for (int round = 0; round < ROUNDS; round++)
         for (uint32_t i = 0; i < model->sequence_count; i++)

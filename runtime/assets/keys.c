@@ -17,14 +17,14 @@ static rst_model_asset *model_of(const keys_job *job)
 
 static roost_code load(rst_work *work, rst_resource *resource)
 {
-    return rst_model_load_keys(&work->context, model_of((keys_job *)resource)->shown.model,
-                               &work->companions);
+    return rst_model_load_anim_files(&work->context, model_of((keys_job *)resource)->shown.model,
+                                     &work->companions);
 }
 
 static void loaded(roost_streamer *s, rst_resource *resource)
 {
     rst_model_asset *model = model_of((keys_job *)resource);
-    if (rst_model_wants_keys(model->shown.model)) {
+    if (rst_model_wants_anim_files(model->shown.model)) {
         rst_work_submit(s, resource);
         return;
     }
@@ -39,7 +39,7 @@ static void end(roost_streamer *s, rst_task *task)
     rst_park(task);
     if (job->resource.code != ROOST_OK) {
         model->keys = NULL;
-        rst_model_unwant_keys(model->shown.model);
+        rst_model_unwant_anim_files(model->shown.model);
     }
     rst_use_end(s, &job->model);
     rst_use_end(s, &job->self);
@@ -85,9 +85,10 @@ static void scan(roost_streamer *s, rst_task *task)
         rst_model_asset *model = RST_OWNER(watch->models.next, rst_model_asset, watched);
         rst_link_remove(&model->watched);
         rst_list_append(&watch->models, &model->watched);
-        bool is_wanted = !rst_resource_is_dying(&model->resource) && rst_model_wants_keys(model->shown.model);
+        bool is_wanted =
+            !rst_resource_is_dying(&model->resource) && rst_model_wants_anim_files(model->shown.model);
         if (is_wanted && !rst_keys_acquire(s, &model->resource, NULL, NULL))
-            rst_model_unwant_keys(model->shown.model);
+            rst_model_unwant_anim_files(model->shown.model);
     }
     if (!watch->unseen || !watch->count)
         rst_park(task);
@@ -97,7 +98,7 @@ void rst_key_watch_review(roost_streamer *s)
 {
     static const rst_step step = {scan, ROOST_LANE_MAILBOX, RST_COST_CHORE};
     rst_key_watch *watch = &s->key_watch;
-    unsigned rings = atomic_load(rst_memory_doorbell(s->memory));
+    unsigned rings = atomic_load(rst_memory_request_counter(s->memory));
     if (rings == watch->rings)
         return;
     watch->rings = rings;

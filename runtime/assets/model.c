@@ -19,7 +19,7 @@ static roost_code load(rst_work *work, rst_resource *resource)
     const rst_context *context = &work->context;
     rst_model_asset *asset = (rst_model_asset *)resource;
     rst_model_options options = {s->first_settings.up_axis, s->first_settings.winding, asset->keeps_mesh,
-                                 rst_memory_doorbell(s->memory)};
+                                 rst_memory_request_counter(s->memory)};
     rst_bytes file;
     roost_model *model = NULL;
     roost_mesh *mesh = NULL;
@@ -61,7 +61,7 @@ static void publish(roost_streamer *s, rst_task *task)
     }
     asset->shown.textures = textures;
     asset->shown.mesh = asset->upload.object;
-    if (rst_model_has_external_keys(asset->shown.model))
+    if (rst_model_has_anim_files(asset->shown.model))
         rst_key_watch_add(s, resource);
     rst_resource_settle(s, resource, ROOST_OK);
 }

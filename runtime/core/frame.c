@@ -99,9 +99,9 @@ static void set_bell(roost_streamer *s)
 {
     if (!s->uses_bell)
         return;
-    rst_pool_arm_bell(s->pool);
+    rst_pool_arm_host_wake(s->pool);
     if (rst_ready_lanes(s) || rst_pool_needs_flush(s->pool) || s->imports.polled_count)
-        rst_pool_ring_bell(s->pool);
+        rst_pool_wake_host(s->pool);
 }
 
 roost_wait rst_lane_limit(const roost_streamer *s, roost_lane lane)
@@ -230,5 +230,5 @@ int roost_wake_fd(roost_streamer *streamer)
         rst_pressure_review(streamer);
         set_bell(streamer);
     }
-    return rst_pool_bell_fd(streamer->pool);
+    return rst_pool_wake_fd(streamer->pool);
 }

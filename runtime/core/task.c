@@ -6,7 +6,7 @@
 void rst_announce_work(roost_streamer *s)
 {
     if (s->uses_bell && !s->is_inside)
-        rst_pool_ring_bell(s->pool);
+        rst_pool_wake_host(s->pool);
 }
 
 void rst_schedule(roost_streamer *s, rst_task *task, const rst_step *step)

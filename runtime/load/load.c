@@ -151,8 +151,8 @@ static roost_code build_model(loader *self, roost_model **model)
                            &mesh);
     if (code)
         return code;
-    rst_model_want_all_keys(*model);
-    code = rst_model_load_keys(&self->context, *model, &companions);
+    rst_model_want_all_anim_files(*model);
+    code = rst_model_load_anim_files(&self->context, *model, &companions);
     if (code)
         roost_model_release(*model);
     return code;

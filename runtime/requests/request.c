@@ -87,8 +87,8 @@ static bool await_keys(roost_streamer *s, rst_request *request, roost_error *err
         if (request->keys.resource->code != ROOST_OK)
             rst_resource_describe(request->keys.resource, error);
         rst_use_end(s, &request->keys);
-    } else if (rst_model_has_external_keys(model)) {
-        rst_model_want_all_keys(model);
+    } else if (rst_model_has_anim_files(model)) {
+        rst_model_want_all_anim_files(model);
         if (rst_keys_acquire(s, request->subject, &request->keys, &request->task)) {
             rst_await(s, &request->task, request->task.step);
             return false;

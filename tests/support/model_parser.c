@@ -42,10 +42,10 @@ static roost_code use(test_context *test, const roost_model *model, const roost_
 {
     refute(rst_model_size(model) <= test->live_bytes ? NULL : "it claims more memory than it holds");
     refute(model_check(model, mesh));
-    if (!rst_model_has_external_keys(model))
+    if (!rst_model_has_anim_files(model))
         return ROOST_OK;
-    rst_model_want_all_keys(model);
-    roost_code code = rst_model_load_keys(&test->context, model, fetcher);
+    rst_model_want_all_anim_files(model);
+    roost_code code = rst_model_load_anim_files(&test->context, model, fetcher);
     refute(model_check(model, NULL));
     return code;
 }

@@ -11,7 +11,7 @@ typedef struct survey {
 
 static bool is_inside(const rst_model *model, const rst_track *track, uint32_t slot)
 {
-    return !model->has_external_keys || track->is_global || !model->sequence_keys[slot].is_external;
+    return !model->has_anim_files || track->is_global || !model->sequence_keys[slot].is_external;
 }
 
 static void survey_slots(const rst_model *model, const rst_track *track, survey *totals)

@@ -113,7 +113,7 @@ roost_code rst_read_sequences(rst_model_reader *reader)
         model->sequence_keys[i] = locate_keys(reader, i);
         sequences[i] = describe(reader, i, &model->sequence_keys[i]);
         bool is_external = model->sequence_keys[i].is_external;
-        model->has_external_keys |= is_external;
+        model->has_anim_files |= is_external;
         roost_code code =
             is_external && reader->anim_ids.size ? find_file_id(reader, i) : rst_spend(reader, 50);
         if (code != ROOST_OK)

@@ -15,15 +15,15 @@ typedef struct archive_layer {
     rst_disk_file file;
     uint32_t sector_size;
     bool is_crowded;
-    uv_mutex_t lock; /* guards `storm`, whose lookups touch only memory */
-    rst_storm *storm;
+    uv_mutex_t lock; /* guards `stormlib`, whose lookups touch only memory */
+    rst_stormlib *stormlib;
     char path[];
 } archive_layer;
 
 static roost_code find(archive_layer *archive, const char *path, rst_mpq_entry *entry)
 {
     uv_mutex_lock(&archive->lock);
-    roost_code code = rst_storm_find(archive->storm, path, entry);
+    roost_code code = rst_stormlib_find(archive->stormlib, path, entry);
     uv_mutex_unlock(&archive->lock);
     return code;
 }
@@ -112,7 +112,7 @@ static roost_code list_files(rst_layer *layer, rst_survey *survey)
 static void close_archive(rst_layer *layer)
 {
     archive_layer *archive = (archive_layer *)layer;
-    rst_storm_close(archive->storm);
+    rst_stormlib_close(archive->stormlib);
     close(archive->file.descriptor);
     uv_mutex_destroy(&archive->lock);
 }
@@ -124,16 +124,16 @@ static roost_code open_tables(const rst_disk_file *file, const rst_mpq_shape *sh
     if (strchr(archive->path, '*'))
         return rst_fail(context->error, ROOST_INVALID, "%s: path: an archive's cannot contain \"*\"",
                         archive->path);
-    archive->storm = rst_storm_open(archive->path, shape);
-    if (!archive->storm)
+    archive->stormlib = rst_stormlib_open(archive->path, shape);
+    if (!archive->stormlib)
         return rst_fail(context->error, ROOST_CORRUPT, "%s: tables: damaged: StormLib cannot read them",
                         archive->path);
     roost_code code =
-        rst_storm_check_tables(archive->storm, context, &file->reader, shape, &archive->is_crowded);
+        rst_stormlib_check_tables(archive->stormlib, context, &file->reader, shape, &archive->is_crowded);
     if (!code && uv_mutex_init(&archive->lock) != 0)
         code = rst_fail(context->error, ROOST_NO_MEMORY, "%s: lock: the system refused one", archive->path);
     if (code)
-        rst_storm_close(archive->storm);
+        rst_stormlib_close(archive->stormlib);
     return code;
 }
 

@@ -27,22 +27,22 @@ typedef struct rst_mpq_entry {
 } rst_mpq_entry;
 
 /* StormLib's handle. One thread uses it at a time. */
-typedef struct rst_storm rst_storm;
+typedef struct rst_stormlib rst_stormlib;
 
 /* NULL on failure. StormLib keeps the cause in a global, so it cannot be told. */
-rst_storm *rst_storm_open(const char *disk_path, const rst_mpq_shape *shape);
-void rst_storm_close(rst_storm *storm);
+rst_stormlib *rst_stormlib_open(const char *disk_path, const rst_mpq_shape *shape);
+void rst_stormlib_close(rst_stormlib *stormlib);
 
 /* Warns if the tables list files that cannot be there. `is_crowded` says that one lookup may have to search
  * much of the hash table. */
-roost_code rst_storm_check_tables(rst_storm *storm, const rst_context *context, const rst_reader *file,
-                                  const rst_mpq_shape *shape, bool *is_crowded);
+roost_code rst_stormlib_check_tables(rst_stormlib *stormlib, const rst_context *context,
+                                     const rst_reader *file, const rst_mpq_shape *shape, bool *is_crowded);
 
 /* `path` is in normal form. Gives a bare ROOST_NOT_FOUND or ROOST_CORRUPT. */
-roost_code rst_storm_find(rst_storm *storm, const char *path, rst_mpq_entry *entry);
+roost_code rst_stormlib_find(rst_stormlib *stormlib, const char *path, rst_mpq_entry *entry);
 
 /* Unpacks PKWARE's implosion to exactly `out.size` bytes. Any thread. */
-bool rst_storm_explode(rst_bytes out, rst_bytes in);
+bool rst_stormlib_explode(rst_bytes out, rst_bytes in);
 
 /* One file being read. Set the first four fields and zero the rest; free `buffers` afterwards. */
 typedef struct rst_mpq_file {

@@ -98,7 +98,7 @@ static roost_code unpack(const rst_mpq_file *file, rst_bytes out, rst_bytes in)
         is_whole = result == BZ_OK && unzipped == out.size;
         lacks_memory = result == BZ_MEM_ERROR;
     } else if (method == METHOD_IMPLODE) {
-        is_whole = rst_storm_explode(out, in);
+        is_whole = rst_stormlib_explode(out, in);
     } else {
         return fail(file, ROOST_UNSUPPORTED, "damaged, or compressed with neither zlib, bzip2 nor PKWARE");
     }

@@ -52,7 +52,7 @@ Test(model_companions, the_usual_names_serve_when_ids_lead_nowhere)
         subject_write(&owl, gen_full_model(272));
         owl.test.context.resolve = has_table ? resolve_all : NULL;
         const roost_model *model = subject_model(&owl);
-        rst_model_want_all_keys(model);
+        rst_model_want_all_anim_files(model);
         cr_expect_eq(subject_load_keys(&owl), ROOST_OK);
         cr_expect(model->triangle_count == 6 && roost_model_sequence_state(model, WALK) == ROOST_OK);
         cr_expect_eq(model->textures[0].file_id, 1001);
@@ -90,24 +90,24 @@ Test(model_companions, a_model_with_a_skel_file_loads_unposed)
 
 Test(model_companions, the_first_pose_asks_for_external_keys_once)
 {
-    atomic_uint doorbell = 0;
+    atomic_uint request_counter = 0;
     subject owl;
     subject_write(&owl, gen_full_model(264));
-    owl.options.doorbell = &doorbell;
+    owl.options.request_counter = &request_counter;
     const roost_model *model = subject_model(&owl);
     size_t size = rst_model_size(model);
     cr_expect_eq(roost_model_sequence_state(model, RUN), ROOST_NOT_NOW);
-    cr_expect(rst_model_has_external_keys(model) && !rst_model_wants_keys(model) && doorbell == 0);
+    cr_expect(rst_model_has_anim_files(model) && !rst_model_wants_anim_files(model) && request_counter == 0);
 
     float x;
     cr_expect(pose_root(model, RUN, &x) == ROOST_NOT_NOW && x == 0);
     cr_expect_eq(roost_model_prefetch(model, WALK), ROOST_NOT_NOW);
-    cr_expect(rst_model_wants_keys(model) && doorbell == 1);
+    cr_expect(rst_model_wants_anim_files(model) && request_counter == 1);
 
     cr_assert_eq(subject_load_keys(&owl), ROOST_OK);
     cr_expect(pose_root(model, WALK, &x) == ROOST_OK && x == 1.5F);
     cr_expect(pose_root(model, RUN, &x) == ROOST_OK && x == 1.5F);
-    cr_expect(!rst_model_wants_keys(model) && owl.fetches == 2);
+    cr_expect(!rst_model_wants_anim_files(model) && owl.fetches == 2);
     cr_expect_eq(rst_model_size(model), size + owl.files.anims[0].bytes.size);
     subject_close(&owl);
 }
@@ -118,10 +118,10 @@ Test(model_companions, a_withdrawn_wish_loads_nothing)
     subject_write(&owl, gen_full_model(264));
     const roost_model *model = subject_model(&owl);
     roost_model_prefetch(model, WALK);
-    rst_model_unwant_keys(model);
-    cr_expect(!rst_model_wants_keys(model) && subject_load_keys(&owl) == ROOST_OK);
+    rst_model_unwant_anim_files(model);
+    cr_expect(!rst_model_wants_anim_files(model) && subject_load_keys(&owl) == ROOST_OK);
     cr_expect_eq(roost_model_prefetch(model, WALK), ROOST_NOT_NOW);
-    cr_expect(rst_model_wants_keys(model));
+    cr_expect(rst_model_wants_anim_files(model));
     subject_close(&owl);
 }
 
@@ -137,11 +137,11 @@ Test(model_companions, a_bad_anim_costs_only_its_sequence)
         if (i == 2)
             memcpy(anim->data, "AFM2", 4);
         const roost_model *model = subject_model(&owl);
-        rst_model_want_all_keys(model);
+        rst_model_want_all_anim_files(model);
         cr_expect_eq(subject_load_keys(&owl), ROOST_OK);
         float x;
         cr_expect(pose_root(model, RUN, &x) == ROOST_INCOMPLETE && x == 0);
-        cr_expect(pose_root(model, 0, &x) == ROOST_OK && !rst_model_wants_keys(model));
+        cr_expect(pose_root(model, 0, &x) == ROOST_OK && !rst_model_wants_anim_files(model));
         cr_expect(test_context_warned(&owl.test, "pets/owl0004-00.anim"));
         cr_expect(test_context_warned(&owl.test, causes[i]), "%s", owl.test.warnings[0].message);
         subject_close(&owl);
@@ -158,7 +158,7 @@ Test(model_companions, a_passing_failure_is_no_verdict)
         roost_model_prefetch(model, WALK);
         owl.failure = failures[i];
         cr_expect_eq(subject_load_keys(&owl), i == 0 ? ROOST_OK : failures[i]);
-        cr_expect_eq(rst_model_wants_keys(model), i != 0);
+        cr_expect_eq(rst_model_wants_anim_files(model), i != 0);
         owl.failure = ROOST_OK;
         cr_expect_eq(roost_model_prefetch(model, WALK), ROOST_NOT_NOW);
         cr_expect(subject_load_keys(&owl) == ROOST_OK && roost_model_prefetch(model, WALK) == ROOST_OK);
@@ -201,7 +201,7 @@ Test(model_companions, threads_pose_while_keys_arrive)
         pthread_t threads[2];
         for (size_t i = 0; i < GEN_COUNT(threads); i++)
             cr_assert_eq(pthread_create(&threads[i], NULL, pose_until_loaded, owl.model), 0);
-        while (!rst_model_wants_keys(owl.model))
+        while (!rst_model_wants_anim_files(owl.model))
             sched_yield();
         cr_assert_eq(subject_load_keys(&owl), ROOST_OK);
         for (size_t i = 0; i < GEN_COUNT(threads); i++) {

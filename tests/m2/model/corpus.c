@@ -52,8 +52,8 @@ static roost_code load(test_context *test, const char *path, roost_up_axis up_ax
                         &(rst_model_options){.up_axis = up_axis, .keep_mesh = true}, model, &mesh);
     if (code != ROOST_OK)
         return code;
-    rst_model_want_all_keys(*model);
-    return rst_model_load_keys(&test->context, *model, &fetcher);
+    rst_model_want_all_anim_files(*model);
+    return rst_model_load_anim_files(&test->context, *model, &fetcher);
 }
 
 static double number(const cJSON *object, const char *key)

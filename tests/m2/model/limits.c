@@ -266,7 +266,7 @@ Test(model_limits, thousands_of_sequences_share_one_anim_file)
     subject owl;
     write_shared_keys(&owl, 264, true);
     owl.test.byte_cap = 8 << 20;
-    rst_model_want_all_keys(subject_model(&owl));
+    rst_model_want_all_anim_files(subject_model(&owl));
     cr_expect_eq(subject_load_keys(&owl), ROOST_OK);
     cr_expect_eq(roost_model_sequence_state(owl.model, ROOST_MAX_SEQUENCES - 1), ROOST_OK);
     cr_expect_eq(owl.fetches, 2);
@@ -278,7 +278,7 @@ Test(model_limits, thousands_of_missing_anim_files_give_few_warnings)
     subject owl;
     subject_write(&owl, gen_static_model(264, "a.blp", 1));
     replace_records(&owl.files.m2, AT_SEQUENCES, ROOST_MAX_SEQUENCES, 64);
-    rst_model_want_all_keys(subject_model(&owl));
+    rst_model_want_all_anim_files(subject_model(&owl));
     cr_expect_eq(subject_load_keys(&owl), ROOST_OK);
     cr_expect(owl.test.warning_count == 8 && test_context_warned(&owl.test, "further .anim files"));
     subject_close(&owl);

@@ -56,7 +56,7 @@ const roost_model *subject_model(subject *self)
 const roost_model *subject_open(subject *self, gen_model description)
 {
     subject_write(self, description);
-    rst_model_want_all_keys(subject_model(self));
+    rst_model_want_all_anim_files(subject_model(self));
     cr_assert_eq(subject_load_keys(self), ROOST_OK);
     cr_assert_eq(self->test.warning_count, 0, "%s", self->test.warnings[0].message);
     return self->model;
@@ -64,7 +64,7 @@ const roost_model *subject_open(subject *self, gen_model description)
 
 roost_code subject_load_keys(subject *self)
 {
-    return rst_model_load_keys(&self->test.context, self->model, &(rst_fetcher){self, fetch});
+    return rst_model_load_anim_files(&self->test.context, self->model, &(rst_fetcher){self, fetch});
 }
 
 void subject_close(subject *self)

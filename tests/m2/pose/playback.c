@@ -20,7 +20,7 @@ Test(pose_playback, every_version_gives_the_same_sequences)
         cr_assert_eq(roost_model_find_sequence(model, ROOST_ANIMATION_RUN), 4);
         cr_assert_eq(roost_model_find_sequence(model, 99), ROOST_NONE);
         cr_assert_eq(roost_model_sequence_state(model, 5), ROOST_INVALID);
-        cr_assert_eq(rst_model_has_external_keys(model), version >= 264);
+        cr_assert_eq(rst_model_has_anim_files(model), version >= 264);
         subject_close(&owl);
     }
 }

@@ -37,7 +37,7 @@ size_t rst_memory_limit(const rst_memory *memory, rst_claimant claimant);
 rst_memory_totals rst_memory_measure(const rst_memory *memory);
 
 /* A counter that lives as long as any block does, for the holder of one to signal the memory's owner. */
-atomic_uint *rst_memory_doorbell(rst_memory *memory);
+atomic_uint *rst_memory_request_counter(rst_memory *memory);
 
 bool rst_memory_reserve(rst_memory *memory, size_t bytes, rst_claimant claimant);
 void rst_memory_unreserve(rst_memory *memory, size_t bytes);

@@ -70,11 +70,11 @@ uint32_t rst_pool_run(rst_pool *pool, uint32_t limit);
 /* For a running job: yields when that is due, and returns false once the job is cancelled. */
 bool rst_worker_proceed(rst_worker *worker);
 
-/* The bell makes a descriptor readable and calls `on_wake`. Once armed, it rings once: at the next result,
- * or when the main thread rings it. A pool whose bell was never armed makes no system call for it. */
-int rst_pool_bell_fd(const rst_pool *pool);
-void rst_pool_arm_bell(rst_pool *pool);
-void rst_pool_ring_bell(rst_pool *pool);
+/* Waking the host makes a descriptor readable and calls `on_wake`. It happens once for each arming: at the
+ * next result, or when the main thread asks. A pool that was never armed makes no system call for it. */
+int rst_pool_wake_fd(const rst_pool *pool);
+void rst_pool_arm_host_wake(rst_pool *pool);
+void rst_pool_wake_host(rst_pool *pool);
 /* Blocks until there may be a result. A negative timeout is none. */
 void rst_pool_await(rst_pool *pool, int timeout_ms);
 

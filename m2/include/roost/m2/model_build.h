@@ -17,8 +17,8 @@ typedef struct rst_fetcher {
 typedef struct rst_model_options {
     roost_up_axis up_axis;
     roost_winding winding;
-    bool keep_mesh;        /* the model owns the mesh and shows it as `mesh` */
-    atomic_uint *doorbell; /* incremented when an external sequence becomes wanted; may be NULL */
+    bool keep_mesh;               /* the model owns the mesh and shows it as `mesh` */
+    atomic_uint *request_counter; /* incremented when an external sequence becomes wanted; may be NULL */
 } rst_model_options;
 
 /* Takes `file` whatever the outcome. The model starts with one reference. The mesh is NULL for a model
@@ -30,20 +30,20 @@ roost_code rst_model_build(const rst_context *context, const char *path, rst_byt
 /* Bytes that the model holds now, a kept mesh and loaded external keys included. */
 size_t rst_model_size(const roost_model *model);
 
-bool rst_model_has_external_keys(const roost_model *model);
+bool rst_model_has_anim_files(const roost_model *model);
 
-/* These two take constant time and run on any thread. Wanting keys does not ring the doorbell. */
-void rst_model_want_all_keys(const roost_model *model);
-bool rst_model_wants_keys(const roost_model *model);
+/* These two take constant time and run on any thread. Neither touches the request counter. */
+void rst_model_want_all_anim_files(const roost_model *model);
+bool rst_model_wants_anim_files(const roost_model *model);
 
 /* Loads every wanted sequence and publishes each in its write-once slot; one thread at a time. A missing
  * or bad file is a warning and settles that sequence as unavailable; after an I/O error it can be wanted
  * again. Fails only with ROOST_NO_MEMORY or ROOST_CANCELLED, and what is left then stays wanted. */
-roost_code rst_model_load_keys(const rst_context *context, const roost_model *model,
-                               const rst_fetcher *companions);
+roost_code rst_model_load_anim_files(const rst_context *context, const roost_model *model,
+                                     const rst_fetcher *companions);
 
 /* Withdraws every wish that is still open; a later pose may make it again. */
-void rst_model_unwant_keys(const roost_model *model);
+void rst_model_unwant_anim_files(const roost_model *model);
 
 /* How a placed model plays when nobody chooses for it. */
 typedef struct rst_motion {

@@ -2,11 +2,11 @@
 
 #include <poll.h>
 
-TestSuite(bell, .fini = close_pool, .timeout = 120);
+TestSuite(host_wake, .fini = close_pool, .timeout = 120);
 
 static bool is_ringing(void)
 {
-    return poll(&(struct pollfd){.fd = rst_pool_bell_fd(pool), .events = POLLIN}, 1, 0) == 1;
+    return poll(&(struct pollfd){.fd = rst_pool_wake_fd(pool), .events = POLLIN}, 1, 0) == 1;
 }
 
 static void produce_result(unsigned index)
@@ -16,33 +16,33 @@ static void produce_result(unsigned index)
     rst_pool_run(pool, 1);
 }
 
-Test(bell, is_silent_until_armed_and_then_rings_for_a_result_that_waits)
+Test(host_wake, is_silent_until_armed_and_then_signals_for_a_result_that_waits)
 {
     open_pool(0, false);
     produce_result(0);
-    rst_pool_ring_bell(pool);
+    rst_pool_wake_host(pool);
     cr_assert(!is_ringing() && wakes == 0);
-    rst_pool_arm_bell(pool);
+    rst_pool_arm_host_wake(pool);
     cr_assert(is_ringing() && wakes == 1);
 }
 
-Test(bell, rings_once_for_each_arming)
+Test(host_wake, signals_once_for_each_arming)
 {
     open_pool(0, false);
-    rst_pool_arm_bell(pool);
-    rst_pool_arm_bell(pool);
+    rst_pool_arm_host_wake(pool);
+    rst_pool_arm_host_wake(pool);
     cr_assert_not(is_ringing());
     produce_result(0);
     produce_result(1);
     cr_assert(is_ringing() && wakes == 1);
     collect_until(0);
-    rst_pool_arm_bell(pool);
+    rst_pool_arm_host_wake(pool);
     cr_assert_not(is_ringing());
-    rst_pool_ring_bell(pool);
+    rst_pool_wake_host(pool);
     cr_assert(is_ringing() && wakes == 2);
 }
 
-Test(bell, waiting_can_time_out)
+Test(host_wake, waiting_can_time_out)
 {
     open_pool(0, false);
     submit(0, 0);
@@ -50,8 +50,8 @@ Test(bell, waiting_can_time_out)
     cr_assert_not(rst_pool_has_result(pool));
 }
 
-/* Each round sleeps without a timeout, so a lost ring hangs the test. */
-Test(bell, no_ring_is_lost_between_racing_workers)
+/* Each round sleeps without a timeout, so a lost signal hangs the test. */
+Test(host_wake, no_signal_is_lost_between_racing_workers)
 {
     open_pool(3, false);
     for (unsigned round = 0; round < 500; round++) {
@@ -70,21 +70,21 @@ static void on_readable(uv_poll_t *handle, int status, int events)
         if (*submitted < 300)
             submit((*submitted)++, 0);
     rst_pool_flush(pool);
-    rst_pool_arm_bell(pool);
+    rst_pool_arm_host_wake(pool);
     if (!rst_pool_pending(pool))
         uv_close((uv_handle_t *)handle, NULL);
 }
 
-Test(bell, drives_a_libuv_loop)
+Test(host_wake, drives_a_libuv_loop)
 {
     uv_loop_t loop;
     unsigned submitted = 0;
     uv_poll_t handle = {.data = &submitted};
     open_pool(2, false);
     cr_assert_eq(uv_loop_init(&loop), 0);
-    cr_assert_eq(uv_poll_init(&loop, &handle, rst_pool_bell_fd(pool)), 0);
+    cr_assert_eq(uv_poll_init(&loop, &handle, rst_pool_wake_fd(pool)), 0);
     uv_poll_start(&handle, UV_READABLE, on_readable);
-    rst_pool_arm_bell(pool);
+    rst_pool_arm_host_wake(pool);
     while (submitted < 4)
         submit(submitted++, 0);
     rst_pool_flush(pool);

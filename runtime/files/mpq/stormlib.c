@@ -18,7 +18,7 @@
  * code. That makes this the only state in Roost that streamers share. */
 static pthread_mutex_t open_lock = PTHREAD_MUTEX_INITIALIZER;
 
-rst_storm *rst_storm_open(const char *disk_path, const rst_mpq_shape *shape)
+rst_stormlib *rst_stormlib_open(const char *disk_path, const rst_mpq_shape *shape)
 {
     DWORD flags =
         MPQ_OPEN_READ_ONLY | MPQ_OPEN_NO_LISTFILE | MPQ_OPEN_NO_ATTRIBUTES | MPQ_OPEN_NO_HEADER_SEARCH;
@@ -30,9 +30,9 @@ rst_storm *rst_storm_open(const char *disk_path, const rst_mpq_shape *shape)
     return is_open ? archive : NULL;
 }
 
-void rst_storm_close(rst_storm *storm)
+void rst_stormlib_close(rst_stormlib *stormlib)
 {
-    SFileCloseArchive(storm);
+    SFileCloseArchive(stormlib);
 }
 
 static uint32_t count_bad_entries(const TMPQHash *hashes, const TMPQBlock *blocks, const rst_mpq_shape *shape,
@@ -56,8 +56,8 @@ static bool has_long_run(const TMPQHash *hashes, uint32_t count)
     return run > LONGEST_QUICK_RUN;
 }
 
-roost_code rst_storm_check_tables(rst_storm *storm, const rst_context *context, const rst_reader *file,
-                                  const rst_mpq_shape *shape, bool *is_crowded)
+roost_code rst_stormlib_check_tables(rst_stormlib *stormlib, const rst_context *context,
+                                     const rst_reader *file, const rst_mpq_shape *shape, bool *is_crowded)
 {
     DWORD hashes_size = shape->hash_count * (DWORD)sizeof(TMPQHash);
     DWORD blocks_size = shape->block_count * (DWORD)sizeof(TMPQBlock);
@@ -66,8 +66,9 @@ roost_code rst_storm_check_tables(rst_storm *storm, const rst_context *context, 
         return ROOST_NO_MEMORY;
     memset(hashes, 0, hashes_size + blocks_size);
     TMPQBlock *blocks = (TMPQBlock *)(hashes + shape->hash_count);
-    bool are_read = SFileGetFileInfo(storm, SFileMpqHashTable, hashes, hashes_size, NULL) &&
-                    (!blocks_size || SFileGetFileInfo(storm, SFileMpqBlockTable, blocks, blocks_size, NULL));
+    bool are_read =
+        SFileGetFileInfo(stormlib, SFileMpqHashTable, hashes, hashes_size, NULL) &&
+        (!blocks_size || SFileGetFileInfo(stormlib, SFileMpqBlockTable, blocks, blocks_size, NULL));
     uint32_t bad = are_read ? count_bad_entries(hashes, blocks, shape, file->size) : 0;
     if (bad)
         rst_warn(context, ROOST_CORRUPT, "%s: tables: damaged in %u entries, whose files are lost",
@@ -101,24 +102,24 @@ static bool is_entry_number(const char *path)
     return strncmp(path, "file", 4) == 0 && strspn(path + 4, "0123456789") >= 8;
 }
 
-roost_code rst_storm_find(rst_storm *storm, const char *path, rst_mpq_entry *entry)
+roost_code rst_stormlib_find(rst_stormlib *stormlib, const char *path, rst_mpq_entry *entry)
 {
     char name[ROOST_MAX_PATH];
     stpcpy(name, path);
     for (char *slash = name; (slash = strchr(slash, '/'));)
         *slash = '\\';
     /* Asking first tells absence from failure, which the shared error code cannot. */
-    if (is_entry_number(name) || !SFileHasFile(storm, name))
+    if (is_entry_number(name) || !SFileHasFile(stormlib, name))
         return ROOST_NOT_FOUND;
     HANDLE file = NULL;
-    if (!SFileOpenFileEx(storm, name, SFILE_OPEN_FROM_MPQ, &file))
+    if (!SFileOpenFileEx(stormlib, name, SFILE_OPEN_FROM_MPQ, &file))
         return ROOST_CORRUPT;
     bool is_described = describe(file, entry);
     SFileCloseFile(file);
     return is_described ? ROOST_OK : ROOST_CORRUPT;
 }
 
-bool rst_storm_explode(rst_bytes out, rst_bytes in)
+bool rst_stormlib_explode(rst_bytes out, rst_bytes in)
 {
     int size = (int)out.size;
     return SCompExplode(out.data, &size, in.data, (int)in.size) && size == (int)out.size;

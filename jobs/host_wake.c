@@ -1,0 +1,41 @@
+#include "pool_state.h"
+
+int rst_pool_wake_fd(const rst_pool *pool)
+{
+    return pool->wake_fd;
+}
+
+void rst_pool_wake_host(rst_pool *pool)
+{
+    if (!atomic_load(&pool->is_armed) || !atomic_exchange(&pool->is_armed, false))
+        return;
+    rst_os_event_signal(pool->wake_fd);
+    if (pool->options.on_wake)
+        pool->options.on_wake(pool->options.user);
+}
+
+/* A worker may have disarmed the wake-up and not signalled yet, so a signal is counted until it is cleared.
+ * It is disarmed while that is done, or a fresh signal could be cleared with the old ones, and be lost. */
+static void rearm(rst_pool *pool)
+{
+    bool has_signalled = !atomic_exchange(&pool->is_armed, false) && pool->was_armed;
+    pool->uncleared_signals += has_signalled;
+    if (pool->uncleared_signals)
+        pool->uncleared_signals -= rst_os_event_clear(pool->wake_fd);
+    pool->was_armed = true;
+    atomic_store(&pool->is_armed, true);
+}
+
+void rst_pool_arm_host_wake(rst_pool *pool)
+{
+    if (pool->uncleared_signals || !atomic_load(&pool->is_armed))
+        rearm(pool);
+    if (rst_pool_has_result(pool))
+        rst_pool_wake_host(pool);
+}
+
+void rst_pool_await(rst_pool *pool, int timeout_ms)
+{
+    rst_pool_arm_host_wake(pool);
+    rst_os_event_await(pool->wake_fd, timeout_ms);
+}
