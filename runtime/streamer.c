@@ -2,7 +2,7 @@
 #include "core/streamer.h"
 
 #include "assets/assets.h"
-#include "options.h"
+#include "base/options.h"
 #include "scene/tile.h"
 #include "settings/table.h"
 

@@ -165,6 +165,8 @@ roost_code rst_files_with(rst_files *files, const rst_context *context, const ch
     roost_code code = rst_path_normalize(normal, path, context->error);
     if (code)
         return code;
+    if (context->note_file)
+        context->note_file(context->user, normal);
     rst_lookup lookup = {.context = context, .path = normal, .use = use, .user = user};
     code = ask_layers(files->host, &lookup);
     for (size_t i = files->path_count; i > 0 && code == ROOST_NOT_FOUND && !lookup.is_settled; i--) {

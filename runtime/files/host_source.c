@@ -1,6 +1,6 @@
 /* The host's own source. Nothing that it says is passed on unchecked. */
+#include "base/options.h"
 #include "layer.h"
-#include "options.h"
 
 #include <roost/m2/checked.h>
 

@@ -1,8 +1,8 @@
 #include <roost/load.h>
 
+#include "base/options.h"
 #include "files/disk.h"
 #include "files/map_files.h"
-#include "options.h"
 
 #include <roost/jobs/memory.h>
 #include <roost/m2/texture_build.h>

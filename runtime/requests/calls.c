@@ -1,7 +1,7 @@
 /* The public request calls: each checks its description, and starts a request. */
 #include "assets/assets.h"
+#include "base/options.h"
 #include "core/streamer.h"
-#include "options.h"
 #include "requests/host_job.h"
 #include "scene/tile.h"
 

@@ -1,6 +1,6 @@
 #include "assets/assets.h"
+#include "base/options.h"
 #include "core/streamer.h"
-#include "options.h"
 
 #include <math.h>
 #include <string.h>

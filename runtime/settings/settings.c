@@ -1,4 +1,4 @@
-#include "options.h"
+#include "base/options.h"
 #include "settings/table.h"
 
 #include <roost/m2/context.h>
