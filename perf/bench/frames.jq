@@ -27,9 +27,10 @@ def scale_table: [range(0; length; 2) as $i | .[$i:$i + 2]] | table(
      "Ratio"];
     [.[0].scenario, (map(ns_each), map(bytes_each) | (.[] | round), (.[1] / .[0] | fixed(2)))]);
 
-def price_table: table(
+def price_table: sort_by(.mode) | table(
     ["Mode", "CPU p99, ms", "Wall p99, ms", "Worst, ms", "Tiles completed", "Frames to complete", "Complete in, ms"];
-    [.mode, (.cpu_ms.p99, .wall_ms.p99, .wall_ms.max | fixed(2)), "\(.requests.complete) of \(.requests.made)",
+    [.mode + (if .sync_loads == "off" then ", unthrottled" else "" end),
+     (.cpu_ms.p99, .wall_ms.p99, .wall_ms.max | fixed(2)), "\(.requests.complete) of \(.requests.made)",
      .frames_to_complete, (.ms_to_complete | round)]);
 
 def memory_table: table(

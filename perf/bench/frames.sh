@@ -9,6 +9,7 @@ trap 'rm -rf "$scratch"' EXIT
 readonly WORK_FRAMES=2000
 readonly FAST_HZ=240 # a 1 ms budget is then a quarter of each frame
 readonly SCENARIOS=(teleport flight churn)
+readonly UNTHROTTLED=(--mode sync --sync-loads off)
 # A teleport is given time to complete, and the idle frames after it are skipped.
 declare -rA PERIOD=([teleport]=2000 [flight]=60 [churn]=60)
 
@@ -73,8 +74,9 @@ measure() {
     for mode in sync unbudgeted; do
         fast_storm "$scenario-$mode$at" "$world" "$scenario" --mode $mode --frames "$frames"
     done
+    fast_storm "$scenario-sync, unthrottled$at" "$world" "$scenario" "${UNTHROTTLED[@]}" --frames "$frames"
     long_storm "$scenario-roost, 4 workers$at" "$world" "$scenario" --workers 4
-    rows+=("$scenario"-{roost,"roost, 4 workers",sync,unbudgeted}"$at")
+    rows+=("$scenario"-{roost,"roost, 4 workers",sync,"sync, unthrottled",unbudgeted}"$at")
 }
 
 part_frames() {
@@ -103,20 +105,26 @@ TEXT
     table scale_table {teleport,flight,churn}-roost{,", scale 10"}
 }
 
+# price NAME FLAG...: one table of the three modes, and of sync without its limit.
+price() {
+    storm "$@"
+    storm "$1 unthrottled" "${@:2}" "${UNTHROTTLED[@]}"
+    table price_table "$1" "$1 unthrottled"
+}
+
 part_price() {
     local -a world=(--data "$scratch/x1" --map storm --budget-ms 1)
-    printf '%s\n\n' "### The price of smoothness" "The default storm: \`roost storm --budget-ms 1\`."
-    storm default "${world[@]}"
-    table price_table default
+    printf '%s\n\n' "### The price of smoothness" \
+        "The default storm: \`roost storm --budget-ms 1\`. \`sync\` loads 16 files a frame; unthrottled, with
+\`--sync-loads off\`, it loads all that is asked in the frame that asks."
+    price default "${world[@]}"
     printf '%s\n\n' "With time for every teleport to complete: add \`--period 2000 --frames 8000 --skip-idle\`."
-    storm unhurried "${world[@]}" --period 2000 --frames 8000 --skip-idle
-    table price_table unhurried
+    price unhurried "${world[@]}" --period 2000 --frames 8000 --skip-idle
     [[ -n ${ROOST_CORPUS:-} ]] || return 0
     local -a tile=(--data "$ROOST_CORPUS/jadeforest" --map jadeforest --tile "34,28")
     printf '%s\n\n' "A real tile at 60 Hz and the default budget, from a warm page cache: jadeforest 34,28."
     storm warming "${tile[@]}" --mode sync
-    storm real "${tile[@]}"
-    table price_table real
+    price real "${tile[@]}"
 }
 
 part_memory() {

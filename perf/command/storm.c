@@ -12,7 +12,7 @@ enum {
 
 typedef struct storm {
     int scenario, mode;
-    uint32_t frames, period;
+    uint32_t frames, period, sync_loads;
     double hz, rest_s;
     bool skips_idle, wants_json;
     const char *plot_path, *trace_path;
@@ -84,6 +84,7 @@ static int work(void *user, const flags *parsed, const site *where)
             .mode = (storm_mode)mode,
             .session = {.settings = parsed->settings, .hz = st->hz, .skips_idle = st->skips_idle},
             .script = {(scenario)st->scenario, st->frames, st->period, mode_names[mode]},
+            .sync_loads = st->sync_loads,
             .traces = st->trace_path != NULL,
             .rest_s = st->rest_s,
         };
@@ -98,11 +99,14 @@ static int work(void *user, const flags *parsed, const site *where)
 
 int run_storm(int argc, const char **argv)
 {
-    storm st = {.scenario = NO_SCENARIO, .mode = MODE_COUNT, .frames = 300, .period = 60, .hz = 60};
+    storm st = {
+        .scenario = NO_SCENARIO, .mode = MODE_COUNT, .frames = 300, .period = 60, .sync_loads = 16, .hz = 60};
     const flag_spec own[] = {
         {"scenario", "NAME", "what happens, without --tile (default: teleport)", .choice = &st.scenario,
          .choices = scenario_names},
         {"mode", "NAME", "how it loads (default: all)", .choice = &st.mode, .choices = mode_names},
+        {"sync-loads", "N|off", "file loads a frame in the sync mode (default: 16)", .whole = &st.sync_loads,
+         .min = 1, .max = 1e6, .can_be_off = true},
         {"frames", "N", "frames before settling (default: 300)", .whole = &st.frames, .min = 1, .max = 1e7},
         {"hz", "N", "frames a second (default: 60)", .number = &st.hz, .min = 1, .max = 1e6},
         {"period", "N", "frames for a teleport, three tiles of flight or a border crossing (default: 60)",

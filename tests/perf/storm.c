@@ -55,6 +55,26 @@ Test(storm, modes_differ_in_their_limits_and_not_in_their_scene)
     command_free(&varied);
 }
 
+Test(storm, sync_loads_as_many_files_a_frame_as_it_is_told)
+{
+    scratch_generate(2, 1);
+    command_result slow = succeeded(run_storm("--frames", "1", "--mode", "sync", "--sync-loads", "3"));
+    const cJSON *run = check_runs(&slow, 1);
+    double least_frames = json_number(run, "reads.total") / 3;
+    cr_expect_eq(json_number(run, "sync_loads"), 3);
+    cr_expect_geq(json_number(run, "frames_to_complete"), least_frames);
+    cr_expect_leq(json_number(run, "frames_to_complete"), least_frames + 2);
+
+    command_result at_once = succeeded(run_storm("--frames", "1", "--sync-loads", "off"));
+    const cJSON *sync = check_runs(&at_once, 3)->next;
+    cr_expect_str_eq(json_string(sync, "sync_loads"), "off");
+    cr_expect_eq(json_number(sync, "frames_to_complete"), 1);
+    cr_expect_str_eq(json_string(sync, "scene_hash"), json_string(run, "scene_hash"));
+    cr_expect(!cJSON_HasObjectItem(sync->next, "sync_loads"), "the other modes do not heed it");
+    command_free(&slow);
+    command_free(&at_once);
+}
+
 Test(storm, teleport_cycles_over_blocks)
 {
     scratch_generate(6, 1);

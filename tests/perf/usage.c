@@ -38,6 +38,8 @@ Test(usage, wrong_usage_names_the_flag)
     expect_refusal(command_run("storm", "--frames", "1.5"), 2, "--frames: \"1.5\" is not a whole number");
     expect_refusal(command_run("storm", "--hz", "nan"), 2, "--hz");
     expect_refusal(command_run("storm", "--mode", "fast"), 2, "roost, sync, unbudgeted, all");
+    expect_refusal(command_run("storm", "--sync-loads", "0"), 2, "from 1 to 1000000, or off");
+    expect_refusal(command_run("storm", "--frames", "off"), 2, "--frames: \"off\"");
     expect_refusal(command_run("storm", "--tile", "64,1"), 2, "--tile: \"64,1\"");
     expect_refusal(command_run("storm", "--tile", "3"), 2, "--tile: \"3\"");
     expect_refusal(command_run("storm", "--tile", "3,3", "--scenario", "churn"), 2, "--scenario");

@@ -78,12 +78,17 @@ static void add_all(parser *p)
 
 static int take_number(const flag_spec *spec, const char *value)
 {
+    if (spec->can_be_off && strcasecmp(value, "off") == 0) {
+        *spec->whole = FLAG_OFF;
+        return FLAGS_GO_ON;
+    }
     char *end = NULL;
     double number = strtod(value, &end);
     bool is_in_range = number >= spec->min && number <= spec->max;
     if (end == value || *end || !is_in_range || (spec->whole && number != floor(number)))
-        return complain(EXIT_BAD_USAGE, "--%s: \"%s\" is not a %snumber from %.10g to %.10g", spec->name,
-                        value, spec->whole ? "whole " : "", spec->min, spec->max);
+        return complain(EXIT_BAD_USAGE, "--%s: \"%s\" is not a %snumber from %.10g to %.10g%s", spec->name,
+                        value, spec->whole ? "whole " : "", spec->min, spec->max,
+                        spec->can_be_off ? ", or off" : "");
     if (spec->whole)
         *spec->whole = (uint32_t)number;
     else

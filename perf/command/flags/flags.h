@@ -11,6 +11,8 @@ typedef struct tile_coord {
     int32_t col, row;
 } tile_coord;
 
+#define FLAG_OFF UINT32_MAX
+
 /* One flag. Set exactly one of the targets; it keeps its value unless the flag is given. */
 typedef struct flag_spec {
     const char *name;       /* without the dashes; NULL ends a list */
@@ -22,6 +24,7 @@ typedef struct flag_spec {
     double *number;  /* likewise */
     int *choice;     /* an index into `choices` */
     double min, max;
+    bool can_be_off;            /* with `whole`: takes "off" too, which gives FLAG_OFF */
     const char *const *choices; /* ends in NULL */
 } flag_spec;
 

@@ -133,6 +133,10 @@ void report_json(const report *r)
         cJSON_AddItemToArray(runs, out);
         json_add_text(out, "mode", mode_names[run->mode]);
         json_add_settings(out, &run->settings);
+        if (run->sync_loads == FLAG_OFF)
+            json_add_text(out, "sync_loads", "off");
+        else if (run->sync_loads)
+            add_count(out, "sync_loads", run->sync_loads);
         add_frames(out, run);
         add_scene(out, run);
         add_requests(out, &run->measured.requests);

@@ -90,11 +90,12 @@ int run_once(const site *where, const run_options *options, run_result *result)
 {
     session_options own = options->session;
     apply_mode(&own.settings, options->mode);
-    own.is_sync = options->mode == MODE_SYNC;
+    own.sync_loads = options->mode == MODE_SYNC ? options->sync_loads : 0;
     own.spans = spans_create(options->traces);
     *result = (run_result){.mode = options->mode,
                            .settings = own.settings,
                            .budget_ms = options->session.settings.budget_ms,
+                           .sync_loads = own.sync_loads,
                            .spans = own.spans};
     session *s = session_open(where, &own);
     if (!s)

@@ -20,8 +20,9 @@ typedef struct run_options {
     storm_mode mode;
     session_options session; /* the settings of the roost mode, from which the others' derive; no spans */
     script_options script;
-    bool traces;   /* keep frames and steps in `spans` too */
-    double rest_s; /* the longest wait for idle workers before `resident_end` */
+    uint32_t sync_loads; /* the limit on a frame of the sync mode, or FLAG_OFF */
+    bool traces;         /* keep frames and steps in `spans` too */
+    double rest_s;       /* the longest wait for idle workers before `resident_end` */
 } run_options;
 
 typedef struct spread {
@@ -32,6 +33,7 @@ typedef struct run_result {
     storm_mode mode;
     roost_settings settings; /* as run, with the number of workers resolved */
     double budget_ms;        /* that of the roost mode, which all modes are held against; may be ROOST_OFF */
+    uint32_t sync_loads;     /* as in session_options */
     bool is_finished;        /* false after a signal or the time limit */
     measures measured;
     spread wall, cpu;

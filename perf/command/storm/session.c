@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum {
-    LOADS_A_FRAME = 16, /* with no workers */
+    JOBS_A_FRAME = 16, /* with no workers, outside the sync mode */
     STALL_MS = 120000,
     REST_STEP_MS = 100
 };
@@ -94,7 +94,7 @@ static bool run_jobs(session *s, uint64_t limit)
  * jobs that read a file count as loads. */
 static const roost_frame_report *load_in_place(session *s)
 {
-    uint64_t goal = roost_get_stats(s->streamer)->loads + LOADS_A_FRAME;
+    uint64_t goal = roost_get_stats(s->streamer)->loads + s->options.sync_loads;
     for (;;) {
         const roost_frame_report *report = take_steps(s);
         uint64_t loads = roost_get_stats(s->streamer)->loads;
@@ -105,9 +105,9 @@ static const roost_frame_report *load_in_place(session *s)
 
 void session_end_frame(session *s)
 {
-    if (s->options.settings.workers == 0 && !s->options.is_sync)
-        run_jobs(s, LOADS_A_FRAME);
-    const roost_frame_report *report = s->options.is_sync ? load_in_place(s) : take_steps(s);
+    if (s->options.settings.workers == 0 && !s->options.sync_loads)
+        run_jobs(s, JOBS_A_FRAME);
+    const roost_frame_report *report = s->options.sync_loads ? load_in_place(s) : take_steps(s);
     double wall = wall_ms() - s->now.ms;
     double cpu = thread_cpu_ms() - s->cpu_began;
 

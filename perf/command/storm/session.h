@@ -12,7 +12,7 @@
 typedef struct session_options {
     roost_settings settings;
     double hz;
-    bool is_sync;        /* a frame sees its loads through, with no workers and no limits */
+    uint32_t sync_loads; /* unless 0, a frame sees this many loads through itself; FLAG_OFF for all */
     bool skips_idle;     /* no pause after a frame that left nothing to do */
     double time_limit_s; /* 0 for none */
     span_log *spans;     /* optional */
