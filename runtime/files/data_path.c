@@ -4,10 +4,8 @@
 
 #include <roost/m2/checked.h>
 
-#include <limits.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define LOCALE_LENGTH 4
@@ -22,7 +20,7 @@ typedef struct data_folder {
     const rst_context *context;
     rst_layer **top;
     const atomic_uint *generation;
-    rst_directory *root, *locale_folder;
+    rst_folder_listing *root, *locale_folder;
     char locale[LOCALE_LENGTH + 1];
 } data_folder;
 
@@ -45,28 +43,28 @@ static bool matches(const char *name, const char *pattern, const char *locale)
 }
 
 /* A path that does not fit becomes "", which names nothing. */
-static const char *join(char out[PATH_MAX], const rst_directory *directory, const char *name)
+static const char *join(char out[RST_OS_MAX_PATH], const rst_folder_listing *listing, const char *name)
 {
-    size_t length = strlen(directory->path);
-    const char *slash = directory->path[length - 1] == '/' ? "" : "/";
-    return snprintf(out, PATH_MAX, "%s%s%s", directory->path, slash, name) < PATH_MAX ? out : "";
+    size_t length = strlen(listing->path);
+    const char *slash = listing->path[length - 1] == '/' ? "" : "/";
+    return snprintf(out, RST_OS_MAX_PATH, "%s%s%s", listing->path, slash, name) < RST_OS_MAX_PATH ? out : "";
 }
 
 /* An archive that cannot serve is a warning, so that the others do. Modders unpack a patch into a folder that
  * keeps its name, and that keeps its place in the order too. */
-static roost_code push_archive(const data_folder *data, const rst_directory *directory, const char *name)
+static roost_code push_archive(const data_folder *data, const rst_folder_listing *listing, const char *name)
 {
-    char buffer[PATH_MAX];
-    const char *path = join(buffer, directory, name);
-    struct stat status;
-    bool is_folder = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    char buffer[RST_OS_MAX_PATH];
+    const char *path = join(buffer, listing, name);
+    rst_os_status status;
+    bool is_folder = rst_os_path_status(path, &status) == 0 && status.kind == RST_OS_FOLDER;
     roost_error cause;
-    rst_context noting = *data->context;
-    noting.error = &cause;
-    roost_code code = rst_checked_proceed(&noting, name);
+    rst_context attempt = *data->context;
+    attempt.error = &cause;
+    roost_code code = rst_checked_proceed(&attempt, name);
     if (!code)
-        code = is_folder ? rst_push_folder(&noting, path, data->generation, data->top)
-                         : rst_push_archive(&noting, path, data->top);
+        code = is_folder ? rst_push_folder(&attempt, path, data->generation, data->top)
+                         : rst_push_archive(&attempt, path, data->top);
     if (code == ROOST_NO_MEMORY || code == ROOST_CANCELLED)
         return rst_fail(data->context->error, code, "%s", cause.message);
     if (code)
@@ -75,12 +73,13 @@ static roost_code push_archive(const data_folder *data, const rst_directory *dir
 }
 
 /* Listings are sorted without regard to case, which is the game's order among patches. */
-static roost_code push_matching(const data_folder *data, const rst_directory *directory, const char *pattern)
+static roost_code push_matching(const data_folder *data, const rst_folder_listing *listing,
+                                const char *pattern)
 {
     roost_code code = ROOST_OK;
-    for (size_t i = 0; !code && directory && i < directory->count; i++)
-        if (matches(directory->names[i], pattern, data->locale))
-            code = push_archive(data, directory, directory->names[i]);
+    for (size_t i = 0; !code && listing && i < listing->count; i++)
+        if (matches(listing->names[i], pattern, data->locale))
+            code = push_archive(data, listing, listing->names[i]);
     return code;
 }
 
@@ -128,10 +127,10 @@ static roost_code push_in_order(const data_folder *data)
 /* Leaves `*child` NULL unless it is a folder that can be read and has an archive, in any locale's name when
  * `locale` is NULL. */
 static roost_code read_archive_folder(const data_folder *data, const char *name, const char *locale,
-                                      rst_directory **child)
+                                      rst_folder_listing **child)
 {
-    char path[PATH_MAX];
-    roost_code code = rst_directory_read(data->context, join(path, data->root, name), child);
+    char path[RST_OS_MAX_PATH];
+    roost_code code = rst_folder_listing_read(data->context, join(path, data->root, name), child);
     if (code)
         return code == ROOST_NO_MEMORY || code == ROOST_CANCELLED ? code : ROOST_OK;
     for (size_t i = 0; i < (*child)->count; i++) {
@@ -150,11 +149,11 @@ static roost_code read_archive_folder(const data_folder *data, const char *name,
 /* A game's own folder stands for the Data folder in it. */
 static roost_code enter_data(data_folder *data)
 {
-    const char *name = rst_directory_find(data->root, "data", 4, 0);
+    const char *name = rst_folder_listing_find(data->root, "data", 4, 0);
     for (size_t i = 0; name && i < data->root->count; i++)
         if (is_archive(data->root->names[i]))
             return ROOST_OK;
-    rst_directory *child = NULL;
+    rst_folder_listing *child = NULL;
     roost_code code = name ? read_archive_folder(data, name, NULL, &child) : ROOST_OK;
     if (child) {
         data->context->free(data->context->user, data->root);
@@ -169,13 +168,13 @@ static roost_code choose_locale(data_folder *data)
     size_t found = 0;
     for (size_t i = 0; i < data->root->count; i++) {
         const char *name = data->root->names[i];
-        rst_directory *child = NULL;
+        rst_folder_listing *child = NULL;
         roost_code code =
             strlen(name) == LOCALE_LENGTH ? read_archive_folder(data, name, name, &child) : ROOST_OK;
         if (code)
             return code;
         if (child && (found++ == 0 || rst_compare_folded(name, "enus", SIZE_MAX) == 0)) {
-            rst_directory *earlier = data->locale_folder;
+            rst_folder_listing *earlier = data->locale_folder;
             data->locale_folder = child;
             child = earlier;
             memcpy(data->locale, name, sizeof data->locale);
@@ -205,7 +204,7 @@ roost_code rst_push_data_path(const rst_context *context, const char *path, cons
                               rst_layer **top)
 {
     data_folder data = {.context = context, .top = top, .generation = generation};
-    roost_code code = rst_directory_read(context, path, &data.root);
+    roost_code code = rst_folder_listing_read(context, path, &data.root);
     if (code == ROOST_NOT_FOUND)
         return rst_push_archive(context, path, top);
     if (!code)

@@ -2,6 +2,7 @@
 #ifndef RST_FILES_DISK_H
 #define RST_FILES_DISK_H
 
+#include <roost/jobs/disk.h>
 #include <roost/m2/world.h>
 
 /* Set the context and `reader.path`, which names the file in messages. It must not move once open. */
@@ -17,22 +18,21 @@ roost_code rst_disk_open(rst_disk_file *file, const char *disk_path);
 /* The `read` of an open file. Threads may share a descriptor, each with its own rst_disk_file. */
 roost_code rst_disk_read(void *file, uint64_t offset, void *buffer, size_t size);
 
-/* An I/O error with the system's words for `errno_value`. */
-roost_code rst_disk_fail(const rst_context *context, const char *name, const char *step, int errno_value);
-
 /* A folder's entries, sorted by rst_compare_folded and then by their bytes. */
-typedef struct rst_directory {
+typedef struct rst_folder_listing {
     size_t size; /* of the block that this starts */
     size_t count;
     const char *path;
-    const char *names[]; /* the byte before each is its dirent type */
-} rst_directory;
+    const char *names[]; /* the byte before each is its rst_os_kind */
+} rst_folder_listing;
 
 /* Gives a bare ROOST_NOT_FOUND when there is no folder at `disk_path`. */
-roost_code rst_directory_read(const rst_context *context, const char *disk_path, rst_directory **directory);
+roost_code rst_folder_listing_read(const rst_context *context, const char *disk_path,
+                                   rst_folder_listing **listing);
 
 /* Entry number `nth` among those that equal `length` bytes of `name` in any letter case, or NULL. */
-const char *rst_directory_find(const rst_directory *directory, const char *name, size_t length, size_t nth);
+const char *rst_folder_listing_find(const rst_folder_listing *listing, const char *name, size_t length,
+                                    size_t nth);
 
 /* strncmp on lower-cased ASCII. The C library's own version follows the host's locale. */
 int rst_compare_folded(const char *left, const char *right, size_t length);

@@ -2,12 +2,11 @@
 
 #include "layer.h"
 
+#include <roost/jobs/disk.h>
 #include <roost/m2/checked.h>
 #include <roost/m2/path.h>
 
-#include <limits.h>
 #include <string.h>
-#include <unistd.h>
 #include <uv.h>
 
 typedef struct data_path {
@@ -32,7 +31,7 @@ static void copy_paths(rst_files *files, const char *const *data_paths, const ch
     char *text = (char *)(files->paths + files->path_count);
     for (size_t i = 0; i < files->path_count; i++) {
         files->paths[i] = (data_path){.text = text};
-        if (*working_folder && data_paths[i][0] && data_paths[i][0] != '/')
+        if (*working_folder && data_paths[i][0] && !rst_os_path_is_absolute(data_paths[i]))
             text = stpcpy(stpcpy(text, working_folder), "/");
         text = stpcpy(text, data_paths[i]) + 1;
     }
@@ -42,9 +41,8 @@ roost_code rst_files_create(const rst_context *context, const char *const *data_
                             const roost_source *source, rst_files **files)
 {
     *files = NULL;
-    char working_folder[PATH_MAX];
-    if (!getcwd(working_folder, sizeof working_folder))
-        working_folder[0] = '\0';
+    char working_folder[RST_OS_MAX_PATH];
+    rst_os_working_folder(working_folder);
     size_t size = sizeof **files;
     for (size_t i = 0; i < data_path_count; i++) {
         if (!data_paths || !data_paths[i])
@@ -120,11 +118,11 @@ static roost_code mount_path(rst_files *files, const rst_context *context, data_
 static roost_code mount_paths(rst_files *files, const rst_context *context)
 {
     roost_error cause = {0};
-    rst_context noting = *context;
-    noting.error = &cause;
+    rst_context attempt = *context;
+    attempt.error = &cause;
     bool can_serve = files->host || files->path_count == 0;
     for (data_path *path = files->paths; path < files->paths + files->path_count; path++) {
-        roost_code code = path->layers ? ROOST_OK : mount_path(files, &noting, path);
+        roost_code code = path->layers ? ROOST_OK : mount_path(files, &attempt, path);
         if (code == ROOST_NO_MEMORY || code == ROOST_CANCELLED)
             return rst_fail(context->error, code, "%s", cause.message);
         can_serve |= code == ROOST_OK;
@@ -153,7 +151,7 @@ roost_code rst_files_mount(rst_files *files, const rst_context *context)
 static roost_code ask_layers(rst_layer *layer, rst_lookup *lookup)
 {
     roost_code code = ROOST_NOT_FOUND;
-    for (; layer && code == ROOST_NOT_FOUND && !lookup->is_settled; layer = layer->below)
+    for (; layer && code == ROOST_NOT_FOUND && !lookup->is_answered; layer = layer->below)
         code = layer->with(layer, lookup);
     return code;
 }
@@ -169,12 +167,12 @@ roost_code rst_files_with(rst_files *files, const rst_context *context, const ch
         context->note_file(context->user, normal);
     rst_lookup lookup = {.context = context, .path = normal, .use = use, .user = user};
     code = ask_layers(files->host, &lookup);
-    for (size_t i = files->path_count; i > 0 && code == ROOST_NOT_FOUND && !lookup.is_settled; i--) {
+    for (size_t i = files->path_count; i > 0 && code == ROOST_NOT_FOUND && !lookup.is_answered; i--) {
         code = rst_files_mount(files, context);
         if (!code)
             code = ask_layers(files->paths[i - 1].layers, &lookup);
     }
-    if (code == ROOST_NOT_FOUND && !lookup.is_settled)
+    if (code == ROOST_NOT_FOUND && !lookup.is_answered)
         return rst_fail(context->error, code, "%s: no such file", normal);
     return code;
 }
@@ -186,8 +184,8 @@ typedef struct whole_read {
 
 static roost_code read_whole(void *user, const rst_reader *file)
 {
-    const whole_read *wish = user;
-    return rst_reader_take_all(wish->context, file, wish->bytes);
+    const whole_read *whole = user;
+    return rst_reader_take_all(whole->context, file, whole->bytes);
 }
 
 roost_code rst_files_read(rst_files *files, const rst_context *context, const char *path, rst_bytes *bytes)
@@ -196,23 +194,23 @@ roost_code rst_files_read(rst_files *files, const rst_context *context, const ch
     return rst_files_with(files, context, path, read_whole, &(whole_read){context, bytes});
 }
 
-static roost_code list_layers(rst_layer *layer, rst_survey *survey, bool *is_complete)
+static roost_code list_layers(rst_layer *layer, rst_walk *walk, bool *is_complete)
 {
     roost_code code = ROOST_OK;
-    for (; layer && !code && !survey->is_stopped; layer = layer->below) {
-        survey->unlisted = NULL;
-        code = layer->list(layer, survey);
-        if (survey->unlisted && is_complete)
+    for (; layer && !code && !walk->is_stopped; layer = layer->below) {
+        walk->unlisted = NULL;
+        code = layer->list(layer, walk);
+        if (walk->unlisted && is_complete)
             *is_complete = false;
-        else if (survey->unlisted)
-            rst_warn(survey->context, ROOST_INCOMPLETE,
-                     "%s: listing: it has no list of its files that can be read", survey->unlisted);
+        else if (walk->unlisted)
+            rst_warn(walk->context, ROOST_INCOMPLETE,
+                     "%s: listing: it has no list of its files that can be read", walk->unlisted);
     }
     return code;
 }
 
-roost_code rst_files_survey(rst_files *files, const rst_context *context, const char *folder,
-                            roost_path_visitor visit, void *user, bool *is_complete)
+roost_code rst_files_list_quietly(rst_files *files, const rst_context *context, const char *folder,
+                                  roost_path_visitor visit, void *user, bool *is_complete)
 {
     char normal[ROOST_MAX_PATH] = "";
     bool is_root = folder && (folder[0] == '\0' || strcmp(folder, ".") == 0);
@@ -221,16 +219,16 @@ roost_code rst_files_survey(rst_files *files, const rst_context *context, const 
         code = rst_files_mount(files, context);
     if (is_complete)
         *is_complete = true;
-    rst_survey survey = {.context = context, .folder = normal, .visit = visit, .user = user};
+    rst_walk walk = {.context = context, .folder = normal, .visit = visit, .user = user};
     if (!code)
-        code = list_layers(files->host, &survey, is_complete);
+        code = list_layers(files->host, &walk, is_complete);
     for (size_t i = files->path_count; !code && i > 0; i--)
-        code = list_layers(files->paths[i - 1].layers, &survey, is_complete);
+        code = list_layers(files->paths[i - 1].layers, &walk, is_complete);
     return code;
 }
 
 roost_code rst_files_list(rst_files *files, const rst_context *context, const char *folder,
                           roost_path_visitor visit, void *user)
 {
-    return rst_files_survey(files, context, folder, visit, user, NULL);
+    return rst_files_list_quietly(files, context, folder, visit, user, NULL);
 }

@@ -37,8 +37,8 @@ roost_code rst_files_list(rst_files *files, const rst_context *context, const ch
                           roost_path_visitor visit, void *user);
 
 /* The same, but a source that cannot list is no warning: it clears `is_complete`. */
-roost_code rst_files_survey(rst_files *files, const rst_context *context, const char *folder,
-                            roost_path_visitor visit, void *user, bool *is_complete);
+roost_code rst_files_list_quietly(rst_files *files, const rst_context *context, const char *folder,
+                                  roost_path_visitor visit, void *user, bool *is_complete);
 
 /* For messages: the topmost data path, or words that stand for the host's source. */
 const char *rst_files_name(const rst_files *files);

@@ -6,11 +6,7 @@
 
 #include <roost/m2/checked.h>
 
-#include <dirent.h>
-#include <limits.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* Links can give one folder any number of paths. These bound the search for one path, and one listing. */
 #define MOST_SPELLINGS_TRIED 4096U
@@ -23,27 +19,27 @@ typedef struct folder_layer {
     char root[]; /* ends in a slash */
 } folder_layer;
 
-/* Tries each way that a game path is spelled on disk, until `arrive` gives something but ROOST_NOT_FOUND. */
+/* Tries each way that a game path is spelled on disk, until `on_match` gives something but ROOST_NOT_FOUND.
+ */
 typedef struct search {
     folder_layer *folder;
     const rst_context *context;
     const char *game_path;
-    roost_code (*arrive)(struct search *search);
+    roost_code (*on_match)(struct search *search);
     rst_lookup *lookup;
-    rst_survey *survey;
+    rst_walk *walk;
     uint32_t tried, links_followed;
-    char disk_path[PATH_MAX]; /* the root, and after it as many bytes as the game path has */
+    char disk_path[RST_OS_MAX_PATH]; /* the root, and after it as many bytes as the game path has */
 } search;
 
 typedef struct ancestor {
     const struct ancestor *parent;
-    dev_t device;
-    ino_t inode;
+    uint64_t device, inode;
 } ancestor;
 
-static bool goes_on(const search *self, roost_code code)
+static bool should_continue(const search *self, roost_code code)
 {
-    return code == ROOST_NOT_FOUND && !(self->lookup && self->lookup->is_settled);
+    return code == ROOST_NOT_FOUND && !(self->lookup && self->lookup->is_answered);
 }
 
 /* `done` bytes of the game path, up to and with a slash, are already spelled out in the disk path. */
@@ -53,7 +49,7 @@ static roost_code spell_rest(search *self, size_t done)
     const char *name = self->game_path + done;
     size_t length = strcspn(name, "/");
     roost_code code = ROOST_NOT_FOUND;
-    for (size_t nth = 0; goes_on(self, code); nth++) {
+    for (size_t nth = 0; should_continue(self, code); nth++) {
         if (++self->tried > MOST_SPELLINGS_TRIED)
             return rst_fail(self->context->error, ROOST_OVER_LIMIT,
                             "%s: spellings on disk: over the limit of %u", self->game_path,
@@ -66,7 +62,7 @@ static roost_code spell_rest(search *self, size_t done)
             return code;
         memcpy(spelling, found, length);
         spelling[length] = name[length];
-        code = name[length] ? spell_rest(self, done + length + 1) : self->arrive(self);
+        code = name[length] ? spell_rest(self, done + length + 1) : self->on_match(self);
     }
     return code;
 }
@@ -78,7 +74,7 @@ static roost_code serve_file(search *self)
     if (code)
         return code;
     code = rst_lookup_serve(self->lookup, &file.reader);
-    close(file.descriptor);
+    rst_os_file_close(file.descriptor);
     return code;
 }
 
@@ -96,95 +92,96 @@ static roost_code with_file(rst_layer *layer, rst_lookup *lookup)
 {
     search self;
     start_search(&self, layer, lookup->context, lookup->path);
-    self.arrive = serve_file;
+    self.on_match = serve_file;
     self.lookup = lookup;
     /* A lower-case folder, or a disk that ignores case, needs no listing. */
     roost_code code = serve_file(&self);
-    return goes_on(&self, code) ? spell_rest(&self, 0) : code;
+    return should_continue(&self, code) ? spell_rest(&self, 0) : code;
 }
 
-static roost_code list_directory(search *self, const ancestor *parent);
+static roost_code list_folder(search *self, const ancestor *parent);
 
-static roost_code list_entry(search *self, const ancestor *parent, unsigned char type)
+static roost_code list_entry(search *self, const ancestor *parent, rst_os_kind kind)
 {
-    rst_survey *survey = self->survey;
-    struct stat status;
-    if (type == DT_LNK || type == DT_UNKNOWN) {
-        if (stat(self->disk_path, &status) != 0)
+    rst_walk *walk = self->walk;
+    rst_os_status status;
+    if (kind == RST_OS_LINK || kind == RST_OS_UNKNOWN) {
+        if (rst_os_path_status(self->disk_path, &status) != 0)
             return ROOST_OK; /* a link to nowhere */
-        if (type == DT_LNK && S_ISDIR(status.st_mode) && ++self->links_followed > MOST_LINKS_FOLLOWED)
+        if (kind == RST_OS_LINK && status.kind == RST_OS_FOLDER &&
+            ++self->links_followed > MOST_LINKS_FOLLOWED)
             return rst_fail(self->context->error, ROOST_OVER_LIMIT,
                             "%s: links to folders: over the limit of %u", self->folder->root,
                             MOST_LINKS_FOLLOWED);
-        type = S_ISDIR(status.st_mode) ? DT_DIR : DT_REG;
+        kind = status.kind;
     }
-    if (type == DT_DIR)
-        return list_directory(self, parent);
+    if (kind == RST_OS_FOLDER)
+        return list_folder(self, parent);
     /* A name that its normal form would not lead back to, such as one with a backslash, is left out. */
     const char *path = self->disk_path + self->folder->root_length;
     char normal[ROOST_MAX_PATH];
-    if (rst_survey_covers(survey, path, normal) && rst_compare_folded(path, normal, SIZE_MAX) == 0)
-        survey->is_stopped = !survey->visit(survey->user, normal);
+    if (rst_walk_covers(walk, path, normal) && rst_compare_folded(path, normal, SIZE_MAX) == 0)
+        walk->is_stopped = !walk->visit(walk->user, normal);
     return ROOST_OK;
 }
 
-static roost_code list_entries(search *self, const ancestor *parent, const rst_directory *directory)
+static roost_code list_entries(search *self, const ancestor *parent, const rst_folder_listing *listing)
 {
     char *end = self->disk_path + strlen(self->disk_path);
     if (end[-1] != '/')
         *end++ = '/';
     size_t used = (size_t)(end - self->disk_path) - self->folder->root_length;
-    roost_code code = rst_checked_proceed(self->context, directory->path);
-    for (size_t i = 0; !code && !self->survey->is_stopped && i < directory->count; i++) {
-        const char *name = directory->names[i];
-        code = rst_checked_pace(self->context, directory->path, i);
+    roost_code code = rst_checked_proceed(self->context, listing->path);
+    for (size_t i = 0; !code && !self->walk->is_stopped && i < listing->count; i++) {
+        const char *name = listing->names[i];
+        code = rst_checked_pace(self->context, listing->path, i);
         if (!code && used + strlen(name) < ROOST_MAX_PATH) {
             stpcpy(end, name);
-            code = list_entry(self, parent, (unsigned char)name[-1]);
+            code = list_entry(self, parent, (rst_os_kind)name[-1]);
         }
     }
     return code;
 }
 
-static roost_code list_directory(search *self, const ancestor *parent)
+static roost_code list_folder(search *self, const ancestor *parent)
 {
-    struct stat status;
-    if (stat(self->disk_path, &status) != 0)
+    rst_os_status status;
+    if (rst_os_path_status(self->disk_path, &status) != 0)
         return ROOST_OK;
     for (const ancestor *above = parent; above; above = above->parent)
-        if (above->device == status.st_dev && above->inode == status.st_ino)
+        if (above->device == status.device && above->inode == status.inode)
             return ROOST_OK; /* a loop of links */
 
     roost_error cause;
-    rst_context noting = *self->context;
-    noting.error = &cause;
-    rst_directory *directory;
-    roost_code code = rst_directory_read(&noting, self->disk_path, &directory);
+    rst_context attempt = *self->context;
+    attempt.error = &cause;
+    rst_folder_listing *listing;
+    roost_code code = rst_folder_listing_read(&attempt, self->disk_path, &listing);
     if (code == ROOST_IO_ERROR)
         self->context->warn(self->context->user, &cause);
     if (code == ROOST_IO_ERROR || code == ROOST_NOT_FOUND)
         return ROOST_OK;
     if (code)
         return rst_fail(self->context->error, code, "%s", cause.message);
-    code = list_entries(self, &(ancestor){parent, status.st_dev, status.st_ino}, directory);
-    self->context->free(self->context->user, directory);
+    code = list_entries(self, &(ancestor){parent, status.device, status.inode}, listing);
+    self->context->free(self->context->user, listing);
     return code;
 }
 
 /* Finding nothing is what moves the search on to the folder's next spelling. */
 static roost_code list_spelling(search *self)
 {
-    roost_code code = list_directory(self, NULL);
-    return code || self->survey->is_stopped ? code : ROOST_NOT_FOUND;
+    roost_code code = list_folder(self, NULL);
+    return code || self->walk->is_stopped ? code : ROOST_NOT_FOUND;
 }
 
-static roost_code list_files(rst_layer *layer, rst_survey *survey)
+static roost_code list_files(rst_layer *layer, rst_walk *walk)
 {
     search self;
-    start_search(&self, layer, survey->context, survey->folder);
-    self.arrive = list_spelling;
-    self.survey = survey;
-    roost_code code = survey->folder[0] ? spell_rest(&self, 0) : list_spelling(&self);
+    start_search(&self, layer, walk->context, walk->folder);
+    self.on_match = list_spelling;
+    self.walk = walk;
+    roost_code code = walk->folder[0] ? spell_rest(&self, 0) : list_spelling(&self);
     return code == ROOST_NOT_FOUND ? ROOST_OK : code;
 }
 
@@ -197,9 +194,9 @@ roost_code rst_push_folder(const rst_context *context, const char *folder, const
                            rst_layer **top)
 {
     size_t length = strlen(folder);
-    if (length > PATH_MAX - ROOST_MAX_PATH - 2)
+    if (length > RST_OS_MAX_PATH - ROOST_MAX_PATH - 2)
         return rst_fail(context->error, ROOST_OVER_LIMIT, "%.60s...: path length: over the limit of %d bytes",
-                        folder, PATH_MAX - ROOST_MAX_PATH - 2);
+                        folder, RST_OS_MAX_PATH - ROOST_MAX_PATH - 2);
     folder_layer *made = rst_checked_alloc(context, folder, sizeof *made + length + 2);
     if (!made)
         return ROOST_NO_MEMORY;

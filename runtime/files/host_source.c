@@ -15,29 +15,30 @@ typedef struct host_file {
     void *handle;
 } host_file;
 
-typedef struct host_survey {
-    rst_survey *survey;
+typedef struct host_walk {
+    rst_walk *walk;
     size_t visited;
     roost_code code;
-} host_survey;
+} host_walk;
 
-/* Only verdicts on the file keep their code. The others would tell the streamer things about itself, such as
- * that it had run out of memory, so they become a failed read. */
-static roost_code relay(const rst_lookup *lookup, const char *step, roost_code code, roost_error *said)
+/* Only failures that describe the file keep their code. The others would tell the streamer things about
+ * itself, such as that it had run out of memory, so they become a failed read. */
+static roost_code fail_for_host(const rst_lookup *lookup, const char *step, roost_code code,
+                                roost_error *cause)
 {
-    said->message[sizeof said->message - 1] = '\0';
-    bool is_verdict = code == ROOST_CORRUPT || code == ROOST_UNSUPPORTED || code == ROOST_OVER_LIMIT ||
-                      code == ROOST_INVALID;
-    return rst_fail(lookup->context->error, is_verdict ? code : ROOST_IO_ERROR, "%s: the host's %s: %s",
-                    lookup->path, step, said->message[0] ? said->message : roost_code_name(code));
+    cause->message[sizeof cause->message - 1] = '\0';
+    bool is_about_file = code == ROOST_CORRUPT || code == ROOST_UNSUPPORTED || code == ROOST_OVER_LIMIT ||
+                         code == ROOST_INVALID;
+    return rst_fail(lookup->context->error, is_about_file ? code : ROOST_IO_ERROR, "%s: the host's %s: %s",
+                    lookup->path, step, cause->message[0] ? cause->message : roost_code_name(code));
 }
 
 static roost_code read_file(void *user, uint64_t offset, void *buffer, size_t size)
 {
     const host_file *file = user;
-    roost_error said = {0};
-    roost_code code = file->source->read(file->source->user, file->handle, offset, buffer, size, &said);
-    return code ? relay(file->lookup, "read", code, &said) : ROOST_OK;
+    roost_error cause = {0};
+    roost_code code = file->source->read(file->source->user, file->handle, offset, buffer, size, &cause);
+    return code ? fail_for_host(file->lookup, "read", code, &cause) : ROOST_OK;
 }
 
 static roost_code with_file(rst_layer *layer, rst_lookup *lookup)
@@ -45,10 +46,10 @@ static roost_code with_file(rst_layer *layer, rst_lookup *lookup)
     const roost_source *source = &((host_layer *)layer)->source;
     host_file file = {source, lookup, NULL};
     rst_reader reader = {.path = lookup->path, .user = &file, .read = read_file};
-    roost_error said = {0};
-    roost_code code = source->open(source->user, lookup->path, &file.handle, &reader.size, &said);
+    roost_error cause = {0};
+    roost_code code = source->open(source->user, lookup->path, &file.handle, &reader.size, &cause);
     if (code)
-        return code == ROOST_NOT_FOUND ? code : relay(lookup, "open", code, &said);
+        return code == ROOST_NOT_FOUND ? code : fail_for_host(lookup, "open", code, &cause);
     code = rst_lookup_serve(lookup, &reader);
     if (source->close)
         source->close(source->user, file.handle);
@@ -57,24 +58,24 @@ static roost_code with_file(rst_layer *layer, rst_lookup *lookup)
 
 static bool visit_path(void *user, const char *path)
 {
-    host_survey *host = user;
-    rst_survey *survey = host->survey;
+    host_walk *host = user;
+    rst_walk *walk = host->walk;
     char normal[ROOST_MAX_PATH];
     if (!host->code)
-        host->code = rst_checked_pace(survey->context, survey->folder, host->visited++);
-    if (!host->code && !survey->is_stopped && rst_survey_covers(survey, path, normal))
-        survey->is_stopped = !survey->visit(survey->user, normal);
-    return !host->code && !survey->is_stopped;
+        host->code = rst_checked_pace(walk->context, walk->folder, host->visited++);
+    if (!host->code && !walk->is_stopped && rst_walk_covers(walk, path, normal))
+        walk->is_stopped = !walk->visit(walk->user, normal);
+    return !host->code && !walk->is_stopped;
 }
 
-static roost_code list_files(rst_layer *layer, rst_survey *survey)
+static roost_code list_files(rst_layer *layer, rst_walk *walk)
 {
     const roost_source *source = &((host_layer *)layer)->source;
-    host_survey host = {.survey = survey};
+    host_walk host = {.walk = walk};
     if (source->list)
-        source->list(source->user, survey->folder, visit_path, &host);
+        source->list(source->user, walk->folder, visit_path, &host);
     else
-        survey->unlisted = "the host's source";
+        walk->unlisted = "the host's source";
     return host.code;
 }
 

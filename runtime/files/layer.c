@@ -6,16 +6,16 @@
 
 roost_code rst_lookup_serve(rst_lookup *lookup, const rst_reader *file)
 {
-    lookup->is_settled = true;
+    lookup->is_answered = true;
     roost_code code = rst_reader_check_size(lookup->context, file);
     return code ? code : lookup->use(lookup->user, file);
 }
 
-bool rst_survey_covers(const rst_survey *survey, const char *path, char normal[ROOST_MAX_PATH])
+bool rst_walk_covers(const rst_walk *walk, const char *path, char normal[ROOST_MAX_PATH])
 {
-    size_t length = strlen(survey->folder);
+    size_t length = strlen(walk->folder);
     return rst_path_normalize(normal, path, NULL) == ROOST_OK &&
-           (length == 0 || (strncmp(normal, survey->folder, length) == 0 && normal[length] == '/'));
+           (length == 0 || (strncmp(normal, walk->folder, length) == 0 && normal[length] == '/'));
 }
 
 void rst_layers_destroy(rst_layer *top, void (*release)(void *block))

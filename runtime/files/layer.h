@@ -7,23 +7,24 @@
 
 #include <stdatomic.h>
 
-/* A layer's way to ask for one file. */
+/* A request to a layer for one file. */
 typedef struct rst_lookup {
     const rst_context *context;
     const char *path; /* in normal form */
     roost_code (*use)(void *user, const rst_reader *file);
     void *user;
-    bool is_settled; /* set by a layer that has the file, or hides it: those below are not asked */
+    bool is_answered; /* set by a layer that has the file, or hides it: those below are not asked */
 } rst_lookup;
 
-typedef struct rst_survey {
+/* A visit to every file under a folder. */
+typedef struct rst_walk {
     const rst_context *context;
     const char *folder; /* in normal form, or "" */
     roost_path_visitor visit;
     void *user;
     bool is_stopped;      /* by the visitor */
     const char *unlisted; /* set by a layer that cannot list, to its name */
-} rst_survey;
+} rst_walk;
 
 typedef struct rst_layer rst_layer;
 
@@ -31,7 +32,7 @@ typedef struct rst_layer rst_layer;
 struct rst_layer {
     /* Calls `use` with the file open. A bare ROOST_NOT_FOUND, without a message, says that it is not here. */
     roost_code (*with)(rst_layer *layer, rst_lookup *lookup);
-    roost_code (*list)(rst_layer *layer, rst_survey *survey);
+    roost_code (*list)(rst_layer *layer, rst_walk *walk);
     void (*close)(rst_layer *layer); /* releases all but the layer's own block; may be NULL */
     rst_layer *below;
 };
@@ -39,8 +40,8 @@ struct rst_layer {
 /* Hands an open file to whoever asked. */
 roost_code rst_lookup_serve(rst_lookup *lookup, const rst_reader *file);
 
-/* Writes the normal form of `path`, and says whether it has one that lies under the survey's folder. */
-bool rst_survey_covers(const rst_survey *survey, const char *path, char normal[ROOST_MAX_PATH]);
+/* Writes the normal form of `path`, and says whether it has one that lies under the walk's folder. */
+bool rst_walk_covers(const rst_walk *walk, const char *path, char normal[ROOST_MAX_PATH]);
 
 /* Frees a layer and those below it. Takes NULL. */
 void rst_layers_destroy(rst_layer *top, void (*release)(void *block));

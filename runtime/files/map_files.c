@@ -17,13 +17,13 @@ typedef struct parse_job {
 } parse_job;
 
 /* What the sources hold of one map. */
-typedef struct map_survey {
+typedef struct map_contents {
     char folder[ROOST_MAX_PATH]; /* "world/maps/NAME" */
     const char *name;
     uint64_t tiles[ROOST_MAP_SIDE];
     size_t file_count, tile_count;
     bool is_complete;
-} map_survey;
+} map_contents;
 
 /* The names of the maps there are: sorted, distinct, and cut to fit. */
 typedef struct map_names {
@@ -65,9 +65,9 @@ static const char *parse_coordinate(const char *text, unsigned long *value)
     return *value < ROOST_MAP_SIDE ? text + 1 + digits : NULL;
 }
 
-static bool note_tile(void *user, const char *path)
+static bool add_tile(void *user, const char *path)
 {
-    map_survey *map = user;
+    map_contents *map = user;
     const char *file = path + strlen(map->folder) + 1;
     size_t length = strlen(map->name);
     unsigned long col = 0;
@@ -83,9 +83,9 @@ static bool note_tile(void *user, const char *path)
 }
 
 /* `path` is that of a file in the map's folder. */
-static roost_code survey_map(rst_files *files, const rst_context *context, const char *path, map_survey *map)
+static roost_code list_map(rst_files *files, const rst_context *context, const char *path, map_contents *map)
 {
-    *map = (map_survey){.name = ""};
+    *map = (map_contents){.name = ""};
     roost_code code = rst_path_normalize(map->folder, path, context->error);
     char *end = strrchr(map->folder, '/');
     if (code || !end)
@@ -93,10 +93,10 @@ static roost_code survey_map(rst_files *files, const rst_context *context, const
     *end = '\0';
     const char *slash = strrchr(map->folder, '/');
     map->name = slash ? slash + 1 : map->folder;
-    return rst_files_survey(files, context, map->folder, note_tile, map, &map->is_complete);
+    return rst_files_list_quietly(files, context, map->folder, add_tile, map, &map->is_complete);
 }
 
-static bool note_map(void *user, const char *path)
+static bool add_map(void *user, const char *path)
 {
     map_names *maps = user;
     const char *start = path + sizeof MAPS_FOLDER;
@@ -114,14 +114,14 @@ static bool note_map(void *user, const char *path)
 }
 
 static roost_code explain_absent_map(rst_files *files, const rst_context *context, const char *path,
-                                     const map_survey *map)
+                                     const map_contents *map)
 {
     map_names *maps = rst_checked_alloc(context, path, sizeof *maps);
     if (!maps)
         return ROOST_NO_MEMORY;
     maps->count = 0;
     bool is_complete;
-    roost_code code = rst_files_survey(files, context, MAPS_FOLDER, note_map, maps, &is_complete);
+    roost_code code = rst_files_list_quietly(files, context, MAPS_FOLDER, add_map, maps, &is_complete);
     item_list list = {0};
     for (size_t i = 0; i < maps->count; i++)
         add_item(&list, maps->names[i]);
@@ -143,8 +143,8 @@ static roost_code explain_absent_map(rst_files *files, const rst_context *contex
 
 static roost_code explain_absent_tile(rst_files *files, const rst_context *context, const char *path)
 {
-    map_survey map;
-    roost_code code = survey_map(files, context, path, &map);
+    map_contents map;
+    roost_code code = list_map(files, context, path, &map);
     if (code)
         return code;
     if (map.file_count == 0 && map.is_complete)
@@ -188,8 +188,8 @@ roost_code rst_map_load(rst_files *files, const rst_context *context, const char
     roost_code code = rst_files_with(files, context, path, parse_map, &(parse_job){context, map, false});
     if (code != ROOST_NOT_FOUND)
         return code;
-    map_survey found;
-    code = survey_map(files, context, path, &found);
+    map_contents found;
+    code = list_map(files, context, path, &found);
     if (code)
         return code;
     if (found.is_complete && found.file_count == 0)

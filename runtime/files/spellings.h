@@ -1,11 +1,11 @@
-/* How names are spelled on disk, from a bounded cache of directory listings. Any thread but the main one. */
+/* How names are spelled on disk, from a bounded cache of folder listings. Any thread but the main one. */
 #ifndef RST_FILES_SPELLINGS_H
 #define RST_FILES_SPELLINGS_H
 
 #include <roost/m2/context.h>
+#include <roost/scheduler/list.h>
 
 #include <stdatomic.h>
-#include <sys/queue.h>
 #include <uv.h>
 
 #define RST_SPELLING_BUCKETS 256
@@ -15,18 +15,18 @@ typedef struct rst_spellings {
     void (*release)(void *block);
     const atomic_uint *generation;
     unsigned cached_generation;
-    size_t size, size_limit;                   /* bytes */
-    TAILQ_HEAD(, rst_cached_directory) by_age; /* least recently used first */
-    LIST_HEAD(, rst_cached_directory) buckets[RST_SPELLING_BUCKETS];
+    size_t size, size_limit; /* bytes */
+    rst_link by_age;         /* least recently used first */
+    rst_link buckets[RST_SPELLING_BUCKETS];
 } rst_spellings;
 
 /* It must not move afterwards. False when the system refuses a lock. */
 bool rst_spellings_init(rst_spellings *cache, void (*release)(void *block), const atomic_uint *generation);
 void rst_spellings_close(rst_spellings *cache);
 
-/* One question: the `nth` entry of `directory` that matches `length` bytes of `name` in any letter case. */
+/* One question: the `nth` entry of `folder` that matches `length` bytes of `name` in any letter case. */
 typedef struct rst_spelling_query {
-    const char *directory;
+    const char *folder;
     const char *name;
     size_t length, nth;
     char *spelling; /* receives `length` bytes, without a NUL */

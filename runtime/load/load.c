@@ -7,10 +7,8 @@
 #include <roost/jobs/memory.h>
 #include <roost/m2/texture_build.h>
 
-#include <limits.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 /* One blocking load. It must not move once started. */
 typedef struct loader {
@@ -19,7 +17,7 @@ typedef struct loader {
     rst_memory *memory;
     rst_context context;
     rst_disk_file file;
-    rst_files *neighbours; /* the file's folder, once something beside it is wanted */
+    rst_files *folder_files; /* the file's folder, once something beside it is wanted */
     roost_error error;
 } loader;
 
@@ -97,8 +95,8 @@ static roost_code start(loader *self, const char *file, const roost_load_desc *d
 static roost_code finish(loader *self, roost_code code, roost_error *error)
 {
     if (self->file.reader.read)
-        close(self->file.descriptor);
-    rst_files_destroy(self->neighbours);
+        rst_os_file_close(self->file.descriptor);
+    rst_files_destroy(self->folder_files);
     if (self->memory)
         rst_memory_close(self->memory);
     if (code == ROOST_NO_MEMORY)
@@ -115,24 +113,24 @@ static const char *last_name(const char *path)
     return name;
 }
 
-static roost_code open_neighbours(loader *self)
+static roost_code open_folder(loader *self)
 {
-    if (self->neighbours)
+    if (self->folder_files)
         return ROOST_OK;
     const char *file = self->file.reader.path;
     const char *slash = strrchr(file, '/');
-    char folder[PATH_MAX] = ".";
+    char folder[RST_OS_MAX_PATH] = ".";
     if (slash)
         (void)snprintf(folder, sizeof folder, "%.*s", (int)(slash - file) + 1, file);
-    return rst_files_create_plain(&self->context, folder, &self->neighbours);
+    return rst_files_create_plain(&self->context, folder, &self->folder_files);
 }
 
 /* There is no data root, so a companion that is named by a game path is also sought beside the model. */
 static roost_code fetch_beside(void *user, const char *path, rst_bytes *file)
 {
     loader *self = user;
-    roost_code code = open_neighbours(self);
-    return code ? code : rst_files_read(self->neighbours, &self->context, last_name(path), file);
+    roost_code code = open_folder(self);
+    return code ? code : rst_files_read(self->folder_files, &self->context, last_name(path), file);
 }
 
 static roost_code build_model(loader *self, roost_model **model)
@@ -194,9 +192,9 @@ static roost_code read_listing(loader *self, roost_listing **listing)
     bool is_split;
     roost_code code = rst_adt_read(&self->context, &self->file.reader, listing, &is_split);
     if (!code && is_split)
-        code = open_neighbours(self);
+        code = open_folder(self);
     if (!code && is_split)
-        code = rst_tile_follow_split(self->neighbours, &self->context, last_name(self->file.reader.path),
+        code = rst_tile_follow_split(self->folder_files, &self->context, last_name(self->file.reader.path),
                                      listing);
     if (code)
         rst_free(*listing);

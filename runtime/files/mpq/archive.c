@@ -5,7 +5,6 @@
 #include <roost/m2/checked.h>
 
 #include <string.h>
-#include <unistd.h>
 #include <uv.h>
 
 #ifdef RST_MPQ
@@ -37,7 +36,7 @@ static roost_code with_file(rst_layer *layer, rst_lookup *lookup)
     roost_code code = find(archive, lookup->path, &file.entry);
     if (code == ROOST_NOT_FOUND)
         return code;
-    lookup->is_settled = true;
+    lookup->is_answered = true;
     if (code)
         return rst_fail(context->error, code, "%s: in %s: damaged: its entry is bad", lookup->path,
                         archive->path);
@@ -52,12 +51,12 @@ static roost_code with_file(rst_layer *layer, rst_lookup *lookup)
     return code;
 }
 
-typedef struct archive_survey {
+typedef struct archive_walk {
     archive_layer *archive;
-    rst_survey *survey;
+    rst_walk *walk;
     char name[ROOST_MAX_PATH + 1]; /* the one being read; an overlong one is cut where it is still too long */
     size_t length;
-} archive_survey;
+} archive_walk;
 
 /* The list is only a hint, and may name files that are not there. In a crowded archive it is believed, since
  * looking up every name would take quadratic time. */
@@ -67,24 +66,24 @@ static bool seems_present(archive_layer *archive, const char *path)
     return archive->is_crowded || (find(archive, path, &entry) != ROOST_NOT_FOUND && !entry.is_deleted);
 }
 
-static void end_name(archive_survey *self)
+static void end_name(archive_walk *self)
 {
-    rst_survey *survey = self->survey;
+    rst_walk *walk = self->walk;
     char normal[ROOST_MAX_PATH];
     self->name[self->length] = '\0';
-    if (self->length && !survey->is_stopped && rst_survey_covers(survey, self->name, normal) &&
+    if (self->length && !walk->is_stopped && rst_walk_covers(walk, self->name, normal) &&
         seems_present(self->archive, normal))
-        survey->is_stopped = !survey->visit(survey->user, normal);
+        walk->is_stopped = !walk->visit(walk->user, normal);
     self->length = 0;
 }
 
 static roost_code read_names(void *user, const rst_reader *file)
 {
-    archive_survey *self = user;
+    archive_walk *self = user;
     char piece[4096];
-    for (uint64_t offset = 0; offset < file->size && !self->survey->is_stopped; offset += sizeof piece) {
+    for (uint64_t offset = 0; offset < file->size && !self->walk->is_stopped; offset += sizeof piece) {
         size_t size = file->size - offset < sizeof piece ? (size_t)(file->size - offset) : sizeof piece;
-        roost_code code = rst_reader_fill(self->survey->context, file, offset, piece, size);
+        roost_code code = rst_reader_fill(self->walk->context, file, offset, piece, size);
         if (code)
             return code;
         for (size_t i = 0; i < size; i++) {
@@ -98,14 +97,14 @@ static roost_code read_names(void *user, const rst_reader *file)
     return ROOST_OK;
 }
 
-static roost_code list_files(rst_layer *layer, rst_survey *survey)
+static roost_code list_files(rst_layer *layer, rst_walk *walk)
 {
-    archive_survey self = {.archive = (archive_layer *)layer, .survey = survey};
-    rst_lookup lookup = {.context = survey->context, .path = "(listfile)", .use = read_names, .user = &self};
+    archive_walk self = {.archive = (archive_layer *)layer, .walk = walk};
+    rst_lookup lookup = {.context = walk->context, .path = "(listfile)", .use = read_names, .user = &self};
     roost_code code = with_file(layer, &lookup);
     if (code == ROOST_OK || code == ROOST_NO_MEMORY || code == ROOST_CANCELLED)
         return code;
-    survey->unlisted = self.archive->path;
+    walk->unlisted = self.archive->path;
     return ROOST_OK;
 }
 
@@ -113,7 +112,7 @@ static void close_archive(rst_layer *layer)
 {
     archive_layer *archive = (archive_layer *)layer;
     rst_stormlib_close(archive->stormlib);
-    close(archive->file.descriptor);
+    rst_os_file_close(archive->file.descriptor);
     uv_mutex_destroy(&archive->lock);
 }
 
@@ -183,6 +182,6 @@ roost_code rst_push_archive(const rst_context *context, const char *file, rst_la
     if (!code)
         code = push_layer(&opened, &shape, top);
     if (code)
-        close(opened.descriptor);
+        rst_os_file_close(opened.descriptor);
     return code;
 }

@@ -5,8 +5,8 @@
 
 #include <roost/m2/checked.h>
 
-#include <pthread.h>
 #include <string.h>
+#include <uv.h>
 
 #pragma push_macro("bool") /* its header makes bool a char */
 #include <StormLib.h>
@@ -16,17 +16,27 @@
 
 /* StormLib's first open fills tables that the whole process shares, and every open relies on its one error
  * code. That makes this the only state in Roost that streamers share. */
-static pthread_mutex_t open_lock = PTHREAD_MUTEX_INITIALIZER;
+static uv_mutex_t open_lock;
+static uv_once_t open_lock_once = UV_ONCE_INIT;
+static bool has_open_lock;
+
+static void make_open_lock(void)
+{
+    has_open_lock = uv_mutex_init(&open_lock) == 0;
+}
 
 rst_stormlib *rst_stormlib_open(const char *disk_path, const rst_mpq_shape *shape)
 {
     DWORD flags =
         MPQ_OPEN_READ_ONLY | MPQ_OPEN_NO_LISTFILE | MPQ_OPEN_NO_ATTRIBUTES | MPQ_OPEN_NO_HEADER_SEARCH;
     HANDLE archive = NULL;
-    pthread_mutex_lock(&open_lock);
+    uv_once(&open_lock_once, make_open_lock);
+    if (!has_open_lock)
+        return NULL;
+    uv_mutex_lock(&open_lock);
     bool is_open = SFileOpenArchive(disk_path, 0,
                                     flags | (shape->needs_version_1 ? MPQ_OPEN_FORCE_MPQ_V1 : 0), &archive);
-    pthread_mutex_unlock(&open_lock);
+    uv_mutex_unlock(&open_lock);
     return is_open ? archive : NULL;
 }
 

@@ -1,0 +1,49 @@
+/* The system's calls for files and folders, from any thread. A failure is one of libuv's negative codes. */
+#ifndef RST_JOBS_DISK_H
+#define RST_JOBS_DISK_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define RST_OS_MAX_PATH 4096 /* bytes, with the NUL */
+
+typedef enum rst_os_kind {
+    RST_OS_FILE,
+    RST_OS_FOLDER,
+    RST_OS_FIFO,
+    RST_OS_DEVICE, /* or anything else */
+    /* Only in a folder's entries. rst_os_path_status tells what these are. */
+    RST_OS_LINK,
+    RST_OS_UNKNOWN
+} rst_os_kind;
+
+typedef struct rst_os_status {
+    rst_os_kind kind;
+    uint64_t size;
+    uint64_t device, inode; /* together they identify it, whatever its path */
+} rst_os_status;
+
+/* Returns a descriptor for reading. It never waits for a FIFO's writer, and child processes do not get it. */
+int rst_os_file_open(const char *path);
+void rst_os_file_close(int descriptor);
+
+/* Fills all of `buffer`, or gives UV_EOF. Threads may share a descriptor. */
+int rst_os_file_read(int descriptor, uint64_t offset, void *buffer, size_t size);
+
+int rst_os_file_status(int descriptor, rst_os_status *status);
+/* Follows links. */
+int rst_os_path_status(const char *path, rst_os_status *status);
+
+/* Visits each entry but "." and "..", in no order, until `visit` returns false. */
+int rst_os_folder_visit(const char *path, bool (*visit)(void *user, const char *name, rst_os_kind kind),
+                        void *user);
+
+/* Writes "" when the working folder is gone or its path does not fit. */
+void rst_os_working_folder(char path[RST_OS_MAX_PATH]);
+bool rst_os_path_is_absolute(const char *path);
+
+/* Whether a failure means that the path names nothing of the kind that was wanted. */
+bool rst_os_means_absent(int failure);
+
+#endif
