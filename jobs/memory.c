@@ -5,13 +5,21 @@
 
 #ifdef RST_MIMALLOC
 #include <mimalloc.h>
-#include <pthread.h>
+#include <uv.h>
 
 #if MI_MALLOC_VERSION < 212
 #define RETURN_DELAY mi_option_decommit_delay
 #else
 #define RETURN_DELAY mi_option_purge_delay
 #endif
+
+static uv_mutex_t option_mutex;
+static bool has_option_mutex;
+
+static void make_option_mutex(void)
+{
+    has_option_mutex = uv_mutex_init(&option_mutex) == 0;
+}
 #endif
 
 struct rst_memory {
@@ -187,12 +195,15 @@ void rst_memory_collect(const rst_memory *memory)
 #ifdef RST_MIMALLOC
     /* Beside a live block, a collection only marks free pages to go after a delay, which an idle thread
      * never acts on. The option is process-wide, so the workers of all streamers take turns to lift it. */
-    static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&turn);
+    static uv_once_t once = UV_ONCE_INIT;
+    uv_once(&once, make_option_mutex);
+    if (!has_option_mutex)
+        return;
+    uv_mutex_lock(&option_mutex);
     long delay = mi_option_get(RETURN_DELAY);
     mi_option_set(RETURN_DELAY, 0);
     mi_collect(true);
     mi_option_set(RETURN_DELAY, delay);
-    pthread_mutex_unlock(&turn);
+    uv_mutex_unlock(&option_mutex);
 #endif
 }

@@ -43,7 +43,7 @@ rst_pool *rst_pool_create(rst_memory *memory, const rst_pool_options *options, i
     pool->options = *options;
     rst_channel_init(&pool->inbox);
     rst_channel_init(&pool->mailbox);
-    sem_init(&pool->wakeups, 0, 0);
+    rst_os_semaphore_init(&pool->wakeups);
     pool->wake_fd = rst_os_event_open();
     *cause = pool->wake_fd < 0 ? errno : start_threads(pool);
     if (*cause) {
@@ -58,7 +58,7 @@ void rst_pool_stop(rst_pool *pool)
     atomic_store(&pool->is_armed, false);
     atomic_store(&pool->is_stopping, true);
     for (uint32_t i = 0; i < pool->thread_count; i++)
-        sem_post(&pool->wakeups);
+        rst_os_semaphore_post(&pool->wakeups);
     for (uint32_t i = 0; i < pool->thread_count; i++)
         uv_thread_join(&pool->threads[i].handle);
     pool->thread_count = 0;
@@ -77,7 +77,7 @@ void rst_pool_destroy(rst_pool *pool)
     rst_pool_stop(pool);
     if (pool->wake_fd >= 0)
         rst_os_event_close(pool->wake_fd);
-    sem_destroy(&pool->wakeups);
+    rst_os_semaphore_destroy(&pool->wakeups);
     uv_mutex_destroy(&pool->mutex);
     rst_free(pool);
 }

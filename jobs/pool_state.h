@@ -4,7 +4,8 @@
 
 #include "backlog.h"
 #include "channel.h"
-#include "os.h"
+#include "os/events.h"
+#include "os/threads.h"
 
 #include <uv.h>
 
@@ -32,7 +33,7 @@ struct rst_pool {
     rst_memory *memory;
     rst_pool_options options;
     int wake_fd;
-    sem_t wakeups;
+    rst_os_semaphore wakeups;
     atomic_uint sleepers;
     atomic_bool is_waking; /* a wake-up is posted that no worker has acted on yet */
     atomic_bool must_refile;

@@ -3,12 +3,12 @@
 #define YIELD_EVERY_NS 100000U
 #define TINY_JOB_NS UINT64_C(1000)
 #define TINY_JOBS_A_CHECK 32U
-#define IDLE_BEFORE_COLLECT_MS 200U
+#define IDLE_BEFORE_COLLECT_MS 200
 
 void rst_wake_worker(rst_pool *pool)
 {
     if (atomic_load(&pool->sleepers) && !atomic_exchange(&pool->is_waking, true))
-        sem_post(&pool->wakeups);
+        rst_os_semaphore_post(&pool->wakeups);
 }
 
 static void post(rst_pool *pool, rst_job *job)
@@ -87,7 +87,7 @@ static rst_job *take_or_sleep(rst_pool *pool, rst_memory_totals *collected_at)
 {
     atomic_fetch_add(&pool->sleepers, 1);
     rst_job *job = take(pool);
-    bool was_woken = job || rst_os_wait(&pool->wakeups, IDLE_BEFORE_COLLECT_MS);
+    bool was_woken = job || rst_os_semaphore_wait(&pool->wakeups, IDLE_BEFORE_COLLECT_MS);
     atomic_fetch_sub(&pool->sleepers, 1);
     if (!was_woken)
         collect_if_changed(pool, collected_at);

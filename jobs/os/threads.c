@@ -1,14 +1,11 @@
-#include "os.h"
+#include "threads.h"
 
-#include <poll.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/eventfd.h>
 #include <sys/resource.h>
-#include <time.h>
 #include <unistd.h>
 
 /* 0 when there is no quota. The file holds "QUOTA PERIOD", or "max PERIOD". */
@@ -57,40 +54,4 @@ void rst_os_become_worker(uint32_t number, bool low_priority)
 void rst_os_yield(void)
 {
     sched_yield();
-}
-
-bool rst_os_wait(sem_t *semaphore, uint32_t timeout_ms)
-{
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    long nanoseconds = deadline.tv_nsec + (long)(timeout_ms % 1000) * 1000000;
-    deadline.tv_sec += (time_t)(timeout_ms / 1000) + nanoseconds / 1000000000;
-    deadline.tv_nsec = nanoseconds % 1000000000;
-    return sem_timedwait(semaphore, &deadline) == 0;
-}
-
-int rst_os_event_open(void)
-{
-    return eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-}
-
-void rst_os_event_close(int fd)
-{
-    close(fd);
-}
-
-void rst_os_event_signal(int fd)
-{
-    eventfd_write(fd, 1);
-}
-
-uint64_t rst_os_event_clear(int fd)
-{
-    eventfd_t signals = 0;
-    return eventfd_read(fd, &signals) == 0 ? signals : 0;
-}
-
-void rst_os_event_await(int fd, int timeout_ms)
-{
-    poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, timeout_ms);
 }
