@@ -188,9 +188,19 @@ void rst_free(void *block)
     subtract(header.memory, rst_block_cost(header.size));
 }
 
+bool rst_memory_is_collectable(const rst_memory *memory)
+{
+#ifdef RST_MIMALLOC
+    return memory->backend.alloc == default_alloc;
+#else
+    (void)memory;
+    return false;
+#endif
+}
+
 void rst_memory_collect(const rst_memory *memory)
 {
-    if (memory->backend.alloc != default_alloc)
+    if (!rst_memory_is_collectable(memory))
         return;
 #ifdef RST_MIMALLOC
     /* Beside a live block, a collection only marks free pages to go after a delay, which an idle thread

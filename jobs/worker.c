@@ -85,9 +85,10 @@ static void collect_if_changed(const rst_pool *pool, rst_memory_totals *collecte
 /* Counts itself asleep before its last look, so a flush either sees a sleeper or is seen. */
 static rst_job *take_or_sleep(rst_pool *pool, rst_memory_totals *collected_at)
 {
+    int timeout_ms = rst_memory_is_collectable(pool->memory) ? IDLE_BEFORE_COLLECT_MS : -1;
     atomic_fetch_add(&pool->sleepers, 1);
     rst_job *job = take(pool);
-    bool was_woken = job || rst_os_semaphore_wait(&pool->wakeups, IDLE_BEFORE_COLLECT_MS);
+    bool was_woken = job || rst_os_semaphore_wait(&pool->wakeups, timeout_ms);
     atomic_fetch_sub(&pool->sleepers, 1);
     if (!was_woken)
         collect_if_changed(pool, collected_at);

@@ -2,6 +2,13 @@
 
 #include <support/require.h>
 
+#include <glob.h>
+#include <poll.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
 rst_pool *pool;
 probe probes[PROBE_COUNT];
 atomic_uint wakes;
@@ -15,12 +22,26 @@ static void count_wake(void *user)
     atomic_fetch_add((atomic_uint *)user, 1);
 }
 
+static void *system_alloc(void *user, size_t size)
+{
+    (void)user;
+    return malloc(size);
+}
+
+static void system_free(void *user, void *block, size_t size)
+{
+    (void)user;
+    (void)size;
+    free(block);
+}
+
 void open_pool(uint32_t workers, bool low_priority)
 {
     int cause;
     uv_sem_init(&started, 0);
     uv_sem_init(&gate, 0);
-    memory = rst_memory_open(NULL, 1 << 20);
+    memory = rst_memory_open(&(rst_backend){.alloc = system_alloc, .free = system_free}, 1 << 20);
+    cr_assert_not(rst_memory_is_collectable(memory));
     pool = rst_pool_create(memory, &(rst_pool_options){workers, low_priority, count_wake, &wakes}, &cause);
     cr_assert_not_null(pool);
 }
@@ -31,6 +52,34 @@ void close_pool(void)
     REQUIRE(rst_memory_close(memory) == 0);
     uv_sem_destroy(&started);
     uv_sem_destroy(&gate);
+}
+
+static uint32_t count_sleeping_workers(void)
+{
+    glob_t threads;
+    uint32_t count = 0;
+    REQUIRE(glob("/proc/self/task/*/stat", 0, NULL, &threads) == 0);
+    for (size_t i = 0; i < threads.gl_pathc; i++) {
+        char line[64];
+        FILE *file = fopen(threads.gl_pathv[i], "re");
+        if (!file)
+            continue;
+        count += fgets(line, sizeof line, file) && strstr(line, "(roost-") && strstr(line, ") S ");
+        (void)fclose(file);
+    }
+    globfree(&threads);
+    return count;
+}
+
+void await_sleeping_workers(uint32_t count)
+{
+    while (count_sleeping_workers() < count)
+        sched_yield();
+}
+
+bool is_ringing(void)
+{
+    return poll(&(struct pollfd){.fd = rst_pool_wake_fd(pool), .events = POLLIN}, 1, 0) == 1;
 }
 
 static void record(rst_job *job, rst_worker *worker)

@@ -21,9 +21,14 @@ extern probe probes[PROBE_COUNT];
 extern atomic_uint wakes;
 extern uv_sem_t started, gate;
 
+/* Its memory needs no collecting, so its workers sleep without a timeout, and a lost wake-up hangs. */
 void open_pool(uint32_t workers, bool low_priority);
 /* Also checks that no memory is left. */
 void close_pool(void);
+/* Returns once the kernel has that many workers asleep. */
+void await_sleeping_workers(uint32_t count);
+/* Whether the descriptor that wakes the host is readable. */
+bool is_ringing(void);
 
 void submit(unsigned index, uint8_t level);
 /* A job that posts `started`, and then holds its thread until `gate` is posted. */

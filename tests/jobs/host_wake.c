@@ -1,13 +1,8 @@
 #include "fixture.h"
 
-#include <poll.h>
+#include <sys/eventfd.h>
 
 TestSuite(host_wake, .fini = close_pool, .timeout = 120);
-
-static bool is_ringing(void)
-{
-    return poll(&(struct pollfd){.fd = rst_pool_wake_fd(pool), .events = POLLIN}, 1, 0) == 1;
-}
 
 static void produce_result(unsigned index)
 {
@@ -48,6 +43,35 @@ Test(host_wake, waiting_can_time_out)
     submit(0, 0);
     rst_pool_await(pool, 1);
     cr_assert_not(rst_pool_has_result(pool));
+}
+
+Test(host_wake, waiting_lasts_until_there_is_a_result)
+{
+    open_pool(1, true);
+    await_sleeping_workers(1);
+    submit(0, 0);
+    rst_pool_flush(pool);
+    rst_pool_await(pool, -1);
+    cr_assert(rst_pool_has_result(pool));
+}
+
+/* A signal that is not the pool's shows whether the descriptor was read. */
+Test(host_wake, arming_again_makes_no_system_call)
+{
+    open_pool(0, false);
+    rst_pool_arm_host_wake(pool);
+    cr_assert_eq(eventfd_write(rst_pool_wake_fd(pool), 1), 0);
+    rst_pool_arm_host_wake(pool);
+    cr_assert(is_ringing());
+}
+
+Test(host_wake, is_silent_once_the_pool_stops)
+{
+    open_pool(0, false);
+    rst_pool_arm_host_wake(pool);
+    rst_pool_stop(pool);
+    rst_pool_wake_host(pool);
+    cr_assert(!is_ringing() && wakes == 0);
 }
 
 /* Each round sleeps without a timeout, so a lost signal hangs the test. */

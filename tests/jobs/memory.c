@@ -25,8 +25,9 @@ Test(memory, blocks_are_aligned_and_counted)
         rst_free(block);
     }
     rst_free(NULL);
+    rst_free(rst_alloc(memory, 1, RST_FOR_JOB));
     rst_memory_totals totals = rst_memory_measure(memory);
-    cr_assert(totals.used == empty && totals.peak == empty + rst_block_cost(99) && totals.allocations == 100);
+    cr_assert(totals.used == empty && totals.peak == empty + rst_block_cost(99) && totals.allocations == 101);
     cr_assert_eq(rst_memory_close(memory), 0);
 }
 
@@ -37,7 +38,7 @@ Test(memory, jobs_stop_short_of_the_cap_and_the_main_thread_at_it)
     cr_assert_not(rst_memory_reserve(memory, for_jobs + 1, RST_FOR_JOB));
     cr_assert(rst_memory_reserve(memory, for_jobs, RST_FOR_JOB));
     size_t rest = CAP - used(memory);
-    cr_assert(rest > 0 && rst_memory_reserve(memory, rest, RST_FOR_MAIN));
+    cr_assert(rest == CAP / 16 && rst_memory_reserve(memory, rest, RST_FOR_MAIN));
     cr_assert_not(rst_memory_reserve(memory, 1, RST_FOR_MAIN));
     rst_memory_unreserve(memory, for_jobs + rest);
     cr_assert_null(rst_alloc(memory, SIZE_MAX, RST_FOR_MAIN));

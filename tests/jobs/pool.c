@@ -73,6 +73,47 @@ Test(pool, urgent_work_does_not_starve_the_rest)
     cr_assert(probes[0].turn > 1000 && probes[0].turn < 5000, "turn %u", probes[0].turn);
 }
 
+Test(pool, old_jobs_of_every_level_share_one_turn_in_sixteen_however_often_they_are_refiled)
+{
+    open_pool(0, false);
+    for (unsigned i = 0; i < PROBE_COUNT; i++)
+        submit(i, i < 400 ? (uint8_t)(100 + i % 2) : 0);
+    for (unsigned i = 0; i < 5; i++) {
+        rst_pool_reorder(pool, &probes[PROBE_COUNT - 1].job, 0);
+        rst_pool_flush(pool);
+        rst_pool_run(pool, 1000);
+    }
+    unsigned runs[2] = {0};
+    for (unsigned i = 0; i < 400; i++)
+        runs[i % 2] += probes[i].runs;
+    cr_assert(runs[0] >= 10 && runs[1] >= 10 && runs[0] + runs[1] <= 1000 / 16, "%u, %u", runs[0], runs[1]);
+}
+
+Test(pool, a_jobs_age_counts_from_its_own_submission)
+{
+    open_pool(0, false);
+    for (unsigned i = 100; i < PROBE_COUNT; i++)
+        submit(i, 0);
+    run_all();
+    for (unsigned i = 0; i < 100; i++)
+        submit(i, i ? 0 : 255);
+    run_all();
+    cr_assert_eq(probes[0].turn, PROBE_COUNT);
+}
+
+Test(pool, a_reorder_or_a_cancel_alone_needs_one_flush)
+{
+    open_pool(0, false);
+    submit(0, 0);
+    rst_pool_flush(pool);
+    rst_pool_reorder(pool, &probes[0].job, 1);
+    cr_assert(rst_pool_needs_flush(pool));
+    rst_pool_flush(pool);
+    cr_assert_not(rst_pool_needs_flush(pool));
+    rst_pool_cancel(pool, &probes[0].job);
+    cr_assert(rst_pool_needs_flush(pool));
+}
+
 Test(pool, a_cancelled_job_comes_back_unrun_ahead_of_the_queue)
 {
     open_pool(0, false);
@@ -90,6 +131,8 @@ Test(pool, a_cancelled_job_comes_back_unrun_ahead_of_the_queue)
     submit(3, 0);
     run_all();
     cr_assert_eq(probes[3].runs, 1);
+    submit(3, 0);
+    cr_assert_eq(atomic_load(&probes[3].job.state), RST_JOB_QUEUED);
 }
 
 Test(pool, a_cancel_holds_even_before_its_flush)
@@ -124,9 +167,23 @@ Test(pool, a_running_job_sees_its_cancel)
     cr_assert_eq(probes[0].returns, 1);
 }
 
+Test(pool, a_sleeping_worker_is_woken_for_each_flush_and_to_stop)
+{
+    open_pool(1, false);
+    for (unsigned i = 0; i < 3; i++) {
+        await_sleeping_workers(1);
+        submit(i, 0);
+        collect_until(0);
+        cr_assert_eq(probes[i].worker, 1);
+    }
+    await_sleeping_workers(1);
+    rst_pool_stop(pool);
+}
+
 Test(pool, one_flush_wakes_every_worker_and_the_main_thread_waits_for_none)
 {
     open_pool(4, false);
+    await_sleeping_workers(4);
     for (unsigned i = 0; i < 4; i++)
         submit_blocker(i);
     rst_pool_flush(pool);
@@ -233,6 +290,7 @@ Test(pool, a_low_priority_worker_lowers_only_itself_and_takes_no_signals)
     int own_nice = getpriority(PRIO_PROCESS, (id_t)gettid());
     read_worker_traits(true);
     cr_assert_eq(traits.nice, 19);
+    cr_assert_eq(traits.policy, SCHED_BATCH);
     cr_assert_eq(getpriority(PRIO_PROCESS, (id_t)gettid()), own_nice);
     cr_assert(sigismember(&traits.blocked, SIGINT) && !sigismember(&traits.blocked, SIGSEGV));
     cr_assert_str_eq(traits.name, "roost-1");

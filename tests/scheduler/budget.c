@@ -158,3 +158,60 @@ Test(budget, a_step_revised_to_nothing_costs_a_permit_and_teaches_nothing)
     cr_assert(budget.steps[1] == 1 && !budget.bytes && !rst_cost_is_known(&cost) && budget.now_ns == 1000);
     cr_assert_eq(rst_budget_next_lane(&budget, 2), RST_NO_LANE);
 }
+
+Test(budget, time_that_is_held_back_is_not_spent)
+{
+    rst_cost cost = {0};
+    rst_cost_learn(&cost, 1, MS / 4);
+    rst_quote quote = {&cost, 1, 1, false};
+    rst_budget_begin(&budget, &limits, 0);
+    rst_budget_next_lane(&budget, 1);
+    rst_budget_admit(&budget, &quote);
+    rst_budget_spend(&budget, MS / 4);
+    cr_assert_eq(rst_budget_next_lane(&budget, 1), 0);
+    cr_assert_eq(rst_budget_admit(&budget, &quote), 1);
+
+    /* Asked again, the last answer counts. */
+    budget.held_back_ns = MS * 6 / 10;
+    cr_assert_eq(rst_budget_admit(&budget, &quote), 0);
+    cr_assert_not(rst_budget_spend(&budget, MS / 4));
+    cr_assert_eq(budget.step_count, 1);
+}
+
+Test(budget, the_opening_goes_round_when_only_permits_end_the_frames)
+{
+    for (unsigned lane = 0; lane < RST_LANES; lane++) {
+        loads[lane] = whole_steps(10);
+        limits.permits[lane] = lane ? 9 : 1;
+    }
+    for (unsigned i = 0; i < 2 * RST_LANES; i++) {
+        frame();
+        cr_assert(budget.opening_lane == i % RST_LANES && !budget.has_deferred, "frame %u", i);
+    }
+}
+
+Test(budget, a_lane_that_ran_out_of_time_opens_the_next_frame_out_of_turn)
+{
+    loads[0] = loads[1] = whole_steps(10);
+    limits.permits[0] = limits.permits[1] = 1;
+    loads[3] = whole_steps(300000);
+    frame();
+    cr_assert(budget.opening_lane == 0 && budget.stops[3] == RST_STOP_TIME);
+    frame();
+    cr_assert_eq(budget.opening_lane, 3);
+}
+
+Test(budget, a_lane_without_work_does_not_count_as_having_opened)
+{
+    loads[2] = whole_steps(10000);
+    frame();
+    cr_assert_eq(budget.opening_lane, 2);
+}
+
+Test(budget, a_step_that_can_shrink_takes_an_eighth_of_a_frame_beyond_its_fixed_cost)
+{
+    rst_cost cost = {.fixed_ns = 100000, .unit_ns = 1000};
+    rst_budget_begin(&budget, &limits, 0);
+    rst_budget_next_lane(&budget, 1);
+    cr_assert_eq(rst_budget_admit(&budget, &(rst_quote){&cost, 1, 10000, false}), 125 + 100);
+}

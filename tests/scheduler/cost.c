@@ -69,3 +69,39 @@ Test(cost, a_clock_that_stands_still_keeps_it_finite_and_able_to_grow)
     teach(&cost, 1000, 1);
     expect_prediction(&cost, 500, 1, 0.1);
 }
+
+Test(cost, preempted_steps_that_are_not_in_a_row_move_it_little)
+{
+    rst_cost cost = {0};
+    teach(&cost, 500, 1);
+    teach(&cost, 1, 1000);
+    teach(&cost, 5, 1);
+    teach(&cost, 1, 1000);
+    expect_prediction(&cost, 500, 1, 0.3);
+}
+
+Test(cost, a_slow_step_and_then_a_quick_one_are_no_change)
+{
+    rst_cost cost = {0};
+    teach(&cost, 500, 1);
+    teach(&cost, 1, 1000);
+    teach(&cost, 1, 0.01);
+    expect_prediction(&cost, 500, 1, 0.3);
+}
+
+Test(cost, follows_a_small_change_after_a_long_calm)
+{
+    rst_cost cost = {0};
+    teach(&cost, 5000, 1);
+    teach(&cost, 100, 1.5);
+    expect_prediction(&cost, 500, 1.5, 0.1);
+}
+
+Test(cost, allows_for_the_slower_of_uneven_steps)
+{
+    rst_cost cost = {0};
+    for (unsigned i = 0; i < 500; i++)
+        rst_cost_learn(&cost, 500, i % 2 ? 60000 : 80000);
+    cr_assert_geq(rst_cost_predict(&cost, 500), 80000);
+    cr_assert_lt(rst_cost_units_within(&cost, 80000), 500);
+}

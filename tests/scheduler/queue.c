@@ -80,3 +80,47 @@ Test(queue, an_urgent_entry_that_never_ends_starves_no_other)
     }
     cr_assert(turns[0] > 4900 && turns[1] && turns[2] && turns[3] && turns[4]);
 }
+
+/* Counts the turns that an entry gets. Whichever has one goes to the back of its level if `rotates`. */
+static unsigned turns_of(const rst_entry *wanted, unsigned turns, bool rotates)
+{
+    unsigned count = 0;
+    while (turns--) {
+        rst_entry *entry = rst_queue_next(&queue);
+        count += entry == wanted;
+        if (entry && rotates)
+            rst_queue_push(&queue, entry);
+        rst_queue_count_turn(&queue);
+    }
+    return count;
+}
+
+Test(queue, an_old_entry_keeps_its_age_at_a_new_level_and_gets_at_most_one_turn_in_sixteen)
+{
+    fill((uint8_t[]){0, 0, 0, 0, 200});
+    cr_assert_eq(turns_of(&entries[4], 4096, false), 0);
+    rst_queue_set_level(&entries[4], 100);
+    unsigned turns = turns_of(&entries[4], 1600, false);
+    cr_assert(turns >= 25 && turns <= 100, "%u", turns);
+}
+
+Test(queue, an_entry_that_had_its_turn_is_young_again)
+{
+    fill((uint8_t[]){0, 0, 0, 0, 200});
+    cr_assert_eq(turns_of(&entries[4], 8000, true), 1);
+}
+
+Test(queue, resting_levels_get_no_turn_however_old)
+{
+    fill((uint8_t[]){0, 1, 1, 1, 2});
+    queue.resting_levels = 2;
+    cr_assert_eq(turns_of(&entries[4], 5000, false), 5000);
+    rst_queue_park(&entries[4]);
+    cr_assert(!rst_queue_next(&queue) && rst_queue_first(&queue) == &entries[0]);
+}
+
+Test(queue, a_turn_can_be_counted_after_it_emptied_the_queue, .timeout = 120)
+{
+    rst_queue_init(&queue);
+    cr_assert_eq(turns_of(NULL, 32, false), 32);
+}
