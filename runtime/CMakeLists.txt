@@ -2,6 +2,10 @@ roost_module(roost_runtime)
 target_include_directories(roost_runtime SYSTEM PRIVATE ${ROOST_XXHASH_INCLUDE})
 target_link_libraries(roost_runtime PRIVATE roost_m2 roost_jobs roost_scheduler PkgConfig::roost_uv)
 
+add_custom_target(roost_layers COMMENT "Checking the layers of runtime/"
+    COMMAND ${CMAKE_COMMAND} -DRUNTIME=${CMAKE_CURRENT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/cmake/check_layers.cmake)
+add_dependencies(roost_runtime roost_layers)
+
 # Archives: StormLib reads their tables; zlib and libbz2, which it needs too, unpack their sectors.
 find_path(ROOST_STORM_INCLUDE StormLib.h)
 find_library(ROOST_STORM_LIBRARY storm)

@@ -71,11 +71,11 @@ rst_entry *rst_queue_next(rst_queue *queue)
         return NULL;
     if (queue->turns % AGED_TURN == 0) {
         rst_entry *candidate = head_after(queue, queue->aged_level);
-        if (queue->turns - candidate->ticket > AGED_AFTER && candidate->level >= queue->resting_levels)
+        if (queue->turns - candidate->ticket > AGED_AFTER && candidate->level >= queue->paused_levels)
             return candidate;
     }
-    rst_entry *first = head_after(queue, queue->resting_levels + RST_QUEUE_LEVELS - 1);
-    return first->level >= queue->resting_levels ? first : NULL;
+    rst_entry *first = head_after(queue, queue->paused_levels + RST_QUEUE_LEVELS - 1);
+    return first->level >= queue->paused_levels ? first : NULL;
 }
 
 void rst_queue_count_turn(rst_queue *queue)

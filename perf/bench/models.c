@@ -398,8 +398,12 @@ int main(int argc, char **argv)
     char *folder = find_models();
     static bench run;
     run.memory = checked(rst_memory_open(&(rst_backend){0}, SIZE_MAX / 2));
-    run.context =
-        (rst_context){&run, alloc_block, free_block, release_block, proceed, ignore_warning, NULL, NULL};
+    run.context = (rst_context){.user = &run,
+                                .alloc = alloc_block,
+                                .free = free_block,
+                                .release = release_block,
+                                .proceed = proceed,
+                                .warn = ignore_warning};
     list_files(&run, folder);
     run.subject_count = 0;
     run.subjects = checked(calloc(run.path_count + 1, sizeof *run.subjects));

@@ -1,37 +1,24 @@
-/* The resources that are files. */
+/* The state of this layer, which is the `layer` of every resource that it defines. */
 #ifndef RST_ASSETS_H
 #define RST_ASSETS_H
 
-#include "assets/upload.h"
+#include "assets/anim_files.h"
+#include "assets/imported_prototype.h"
 
-#include <roost/m2/model_build.h>
+typedef struct rst_assets {
+    rst_resources *resources;
+    rst_motion (*build_prototype)(const rst_context *context,
+                                  const roost_model *model); /* tests replace it */
+    rst_anim_watch anim_watch;
+    rst_provider provider;
+} rst_assets;
 
-/* These settle when read, with their result as the payload. */
-extern const rst_kind rst_pixels_kind;   /* a roost_texture in RGBA */
-extern const rst_kind rst_listing_kind;  /* a roost_listing */
-extern const rst_kind rst_map_kind;      /* an rst_map, which starts with a roost_listing */
-extern const rst_kind rst_building_kind; /* an rst_building */
+/* `provider` is zeroed for none. */
+roost_code rst_assets_init(rst_assets *assets, rst_resources *resources,
+                           const roost_animation_provider *provider, roost_error *error);
 
-/* Settles when uploaded. Its payload is the roost_texture until then. */
-extern const rst_kind rst_texture_kind;
-
-typedef struct rst_texture_asset {
-    rst_resource resource;
-    rst_upload upload;
-} rst_texture_asset;
-
-/* Settles when its mesh is uploaded and its textures have settled. They are its dependencies, by slot. */
-extern const rst_kind rst_model_kind;
-
-typedef struct rst_model_asset {
-    rst_resource resource;
-    rst_upload upload;
-    roost_asset shown;
-    rst_motion motion;
-    bool keeps_mesh;
-    bool has_logged_prototype;
-    rst_link watched;   /* among the models with .anim files */
-    rst_resource *keys; /* the job that is loading some, or NULL */
-} rst_model_asset;
+/* Uses the asset, and starts it if it is new. False when memory is refused. */
+bool rst_asset_acquire(rst_assets *assets, const rst_resource_kind *kind, const char *path, rst_use *use,
+                       rst_task *waiter);
 
 #endif

@@ -1,17 +1,19 @@
-#include "assets/assets.h"
-
-#include "core/streamer.h"
-#include "core/work.h"
+#include "assets/texture.h"
 
 #include <roost/m2/texture_build.h>
+
+typedef struct texture_resource {
+    rst_resource resource;
+    rst_upload upload;
+} texture_resource;
 
 static roost_code build(rst_work *work, rst_resource *resource, bool decode_dxt)
 {
     rst_bytes file;
-    roost_code code = rst_files_read(work->streamer->files, &work->context, resource->path, &file);
+    roost_code code = rst_files_read(work->files, &work->context, resource->path, &file);
     if (code)
         return code;
-    rst_texture_options options = {decode_dxt, work->streamer->first_settings.complete_mips};
+    rst_texture_options options = {decode_dxt, work->base->fixed_settings.complete_mips};
     roost_texture *texture = NULL;
     code = rst_texture_build(&work->context, resource->path, file, options, &texture);
     resource->payload = code ? NULL : texture;
@@ -23,61 +25,76 @@ static roost_code load_pixels(rst_work *work, rst_resource *resource)
     return build(work, resource, true);
 }
 
-const rst_kind rst_pixels_kind = {.name = "pixels",
-                                  .size = sizeof(rst_resource),
-                                  .tally = RST_TALLY_TEXTURES,
-                                  .is_file = true,
-                                  .is_cached = true,
-                                  .load = load_pixels};
-
-static rst_upload *upload_of(rst_resource *resource)
+static void fill_pixels_event(const rst_resource *resource, bool is_complete, roost_event *event)
 {
-    return &((rst_texture_asset *)resource)->upload;
+    event->pixels = is_complete ? resource->payload : NULL;
+}
+
+const rst_resource_kind rst_pixels_kind = {.name = "pixels",
+                                           .size = sizeof(rst_resource),
+                                           .counter = RST_COUNT_TEXTURES,
+                                           .is_file = true,
+                                           .is_cached = true,
+                                           .load = load_pixels,
+                                           .fill_event = fill_pixels_event};
+
+static rst_upload *upload_of(const rst_resource *resource)
+{
+    return &((texture_resource *)resource)->upload;
+}
+
+roost_object rst_texture_object(const rst_resource *texture)
+{
+    return texture ? upload_of(texture)->object : 0;
 }
 
 static roost_code load(rst_work *work, rst_resource *resource)
 {
-    roost_code code = build(work, resource, work->streamer->first_settings.decode_dxt);
-    if (code)
-        return code;
-    upload_of(resource)->texture = resource->payload;
-    rst_upload_stage(work->streamer, resource->path, upload_of(resource));
-    return ROOST_OK;
+    roost_code code = build(work, resource, work->base->fixed_settings.decode_dxt);
+    if (!code)
+        rst_upload_prepare_texture(upload_of(resource), work->base, resource->path, resource->payload);
+    return code;
 }
 
-static void upload(roost_streamer *s, rst_task *task)
+static void upload(rst_task *task)
 {
     rst_resource *resource = rst_resource_of(task);
-    if (!rst_upload_step(s, resource, upload_of(resource)))
+    if (!rst_upload_step(resource, upload_of(resource)))
         return;
-    rst_discard(s, resource->payload);
-    upload_of(resource)->texture = resource->payload = NULL;
-    rst_resource_settle(s, resource, ROOST_OK);
+    rst_discard(resource->resources->tasks, resource->payload);
+    upload_of(resource)->data = resource->payload = NULL;
+    rst_resource_settle(resource, ROOST_OK);
 }
 
-static void loaded(roost_streamer *s, rst_resource *resource)
+static void adopt(rst_resource *resource)
 {
-    static const rst_step step = {upload, ROOST_LANE_UPLOAD, RST_ADMITS_ITSELF};
+    static const rst_step step = {upload, ROOST_LANE_UPLOAD, NULL};
     resource->stage = ROOST_STAGE_UPLOADING;
-    rst_resource_continue(s, resource, &step);
+    rst_resource_continue(resource, &step);
 }
 
-static size_t weigh(const rst_resource *resource)
+static void fill_event(const rst_resource *resource, bool is_complete, roost_event *event)
 {
-    return ((const rst_texture_asset *)resource)->upload.size;
+    event->texture = is_complete ? rst_texture_object(resource) : 0;
 }
 
-static bool dismantle(roost_streamer *s, rst_resource *resource)
+static size_t extra_bytes(const rst_resource *resource)
 {
-    return rst_upload_destroy(s, upload_of(resource));
+    return upload_of(resource)->size;
 }
 
-const rst_kind rst_texture_kind = {.name = "texture",
-                                   .size = sizeof(rst_texture_asset),
-                                   .tally = RST_TALLY_TEXTURES,
-                                   .is_file = true,
-                                   .is_cached = true,
-                                   .load = load,
-                                   .loaded = loaded,
-                                   .weigh = weigh,
-                                   .dismantle = dismantle};
+static bool destroy(rst_resource *resource)
+{
+    return rst_upload_destroy(resource->resources->tasks, upload_of(resource));
+}
+
+const rst_resource_kind rst_texture_kind = {.name = "texture",
+                                            .size = sizeof(texture_resource),
+                                            .counter = RST_COUNT_TEXTURES,
+                                            .is_file = true,
+                                            .is_cached = true,
+                                            .load = load,
+                                            .adopt = adopt,
+                                            .fill_event = fill_event,
+                                            .extra_bytes = extra_bytes,
+                                            .destroy = destroy};

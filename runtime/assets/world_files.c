@@ -1,14 +1,12 @@
-/* The files that place models, as cached resources. */
-#include "assets/assets.h"
+#include "assets/world_files.h"
 
-#include "core/streamer.h"
-#include "core/work.h"
 #include "files/map_files.h"
+#include "resources/work.h"
 
 static roost_code load_listing(rst_work *work, rst_resource *resource)
 {
     roost_listing *listing = NULL;
-    roost_code code = rst_tile_load(work->streamer->files, &work->context, resource->path, &listing);
+    roost_code code = rst_tile_load(work->files, &work->context, resource->path, &listing);
     resource->payload = listing;
     return code;
 }
@@ -16,7 +14,7 @@ static roost_code load_listing(rst_work *work, rst_resource *resource)
 static roost_code load_map(rst_work *work, rst_resource *resource)
 {
     rst_map *map = NULL;
-    roost_code code = rst_map_load(work->streamer->files, &work->context, resource->path, &map);
+    roost_code code = rst_map_load(work->files, &work->context, resource->path, &map);
     resource->payload = map;
     return code;
 }
@@ -24,13 +22,13 @@ static roost_code load_map(rst_work *work, rst_resource *resource)
 static roost_code load_building(rst_work *work, rst_resource *resource)
 {
     rst_building *building = NULL;
-    roost_code code = rst_building_load(work->streamer->files, &work->context, resource->path, &building);
+    roost_code code = rst_building_load(work->files, &work->context, resource->path, &building);
     resource->payload = building;
     return code;
 }
 
 #define WORLD_FILE .size = sizeof(rst_resource), .is_file = true, .is_cached = true
 
-const rst_kind rst_listing_kind = {.name = "tile", .load = load_listing, WORLD_FILE};
-const rst_kind rst_map_kind = {.name = "map", .load = load_map, WORLD_FILE};
-const rst_kind rst_building_kind = {.name = "building", .load = load_building, WORLD_FILE};
+const rst_resource_kind rst_listing_kind = {.name = "tile", .load = load_listing, WORLD_FILE};
+const rst_resource_kind rst_map_kind = {.name = "map", .load = load_map, WORLD_FILE};
+const rst_resource_kind rst_building_kind = {.name = "building", .load = load_building, WORLD_FILE};

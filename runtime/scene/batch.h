@@ -1,45 +1,74 @@
-/* Placements of one build job that the renderer is shown together. The record stays when the renderer
- * fails, so that its objects still count once and can be passed on. */
+/* Placements of one build job that the renderer is given together. The record stays when the renderer
+ * fails, so that its objects still count once and can be handed over. */
 #ifndef RST_BATCH_H
 #define RST_BATCH_H
 
-#include "scene/animated.h"
 #include "scene/tile.h"
+
+#define RST_NAME_BYTES (ROOST_MAX_PATH + 12) /* a path, a sign and a number */
+
+typedef struct rst_batch rst_batch;
+
+/* All that differs between batches. Sharing, handover and unloading work on any kind. */
+typedef struct rst_batch_kind {
+    const char *name; /* in messages */
+    const rst_cost_kind *create_cost, *destroy_cost;
+    bool has_instances; /* each member is an object of its own, so a slice can shrink to fit the frame */
+    /* Gives the renderer's answer. Sets `object`, `is_created` and `failed_count`, and may lower `count`. */
+    roost_code (*create)(rst_batch *batch, roost_batch_info *info, bool is_divisible);
+    void (*destroy)(const roost_renderer *renderer, rst_batch *batch);
+} rst_batch_kind;
+
+/* What a build step decided to make of its slice. */
+typedef struct rst_batch_plan {
+    const rst_batch_kind *kind;
+    const roost_asset *asset; /* NULL where roost_batch_info has none */
+    roost_object imported;    /* the prototype, when that is not the asset */
+    roost_code cause;
+    rst_outcome outcome; /* of the members that do not fail */
+    bool increments_serial;
+} rst_batch_plan;
+
+typedef struct rst_instance {
+    roost_object object;
+    bool is_made;
+} rst_instance;
 
 struct rst_batch {
     rst_batch *next;
-    rst_build *build;
+    rst_build_job *job;
+    rst_batch_plan plan;
     roost_object object;
-    rst_instance *instances; /* one for each member of an animated group; otherwise NULL */
+    rst_instance *instances; /* one for each member, in a kind that has them; otherwise NULL */
     uint32_t count;
     uint32_t failed_count;
-    rst_look look;
-    rst_outcome outcome; /* of the members that did not fail */
     bool is_created;     /* the renderer has it */
-    bool is_inherited;   /* its objects were another tile's to draw */
+    bool is_handed_over; /* its objects were another tile's */
     bool is_counted;     /* the scene has it */
     uint32_t members[];  /* indices within the job, in the order of its transforms */
 };
 
-static inline bool rst_look_is_animated(rst_look look)
+/* An empty batch by the job's plan, with all the memory that creating it takes; NULL when that is refused. */
+rst_batch *rst_batch_alloc(rst_build_job *job, uint32_t capacity);
+
+/* Has the renderer create it. With ROOST_NOT_NOW nothing is made, unless the batch `is_divisible` and its
+ * `count` has shrunk to the instances that were. Failures are logged, and give ROOST_OK. */
+roost_code rst_batch_create(rst_batch *batch, bool is_divisible);
+/* Enters a created batch in the scene's totals and its job's list. */
+void rst_batch_commit(rst_batch *batch);
+/* Undoes both, apart from the job's list, and keeps the record. */
+void rst_batch_destroy(rst_batch *batch);
+
+/* The `create` of a kind that is one callback, which may be NULL. */
+roost_code rst_batch_create_with(rst_batch *batch, const roost_batch_info *info,
+                                 roost_code (*callback)(void *, const roost_batch_info *, roost_object *));
+
+static inline int32_t rst_batch_limit(const roost_settings *settings, bool has_instances)
 {
-    return look == RST_LOOK_NATIVE || look == RST_LOOK_IMPORTED;
+    return has_instances ? settings->animated_batch_limit : settings->static_batch_limit;
 }
 
-/* An empty batch in the job's look, with all the memory that showing it takes; NULL when that is refused. */
-rst_batch *rst_batch_create(roost_streamer *s, rst_build *build, uint32_t capacity);
-
-/* Has the renderer create it. With ROOST_NOT_NOW nothing is shown, unless the batch `is_divisible` and its
- * `count` has shrunk to the instances that were made. Failures are logged, and give ROOST_OK. */
-roost_code rst_batch_show(roost_streamer *s, rst_batch *batch, bool is_divisible);
-/* Enters a shown batch in the scene's totals and its job's list. */
-void rst_batch_commit(roost_streamer *s, rst_batch *batch);
-/* Undoes both, apart from the job's list, and keeps the record. */
-void rst_batch_hide(roost_streamer *s, rst_batch *batch);
-
-rst_cost_kind rst_cost_of_showing(rst_look look);
-rst_cost_kind rst_cost_of_hiding(rst_look look);
-/* The setting that limits a slice. */
-int32_t rst_batch_limit(const roost_streamer *s, rst_look look);
+/* Writes PATH, the sign and the number. */
+void rst_write_name(char name[RST_NAME_BYTES], const char *path, char sign, uint32_t number);
 
 #endif

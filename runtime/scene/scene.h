@@ -1,10 +1,10 @@
-/* What the tiles have in common. */
+/* The state of this layer: what the tiles have in common. */
 #ifndef RST_SCENE_H
 #define RST_SCENE_H
 
-#include "core/table.h"
+#include "assets/assets.h"
 
-#include <roost/scheduler/list.h>
+#include <roost/scheduler/dispatch_planner.h>
 
 /* What became of a placement, in the order of roost_placement_counts. */
 typedef enum rst_outcome {
@@ -16,14 +16,31 @@ typedef enum rst_outcome {
 } rst_outcome;
 
 typedef struct rst_scene {
-    rst_table shared;       /* from an object's key to the claim that draws it */
+    rst_base *base;
+    rst_tasks *tasks;
+    rst_resources *resources;
+    rst_assets *assets;
+    rst_dispatch (*plan_dispatch)(int32_t batch_count, const rst_snapshot *snapshot); /* tests replace it */
+    rst_table shared;       /* from an object's key to the claim that owns it */
     uint32_t variant_count; /* of objects there whose id another already had */
-    rst_link line;          /* see line.h */
+    rst_link barrier;       /* see sharing/unload_barrier.h */
     uint64_t tiles_made;
     uint64_t placements[RST_OUTCOMES];
+    uint32_t batch_count;
     void *scratch; /* transforms, then identities, for a batch whose placements are not neighbours */
     uint32_t scratch_capacity;
 } rst_scene;
+
+static inline void rst_scene_init(rst_scene *scene, rst_assets *assets)
+{
+    rst_resources *resources = assets->resources;
+    *scene = (rst_scene){.base = resources->base,
+                         .tasks = resources->tasks,
+                         .resources = resources,
+                         .assets = assets,
+                         .plan_dispatch = rst_plan_dispatch};
+    rst_list_init(&scene->barrier);
+}
 
 static inline roost_placement_counts rst_counts_of(const uint64_t counts[RST_OUTCOMES])
 {

@@ -1,4 +1,5 @@
-#include <roost/scheduler/dispatch.h>
+#include <roost/scheduler/batch_planner.h>
+#include <roost/scheduler/dispatch_planner.h>
 
 #include <criterion/criterion.h>
 #include <string.h>

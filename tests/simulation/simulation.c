@@ -1,7 +1,7 @@
 /* One seed's run: a storm of actions and faults, a calm in which the scene must come right, and the end. */
 #include "simulation.h"
 
-#include "core/table.h"
+#include "base/table.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "world.h"
 
-#include "core/table.h"
+#include "base/table.h"
 #include "support/require.h"
 
 #include <generate/blp.h>

@@ -1,8 +1,8 @@
 /* The streamer: create one, ask it for things, and call roost_frame once a frame.
  *
- * "The main thread" is whichever one thread the host uses for a streamer. Streamers share nothing.
- * Every call that takes one belongs to that thread unless it says otherwise, and only roost_destroy takes
- * NULL. */
+ * "The main thread" is whichever one thread the host uses for a streamer, and a process may have several
+ * streamers. Every call that takes one belongs to that thread unless it says otherwise, and only
+ * roost_destroy takes NULL. */
 #ifndef ROOST_STREAMER_H
 #define ROOST_STREAMER_H
 

@@ -1,5 +1,5 @@
 #include "runtime/host/host.h"
-#include "scene/animated.h"
+#include "scene/build/animated_instance_materializer.h"
 
 #define COUNT 4
 

@@ -1,4 +1,5 @@
 /* One build step, the build queue, and the static materializer. */
+#include "api/streamer.h"
 #include "runtime/host/host.h"
 
 HOST_SUITE(build_step);
@@ -76,6 +77,47 @@ Test(build_step, advancing_past_a_missing_model_moves_the_cursor_and_the_serial)
     const roost_batch_info *second = &live_one(PLACEHOLDERS, 1)->batch;
     cr_assert(second->serial == 1 && second->count == 2 && second->identities[0].id == 4);
     cr_assert(second->cause == ROOST_NOT_FOUND && !second->asset && !gpu.calls[BATCH]);
+}
+
+static rst_dispatch plan_without_serial(int32_t batch_count, const rst_snapshot *snapshot)
+{
+    rst_dispatch plan = rst_plan_dispatch(batch_count, snapshot);
+    plan.increment_serial = false;
+    return plan;
+}
+
+Test(build_step, the_serial_moves_only_when_the_plan_says_so)
+{
+    set("static_batch_limit", "1");
+    set("animated_batch_limit", "1");
+    streamer()->scene.plan_dispatch = plan_without_serial;
+    completed(place(2, TREE, BIRD, "absent.m2"));
+    cr_assert_str_eq(live_one(BATCH, 1)->name, TREE "#0");
+    cr_assert_str_eq(live_one(GROUP, 1)->name, BIRD "#0");
+    cr_assert_str_eq(live_one(PLACEHOLDERS, 1)->name, "absent.m2#0");
+}
+
+static rst_prototype stand_in;
+
+static rst_dispatch plan_with_stand_in(int32_t batch_count, const rst_snapshot *snapshot)
+{
+    rst_snapshot *observed = (rst_snapshot *)snapshot;
+    observed->mesh = snapshot->mesh ? stand_in.asset : NULL;
+    observed->prototype = snapshot->prototype ? &stand_in : NULL;
+    return rst_plan_dispatch(batch_count, snapshot);
+}
+
+Test(build_step, the_materializers_make_what_the_snapshot_holds)
+{
+    put_model("rock.m2", gen_static_model(264, BARK, 1));
+    stand_in.asset = completed(ask_model("rock.m2"))->asset;
+    streamer()->scene.plan_dispatch = plan_with_stand_in;
+    roost_request tile = place(1, TREE, BIRD);
+    completed(tile);
+    cr_assert_eq(live_one(BATCH, 0)->batch.asset, stand_in.asset);
+    cr_assert_eq(live_one(INSTANCE, 0)->instance.asset, stand_in.asset);
+    release(tile); /* before the stand-in, which the tile does not hold */
+    settle();
 }
 
 Test(build_step, a_job_that_waits_is_parked_and_holds_up_no_other)

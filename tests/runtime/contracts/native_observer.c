@@ -1,5 +1,5 @@
 /* Which placed models get Roost's own animation, and the records of that. */
-#include "core/streamer.h"
+#include "api/streamer.h"
 #include "runtime/host/host.h"
 
 HOST_SUITE(native_observer);
@@ -19,7 +19,7 @@ static rst_motion build_verdict(const rst_context *context, const roost_model *m
 static void replace_builder(rst_motion motion)
 {
     verdict = motion;
-    streamer()->build_prototype = build_verdict;
+    streamer()->assets.build_prototype = build_verdict;
 }
 
 static bool animates(const char *path)

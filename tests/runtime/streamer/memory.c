@@ -1,5 +1,5 @@
 /* `memory_mb`, the cache, and the host's allocator. */
-#include "core/cache.h"
+#include "resources/cache.h"
 #include "runtime/host/host.h"
 
 HOST_SUITE(streamer_memory);

@@ -1,4 +1,4 @@
-/* The work of one lane, the build queue among them: by level, then first in first out. Every operation
+/* The work of one lane: by level, then first in first out. Every operation
  * takes constant time and none allocates. An entry that is in no queue is parked. */
 #ifndef RST_SCHEDULER_QUEUE_H
 #define RST_SCHEDULER_QUEUE_H
@@ -15,7 +15,7 @@ typedef struct rst_queue {
     uint32_t count;
     uint32_t turns;
     unsigned aged_level;
-    unsigned resting_levels; /* this many of the first get no turn */
+    unsigned paused_levels; /* this many of the first get no turn */
 } rst_queue;
 
 /* Zeroed, it is parked. */
@@ -36,7 +36,7 @@ void rst_queue_set_level(rst_entry *entry, uint8_t level);
 /* The most urgent entry, or NULL. */
 rst_entry *rst_queue_first(const rst_queue *queue);
 /* The entry whose turn it is: the first, or now and then one that has long been passed over. NULL when
- * there is none but in resting levels. */
+ * there is none but in paused levels. */
 rst_entry *rst_queue_next(rst_queue *queue);
 void rst_queue_count_turn(rst_queue *queue);
 

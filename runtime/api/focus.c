@@ -1,0 +1,237 @@
+#include "api/streamer.h"
+#include "assets/world_files.h"
+#include "base/options.h"
+
+#include <math.h>
+#include <string.h>
+
+static void release_tile(rst_focus *focus, rst_tile_coord tile)
+{
+    rst_tile_set_remove(&focus->held, tile);
+    rst_tile_set_remove(&focus->unranked, tile);
+    rst_request_dismiss(focus->tiles[tile.row][tile.col]);
+}
+
+static bool release_one_outside(rst_focus *focus, rst_area kept)
+{
+    rst_tile_coord tile;
+    bool is_found = rst_tile_set_find_outside(&focus->held, kept, &tile);
+    if (is_found)
+        release_tile(focus, tile);
+    return is_found;
+}
+
+/* False when none is held. */
+static bool release_any(rst_focus *focus)
+{
+    rst_request *building = focus->building;
+    focus->building = NULL;
+    if (building)
+        rst_request_dismiss(building);
+    return building || release_one_outside(focus, (rst_area){0});
+}
+
+/* NULL, with the error, when it could not be had. */
+static rst_request *request_tile(rst_focus *focus, rst_tile_coord tile, int32_t priority, roost_error *error)
+{
+    rst_request *request = NULL;
+    roost_tile wanted = {.map = focus->map, .col = tile.col, .row = tile.row};
+    if (rst_request_create(focus->requests, focus->map, priority, NULL, &request, error) != ROOST_OK)
+        return NULL;
+    if (!rst_tile_acquire(focus->scene, &wanted, &request->use, &request->task)) {
+        rst_request_abandon(request, focus->map, error);
+        return NULL;
+    }
+    request->is_of_focus = true;
+    rst_request_launch(request, NULL);
+    return request;
+}
+
+static void want(rst_focus *focus, rst_tile_coord tile)
+{
+    bool is_building = tile.col == ROOST_NO_TILE;
+    rst_tile_coord place = is_building ? (rst_tile_coord){0, 0} : tile;
+    roost_error error;
+    rst_request *request =
+        request_tile(focus, tile, is_building ? -1 : rst_viewpoint_priority(&focus->view, tile), &error);
+    if (!request) {
+        if (error.code == ROOST_NO_MEMORY && rst_pressure_hold_task(focus->scene->resources, &focus->task))
+            return;
+        rst_tile_set_add(&focus->refused, place);
+        rst_log(focus->scene->base, ROOST_LOG_ERROR, focus->map, &error);
+        return;
+    }
+    if (is_building) {
+        focus->building = request;
+    } else {
+        focus->tiles[tile.row][tile.col] = request;
+        rst_tile_set_add(&focus->held, tile);
+    }
+    rst_request_announce(request, ROOST_EVENT_TILE_WANTED);
+}
+
+/* Its failure may have passed, or its file was forgotten. */
+static bool deserves_another_try(const rst_request *request)
+{
+    return request->is_answered && request->code != ROOST_OK && !rst_cache_is_current(request->subject);
+}
+
+/* A tile is tried again only as the camera nears it, so that a broken disk is not asked at every move. */
+static bool rank_some(rst_focus *focus)
+{
+    rst_tile_coord tile;
+    for (unsigned i = 0; i < RST_ITEMS_A_STEP; i++) {
+        if (!rst_tile_set_find_outside(&focus->unranked, (rst_area){0}, &tile))
+            return false;
+        rst_tile_set_remove(&focus->unranked, tile);
+        rst_request *request = focus->tiles[tile.row][tile.col];
+        int32_t priority = rst_viewpoint_priority(&focus->view, tile);
+        bool is_nearer = rst_level_of_priority(priority) < request->task.entry.level;
+        if ((is_nearer || focus->has_forgotten) && deserves_another_try(request)) {
+            release_tile(focus, tile);
+            break;
+        }
+        rst_request_set_priority(request, priority);
+    }
+    return true;
+}
+
+static bool find_nearest_wanted(const rst_focus *focus, const rst_map *map, rst_tile_coord *found)
+{
+    rst_tile_set candidates;
+    for (unsigned row = 0; row < ROOST_MAP_SIDE; row++)
+        candidates.rows[row] = map->tiles[row] & ~focus->held.rows[row] & ~focus->refused.rows[row];
+    return rst_viewpoint_find_nearest(&focus->view, &candidates, found);
+}
+
+static void follow(rst_focus *focus, const rst_map *map)
+{
+    rst_tile_coord tile = {ROOST_NO_TILE, ROOST_NO_TILE};
+    if (release_one_outside(focus, rst_viewpoint_kept(&focus->view)))
+        return;
+    bool is_wanted = map->listing.building_count ? !focus->building && !focus->refused.rows[0]
+                                                 : find_nearest_wanted(focus, map, &tile);
+    if (is_wanted) {
+        want(focus, tile);
+    } else if (focus->building && focus->has_forgotten && deserves_another_try(focus->building)) {
+        focus->has_forgotten = false;
+        release_any(focus);
+    } else if (!rank_some(focus)) {
+        focus->has_forgotten = false;
+        rst_park(&focus->task);
+    }
+}
+
+static void report_failure(rst_focus *focus, const char *path, const roost_error *error)
+{
+    const roost_desc *host = &focus->scene->base->host;
+    focus->has_reported_failure = true;
+    rst_park(&focus->task);
+    if (host->on_event)
+        host->on_event(host->user, &(roost_event){.type = ROOST_EVENT_FOCUS_FAILED,
+                                                  .code = error->code,
+                                                  .message = error->message,
+                                                  .path = path});
+}
+
+static void open_map(rst_focus *focus)
+{
+    char path[ROOST_MAX_PATH];
+    rst_tile_path(path, focus->map, ROOST_NO_TILE, ROOST_NO_TILE);
+    focus->has_reported_failure = false;
+    if (rst_asset_acquire(focus->scene->assets, &rst_map_kind, path, &focus->file, &focus->task)) {
+        rst_await(focus->scene->tasks, &focus->task, focus->task.step);
+    } else if (!rst_pressure_hold_task(focus->scene->resources, &focus->task)) {
+        roost_error error;
+        rst_describe_refusal(focus->scene->base, path, &error);
+        report_failure(focus, path, &error);
+    }
+}
+
+static void leave_map(rst_focus *focus)
+{
+    if (release_any(focus))
+        return;
+    rst_use_end(&focus->file);
+    memcpy(focus->map, focus->wanted_map, sizeof focus->map);
+    focus->refused = (rst_tile_set){0};
+}
+
+/* Any callback may move the focus, so each step looks afresh at what is wanted. */
+static void step(rst_task *task)
+{
+    rst_focus *focus = RST_OWNER(task, rst_focus, task);
+    const rst_resource *file = focus->file.resource;
+    bool is_read = file && file->state == RST_SETTLED;
+    bool may_retry = focus->may_retry;
+    focus->may_retry = false;
+    if (strcmp(focus->map, focus->wanted_map) != 0) {
+        leave_map(focus);
+    } else if (focus->map[0] && !file) {
+        open_map(focus);
+    } else if (is_read && file->code == ROOST_OK) {
+        follow(focus, file->payload);
+    } else if (is_read && !focus->has_reported_failure) {
+        roost_error error;
+        rst_resource_describe(file, &error);
+        report_failure(focus, file->path, &error);
+    } else if (is_read && may_retry && !rst_cache_is_current(file)) {
+        rst_use_end(&focus->file);
+    } else {
+        rst_park(task);
+    }
+}
+
+static void schedule_step(rst_focus *focus)
+{
+    static const rst_cost_kind cost = {"focus"};
+    static const rst_step focus_step = {step, ROOST_LANE_MAILBOX, &cost};
+    if (focus->scene->base->is_closing || !(focus->map[0] || focus->wanted_map[0]))
+        return;
+    focus->may_retry = true;
+    focus->unranked = focus->held;
+    focus->refused = (rst_tile_set){0};
+    rst_schedule_once(focus->scene->tasks, &focus->task, &focus_step);
+}
+
+void rst_focus_review(rst_focus *focus)
+{
+    rst_viewpoint view = rst_viewpoint_make(focus->position, focus->velocity, &focus->scene->base->settings);
+    if (rst_viewpoint_equals(&view, &focus->view) && strcmp(focus->map, focus->wanted_map) == 0)
+        return;
+    focus->view = view;
+    schedule_step(focus);
+}
+
+void rst_focus_retry(rst_focus *focus)
+{
+    focus->has_forgotten = true;
+    schedule_step(focus);
+}
+
+roost_code roost_focus(roost_streamer *streamer, const roost_focus_desc *focus, roost_error *error)
+{
+    roost_focus_desc d = {0};
+    char map[RST_MAX_MAP_NAME + 1] = "";
+    roost_code code = focus ? rst_options_read(&d, sizeof d, focus, "roost_focus_desc", error) : ROOST_OK;
+    if (code || (focus && (code = rst_map_name_read(map, d.map, error))))
+        return code;
+    for (unsigned axis = 0; axis < 3; axis++)
+        if (!isfinite(d.position[axis]) || !isfinite(d.velocity[axis]))
+            return rst_fail(error, ROOST_INVALID, "roost_focus_desc: %s: it is not finite",
+                            isfinite(d.position[axis]) ? "velocity" : "position");
+    rst_focus *own = &streamer->focus;
+    memcpy(own->wanted_map, map, sizeof map);
+    memcpy(own->position, d.position, sizeof d.position);
+    memcpy(own->velocity, d.velocity, sizeof d.velocity);
+    rst_focus_review(own);
+    return ROOST_OK;
+}
+
+void rst_focus_close(rst_focus *focus)
+{
+    while (release_any(focus)) {
+    }
+    rst_use_end(&focus->file);
+    rst_park(&focus->task);
+}

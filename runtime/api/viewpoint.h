@@ -1,0 +1,51 @@
+/* Which tiles a camera wants and keeps, and in what order. */
+#ifndef RST_VIEWPOINT_H
+#define RST_VIEWPOINT_H
+
+#include <roost/placement.h>
+#include <roost/settings.h>
+
+typedef struct rst_tile_coord {
+    int32_t col, row;
+} rst_tile_coord;
+
+/* Bit `col` of word `row` stands for a tile. */
+typedef struct rst_tile_set {
+    uint64_t rows[ROOST_MAP_SIDE];
+} rst_tile_set;
+
+/* The tiles in these columns and rows, which are bits. Zeroed, it has none. */
+typedef struct rst_area {
+    uint64_t cols, rows;
+} rst_area;
+
+/* In tiles: [0] counts columns and [1] rows. */
+typedef struct rst_viewpoint {
+    float at[2];
+    float ahead[2];
+    float load_radius, unload_radius;
+} rst_viewpoint;
+
+static inline void rst_tile_set_add(rst_tile_set *set, rst_tile_coord tile)
+{
+    set->rows[tile.row] |= UINT64_C(1) << tile.col;
+}
+
+static inline void rst_tile_set_remove(rst_tile_set *set, rst_tile_coord tile)
+{
+    set->rows[tile.row] &= ~(UINT64_C(1) << tile.col);
+}
+
+bool rst_tile_set_find_outside(const rst_tile_set *set, rst_area area, rst_tile_coord *found);
+
+/* From yards, and yards a second, in the axes of `up_axis`. */
+rst_viewpoint rst_viewpoint_make(const float position[3], const float velocity[3],
+                                 const roost_settings *settings);
+bool rst_viewpoint_equals(const rst_viewpoint *a, const rst_viewpoint *b);
+rst_area rst_viewpoint_kept(const rst_viewpoint *view);
+/* The most urgent of the candidates that it wants. */
+bool rst_viewpoint_find_nearest(const rst_viewpoint *view, const rst_tile_set *candidates,
+                                rst_tile_coord *found);
+int32_t rst_viewpoint_priority(const rst_viewpoint *view, rst_tile_coord tile);
+
+#endif

@@ -1,0 +1,66 @@
+#include "base/settings/table.h"
+
+#define FIELD(name) .offset = offsetof(roost_settings, name), .size = sizeof(((roost_settings *)0)->name)
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): `kind` and `word` join string literals */
+#define NUMBER(name, type, fallback, low, high, kind, word, help)                                            \
+    .info = {#name, fallback, kind #low " to " #high word, help, ROOST_SETTING_NUMBER}, FIELD(name),         \
+    .storage = (type), .least = (low), .most = (high)
+/* NOLINTEND(bugprone-macro-parentheses) */
+#define WHOLE(name, fallback, low, high, help)                                                               \
+    NUMBER(name, RST_STORE_INT32, fallback, low, high, "a whole number from ", "", help)
+#define WHOLE_OR(word, name, fallback, low, high, help)                                                      \
+    NUMBER(name, RST_STORE_INT32, fallback, low, high, "a whole number from ", ", or " word, help),          \
+        .no_number = (word)
+#define REAL(name, fallback, low, high, help)                                                                \
+    NUMBER(name, RST_STORE_DOUBLE, fallback, low, high, "", "", help)
+#define REAL_OR(word, name, fallback, low, high, help)                                                       \
+    NUMBER(name, RST_STORE_DOUBLE, fallback, low, high, "", ", or " word, help), .no_number = (word)
+#define SWITCH(name, fallback, help)                                                                         \
+    .info = {#name, fallback, "on or off", help, ROOST_SETTING_SWITCH}, FIELD(name),                         \
+    .storage = RST_STORE_BOOL, .most = 1, .words = {"off", "on"}
+#define CHOICE(name, first, second, help)                                                                    \
+    .info = {#name, first, first " or " second, help, ROOST_SETTING_CHOICE}, FIELD(name),                    \
+    .storage = RST_STORE_INT32, .most = 1, .words = {first, second}
+#define TEXT(name, fallback, help)                                                                           \
+    .info = {#name, fallback, "text of up to 511 bytes", help, ROOST_SETTING_TEXT}, FIELD(name),             \
+    .storage = RST_STORE_TEXT
+
+_Static_assert(sizeof(roost_up_axis) == sizeof(int32_t), "choices are stored as int32_t");
+
+const rst_setting rst_settings[] = {
+    {WHOLE_OR("auto", workers, "auto", 0, 64, "Worker threads; with 0 the host runs the jobs"),
+     .is_fixed = true},
+    {CHOICE(worker_priority, "low", "normal", "Whether workers give way to the host's threads"),
+     .is_fixed = true},
+    {REAL_OR("off", budget_ms, "2", 0.01, 10000, "Main-thread time a frame, in milliseconds")},
+    {WHOLE_OR("off", permits_mailbox, "16384", 1, 1000000, "Steps a frame that adopt results")},
+    {WHOLE_OR("off", permits_upload, "16384", 1, 1000000, "Steps a frame that upload")},
+    {WHOLE_OR("off", permits_build, "16384", 1, 1000000, "Steps a frame that make batches")},
+    {WHOLE_OR("off", permits_release, "16384", 1, 1000000, "Steps a frame that destroy")},
+    {REAL_OR("off", upload_mb, "64", 0.01, 65536, "Megabytes handed to the renderer a frame")},
+    {WHOLE(static_batch_limit, "512", 1, 4096, "Most instances in a static batch")},
+    {WHOLE(animated_batch_limit, "32", 1, 4096, "Most instances in an animated group")},
+    {TEXT(animate, "gryphonroost", "Placed models that animate: parts of paths, with commas, or *")},
+    {TEXT(animate_deny, "", "Parts of paths that never animate")},
+    {REAL(visibility_end, "0", 0, 100000, "Draw distance given to the renderer, in yards; 0 is no limit")},
+    {REAL(visibility_margin, "0", 0, 100000, "Fade margin given to the renderer, in yards")},
+    {SWITCH(cast_shadows, "on", "Shadow mode given to the renderer")},
+    {CHOICE(up_axis, "z", "y", "Which way is up in models and placements"), .is_fixed = true},
+    {CHOICE(winding, "ccw", "cw", "Corner order of front faces"), .is_fixed = true},
+    {SWITCH(wmo_doodads, "on", "Also place the models inside buildings"), .is_fixed = true},
+    {SWITCH(decode_dxt, "off", "Decode compressed textures to RGBA"), .is_fixed = true},
+    {SWITCH(complete_mips, "off", "Extend every mip chain to 1 x 1"), .is_fixed = true},
+    {REAL(load_radius, "2", 0, 16, "Tiles round the focus that are loaded")},
+    {REAL_OR("auto", unload_radius, "auto", 0, 32, "Tiles round the focus that are kept")},
+    {WHOLE(memory_mb, "512", 1, 1048576, "Hard cap on all that Roost holds, in megabytes")},
+    {WHOLE(cache_mb, "128", 0, 1048576, "Megabytes of unused assets kept for reuse")},
+    {SWITCH(debug, "off", "Log diagnostic records")},
+};
+
+const size_t rst_setting_count = sizeof rst_settings / sizeof *rst_settings;
+
+const roost_setting_info *roost_setting_at(size_t index)
+{
+    return index < rst_setting_count ? &rst_settings[index].info : NULL;
+}

@@ -1,0 +1,259 @@
+#include "resources/resources.h"
+
+#include <string.h>
+
+static bool is_indexed(const rst_resource *resource)
+{
+    return rst_link_is_listed(&resource->file.ring);
+}
+
+static rst_resource *look_up(const rst_resources *resources, const rst_resource_kind *kind, const char *path,
+                             uint64_t key)
+{
+    const rst_file_link *first = rst_file_index_first(&resources->index, key);
+    for (const rst_file_link *link = first; link && link == &link->resource->file;
+         link = rst_file_index_next(first, link))
+        if (link->resource->kind == kind && strcmp(link->resource->path, path) == 0)
+            return link->resource;
+    return NULL;
+}
+
+void rst_cache_remove(rst_resource *resource)
+{
+    rst_file_index *index = &resource->resources->index;
+    rst_file_index_remove(index, &resource->file);
+    for (rst_file_link *link; (link = resource->file.next);) {
+        resource->file.next = link->next;
+        rst_file_index_remove(index, link);
+        rst_free(link);
+    }
+}
+
+static void leave_lists(rst_resource *resource)
+{
+    resource->resources->cache.failure_count -= resource->code != ROOST_OK;
+    rst_link_remove(&resource->unused);
+}
+
+static void drop(rst_resource *resource)
+{
+    rst_cache_remove(resource);
+    if (!resource->users) {
+        leave_lists(resource);
+        rst_resource_kill(resource);
+    }
+}
+
+/* A tile in the scene must stay the one that requests share, and a provider's answer must find its asker. */
+static bool can_be_forgotten(const rst_resource *resource)
+{
+    return resource->kind->is_file ||
+           (resource->state == RST_SETTLED && (resource->kind->is_cached || resource->code != ROOST_OK));
+}
+
+bool rst_cache_is_current(const rst_resource *resource)
+{
+    return is_indexed(resource) &&
+           (resource->epoch == resource->resources->cache.epoch || !can_be_forgotten(resource));
+}
+
+/* An unused model is loaded anew if one of its textures was forgotten, or met a passing failure. */
+static bool is_fresh(const rst_resource *resource)
+{
+    for (uint32_t i = 0; !resource->users && i < resource->dependency_count; i++) {
+        const rst_resource *dependency = resource->dependencies[i].resource;
+        if (dependency && !rst_cache_is_current(dependency))
+            return false;
+    }
+    return rst_cache_is_current(resource);
+}
+
+static rst_resource *fresh_or_dropped(rst_resource *resource)
+{
+    if (!resource || is_fresh(resource))
+        return resource;
+    drop(resource);
+    return NULL;
+}
+
+rst_resource *rst_cache_find(rst_resources *resources, const rst_resource_kind *kind, const char *path)
+{
+    return fresh_or_dropped(look_up(resources, kind, path, rst_file_key(resources->base, path)));
+}
+
+rst_resource *rst_cache_get(rst_resources *resources, const rst_resource_kind *kind, void *layer,
+                            const char *path, bool *is_new)
+{
+    uint64_t key = rst_file_key(resources->base, path);
+    rst_resource *resource = fresh_or_dropped(look_up(resources, kind, path, key));
+    *is_new = !resource;
+    resources->cache_hits += !*is_new;
+    if (resource || !(resource = rst_resource_create(resources, kind, layer, path)))
+        return resource;
+    resource->file = (rst_file_link){.key = key, .resource = resource};
+    resource->epoch = resources->cache.epoch;
+    if (rst_file_index_add(resources->base, &resources->index, &resource->file, true))
+        return resource;
+    resources->counts[kind->counter]--;
+    rst_free(resource);
+    return NULL;
+}
+
+bool rst_acquire(rst_resources *resources, const rst_resource_kind *kind, void *layer, const char *path,
+                 rst_use *use, rst_task *waiter)
+{
+    bool is_new;
+    rst_resource *resource = rst_cache_get(resources, kind, layer, path, &is_new);
+    if (resource && is_new)
+        rst_resource_start(resource, use, waiter);
+    else if (resource)
+        rst_use_begin(use, resource, waiter);
+    return resource != NULL;
+}
+
+/* One whose files cannot all lead back to it could not be forgotten, so it is not found again. */
+void rst_cache_record_files(rst_resource *reader)
+{
+    rst_resource *resource = reader->product;
+    rst_resources *resources = resource->resources;
+    bool is_recorded = is_indexed(resource) && !reader->has_unrecorded_file;
+    for (rst_file_link *link; (link = reader->new_files);) {
+        reader->new_files = link->next;
+        *link = (rst_file_link){.key = link->key, .resource = resource, .next = resource->file.next};
+        resource->file.next = link;
+        is_recorded =
+            is_recorded &&
+            !rst_file_index_was_forgotten(&resources->index, link->key, reader->forgets_at_launch) &&
+            rst_file_index_add(resources->base, &resources->index, link, false);
+    }
+    if (!is_recorded)
+        rst_cache_remove(resource);
+}
+
+void rst_cache_forget(rst_resources *resources, const char *path)
+{
+    if (!path) {
+        resources->cache.epoch++;
+        rst_cache_trim(resources);
+        return;
+    }
+    uint64_t key = rst_file_key(resources->base, path);
+    rst_file_index_note_forgotten(&resources->index, key);
+    for (rst_file_link *link = rst_file_index_first(&resources->index, key); link;) {
+        bool is_dropped = can_be_forgotten(link->resource);
+        if (is_dropped)
+            drop(link->resource);
+        /* Dropping takes any number of links out of the ring, so the walk starts again. */
+        rst_file_link *first = rst_file_index_first(&resources->index, key);
+        link = is_dropped ? first : rst_file_index_next(first, link);
+    }
+}
+
+void rst_cache_recount(rst_resource *resource)
+{
+    rst_cache *cache = &resource->resources->cache;
+    cache->bytes -= resource->cached_bytes;
+    resource->cached_bytes = 0;
+    if (resource->active_users || resource->state != RST_SETTLED || resource->code != ROOST_OK)
+        return;
+    resource->cached_bytes = rst_block_size(resource) + rst_block_size(resource->payload) +
+                             (resource->kind->extra_bytes ? resource->kind->extra_bytes(resource) : 0);
+    cache->bytes += resource->cached_bytes;
+    rst_cache_review(resource->resources);
+}
+
+static void set_dependencies_inactive(rst_resource *resource, bool is_inactive)
+{
+    for (uint32_t i = 0; i < resource->dependency_count; i++) {
+        rst_use *use = &resource->dependencies[i];
+        if (!use->resource)
+            continue;
+        use->is_inactive = is_inactive;
+        use->resource->active_users += is_inactive ? UINT32_MAX : 1;
+        rst_cache_recount(use->resource);
+    }
+}
+
+bool rst_cache_keep(rst_resource *resource, bool is_oldest)
+{
+    rst_resources *resources = resource->resources;
+    if (!resource->kind->is_cached || resource->state != RST_SETTLED || resources->base->is_closing ||
+        !rst_cache_is_current(resource))
+        return false;
+    rst_link *list = resource->code == ROOST_OK ? &resources->cache.unused : &resources->cache.failures;
+    (is_oldest ? rst_list_prepend : rst_list_append)(list, &resource->unused);
+    resources->cache.failure_count += resource->code != ROOST_OK;
+    set_dependencies_inactive(resource, true);
+    rst_cache_recount(resource);
+    rst_cache_review(resources);
+    return true;
+}
+
+void rst_cache_revive(rst_resource *resource)
+{
+    if (rst_link_is_listed(&resource->unused)) {
+        leave_lists(resource);
+        set_dependencies_inactive(resource, false);
+    }
+}
+
+bool rst_cache_is_empty(const rst_cache *cache)
+{
+    return rst_list_is_empty(&cache->unused) && rst_list_is_empty(&cache->failures);
+}
+
+static void evict_from(rst_link *list)
+{
+    drop(RST_OWNER(list->next, rst_resource, unused));
+}
+
+void rst_cache_evict_oldest(rst_cache *cache)
+{
+    evict_from(rst_list_is_empty(&cache->unused) ? &cache->failures : &cache->unused);
+}
+
+/* The list to evict from, or NULL. */
+static rst_link *list_over_limit(rst_resources *resources)
+{
+    rst_cache *cache = &resources->cache;
+    if (cache->failure_count > (cache->is_trimming ? 0 : RST_MOST_REMEMBERED_FAILURES))
+        return &cache->failures;
+    if (rst_list_is_empty(&cache->unused))
+        return NULL;
+    bool is_over =
+        cache->bytes > (size_t)resources->base->settings.cache_mb << 20 || rst_pressure_is_high(resources);
+    return is_over || cache->is_trimming ? &cache->unused : NULL;
+}
+
+static void evict(rst_task *task)
+{
+    rst_resources *resources = RST_OWNER(task, rst_resources, cache.eviction);
+    const rst_queue *releases = &resources->tasks->lanes[ROOST_LANE_RELEASE];
+    rst_link *list = list_over_limit(resources);
+    if (list) {
+        evict_from(list);
+    } else if (resources->cache.is_trimming && releases->count > 1) {
+        /* What is still being unloaded will come to the cache too. */
+        if (releases->paused_levels)
+            rst_yield_to_renderer(resources->tasks, task);
+        else
+            rst_schedule(resources->tasks, task, task->step);
+    } else {
+        resources->cache.is_trimming = false;
+        rst_park(task);
+    }
+}
+
+void rst_cache_review(rst_resources *resources)
+{
+    static const rst_step step = {evict, ROOST_LANE_RELEASE, &rst_bookkeeping_cost};
+    rst_cache *cache = &resources->cache;
+    if (!cache->eviction.entry.queue && (cache->is_trimming || list_over_limit(resources)))
+        rst_schedule(resources->tasks, &cache->eviction, &step);
+}
+
+void rst_cache_trim(rst_resources *resources)
+{
+    resources->cache.is_trimming = true;
+    rst_cache_review(resources);
+}

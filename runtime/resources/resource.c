@@ -1,0 +1,183 @@
+/* A resource's life: created, loading, settled, destroyed. */
+#include "resources/resources.h"
+
+#include <string.h>
+
+void rst_resources_init(rst_resources *resources, rst_tasks *tasks, rst_files *files)
+{
+    resources->base = tasks->base;
+    resources->tasks = tasks;
+    resources->files = files;
+    rst_list_init(&resources->cache.unused);
+    rst_list_init(&resources->cache.failures);
+    rst_queue_init(&resources->pressure.tasks);
+    rst_queue_init(&resources->pressure.jobs);
+    resources->cache.eviction.entry.level = resources->pressure.relief.entry.level = RST_LEVEL_EVICT;
+}
+
+rst_resource *rst_resource_create(rst_resources *resources, const rst_resource_kind *kind, void *layer,
+                                  const char *path)
+{
+    size_t path_size = strlen(path) + 1;
+    rst_resource *resource = rst_main_alloc_zeroed(resources->base, kind->size + path_size);
+    if (!resource)
+        return NULL;
+    resource->resources = resources;
+    resource->layer = layer;
+    resource->kind = kind;
+    resource->product = kind->is_file ? resource : NULL;
+    resource->path = memcpy((char *)resource + kind->size, path, path_size);
+    resource->async.task.path = resource->notifier.path = resource->path;
+    resource->async.task.entry.level = RST_LEVEL_DEFAULT;
+    resource->stage = ROOST_STAGE_READING;
+    rst_list_init(&resource->waiters);
+    resources->counts[kind->counter]++;
+    return resource;
+}
+
+void rst_resource_start(rst_resource *resource, rst_use *use, rst_task *waiter)
+{
+    if (waiter)
+        resource->async.task.entry.level = waiter->entry.level;
+    rst_use_begin(use, resource, waiter);
+    if (resource->kind->start)
+        resource->kind->start(resource);
+    else
+        rst_work_submit(resource);
+}
+
+void rst_resource_continue(rst_resource *resource, const rst_step *step)
+{
+    if (resource->state == RST_LOADING)
+        rst_schedule(resource->resources->tasks, &resource->async.task, step);
+}
+
+void rst_resource_await(rst_resource *resource, const rst_step *step)
+{
+    if (resource->state == RST_LOADING)
+        rst_await(resource->resources->tasks, &resource->async.task, step);
+}
+
+/* Any other failure may pass, so it is not remembered. */
+static bool is_verdict_on_file(roost_code code)
+{
+    return code == ROOST_OK || (code >= ROOST_NOT_FOUND && code <= ROOST_OVER_LIMIT) || code == ROOST_INVALID;
+}
+
+void rst_resource_settle(rst_resource *resource, roost_code code)
+{
+    if (resource->state != RST_LOADING)
+        return;
+    resource->state = RST_SETTLED;
+    resource->code = code;
+    rst_park(&resource->async.task);
+    if (!is_verdict_on_file(code))
+        rst_cache_remove(resource);
+    rst_cache_recount(resource);
+    rst_wake_waiters(resource);
+}
+
+void rst_resource_fail(rst_resource *resource, const roost_error *error)
+{
+    if (resource->state != RST_LOADING)
+        return;
+    if (!resource->failure)
+        resource->failure = rst_message_save(resource->resources->base, error);
+    rst_resource_settle(resource, error->code);
+    rst_log(resource->resources->base, ROOST_LOG_ERROR, resource->path, error);
+}
+
+void rst_resource_drop_dependencies(rst_resource *resource)
+{
+    while (resource->dependency_count)
+        rst_use_end(&resource->dependencies[--resource->dependency_count]);
+}
+
+void rst_resource_hold_or_fail(rst_resource *resource)
+{
+    if (rst_pressure_hold_task(resource->resources, &resource->async.task))
+        return;
+    roost_error error;
+    rst_describe_refusal(resource->resources->base, resource->path, &error);
+    rst_resource_drop_dependencies(resource);
+    rst_resource_fail(resource, &error);
+}
+
+void rst_resource_describe(const rst_resource *resource, roost_error *error)
+{
+    if (resource->failure)
+        rst_fail(error, resource->code, "%s", resource->failure->text);
+    else
+        rst_fail(error, resource->code, "%s: %s; memory_mb left no room to say more", resource->path,
+                 roost_code_name(resource->code));
+}
+
+void rst_resource_set_progress(rst_resource *resource, uint64_t done, uint64_t total)
+{
+    uint32_t progress = (uint32_t)(done * RST_PROGRESS_WHOLE / total);
+    if (resource->is_in_progress)
+        resource->resources->partial_progress += progress - resource->progress;
+    resource->progress = progress;
+}
+
+void rst_resource_retire_progress(rst_resource *resource)
+{
+    if (resource->is_in_progress)
+        resource->resources->partial_progress -= resource->progress;
+    resource->is_in_progress = false;
+}
+
+void rst_resource_unpin(rst_resource *resource)
+{
+    if (!--resource->pins && resource->state == RST_DESTROYED)
+        rst_free(resource);
+}
+
+static void destroy(rst_task *task)
+{
+    rst_resource *resource = rst_resource_of(task);
+    rst_tasks *tasks = resource->resources->tasks;
+    bool has_own_steps = resource->state == RST_DYING && resource->kind->destroy;
+    if (has_own_steps ? !resource->kind->destroy(resource) : !rst_admit_bookkeeping(tasks))
+        return;
+    resource->state = RST_EMPTIED;
+    for (unsigned i = 0; i < RST_ITEMS_A_STEP && resource->dependency_count; i++)
+        rst_use_end(&resource->dependencies[--resource->dependency_count]);
+    if (resource->dependency_count)
+        return;
+    rst_park(task);
+    rst_discard(tasks, resource->payload);
+    rst_free(resource->failure);
+    resource->resources->counts[resource->kind->counter]--;
+    resource->state = RST_DESTROYED;
+    if (!resource->pins)
+        rst_free(resource);
+}
+
+static const rst_step destroy_step = {destroy, ROOST_LANE_RELEASE, NULL};
+
+/* A tile that is still loading goes first, since its end cancels the workers' jobs. */
+static uint8_t level_of_end(const rst_resource *resource)
+{
+    if (!resource->kind->is_unloaded_first)
+        return RST_LEVEL_DESTROY;
+    return resource->state == RST_LOADING ? RST_LEVEL_URGENT : RST_LEVEL_UNLOAD;
+}
+
+void rst_resource_kill(rst_resource *resource)
+{
+    rst_tasks *tasks = resource->resources->tasks;
+    rst_task *task = &resource->async.task;
+    rst_queue_set_level(&task->entry, level_of_end(resource));
+    resource->state = RST_DYING;
+    rst_park(&resource->notifier);
+    rst_cache_remove(resource);
+    rst_cache_recount(resource);
+    rst_resource_retire_progress(resource);
+    if (resource->is_in_flight) {
+        rst_pool_cancel(tasks->pool, &resource->async.job);
+        rst_announce_work(tasks);
+    } else {
+        rst_schedule(tasks, task, &destroy_step);
+    }
+}

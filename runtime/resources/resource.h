@@ -1,0 +1,162 @@
+/* A resource is anything that loads, is shared by its users, and is destroyed in steps after the last one
+ * goes: a model, a texture, a tile, a job of the host's. All of this belongs to the main thread.
+ *
+ * No call here frees a resource; only its own later step does. So a step may run a host's callback that
+ * releases the very resource it works on, and need only check afterwards whether that is dying. */
+#ifndef RST_RESOURCE_H
+#define RST_RESOURCE_H
+
+#include "base/log.h"
+#include "resources/file_index.h"
+#include "tasks/task.h"
+
+typedef struct rst_resources rst_resources;
+typedef struct rst_work rst_work;
+
+/* One hold on a resource. Zeroed, it holds none. */
+typedef struct rst_use {
+    rst_link waiting; /* among the resource's waiters, until it is woken */
+    rst_resource *resource;
+    rst_task *waiter; /* is woken when the resource settles, and lends it its level */
+    bool is_inactive; /* its holder is unused itself, and in the cache */
+} rst_use;
+
+/* Which figure of roost_stats counts it. */
+typedef enum rst_counter {
+    RST_COUNT_OTHER,
+    RST_COUNT_TILES,
+    RST_COUNT_MODELS,
+    RST_COUNT_TEXTURES,
+    RST_COUNTERS
+} rst_counter;
+
+/* All that differs between resources. Only `name` and `size` are required. */
+typedef struct rst_resource_kind {
+    const char *name; /* of its job, in spans */
+    size_t size;      /* of the struct that starts with the resource */
+    rst_counter counter;
+    bool is_file;           /* its job reads the file at its path */
+    bool is_cached;         /* it stays after its last user, until it is evicted */
+    bool is_unloaded_first; /* its end cancels or frees many others */
+    /* Begins the load; without it, the job is submitted. */
+    void (*start)(rst_resource *resource);
+    /* The job, on a worker. After a failure it holds nothing. */
+    roost_code (*load)(rst_work *work, rst_resource *resource);
+    /* Goes on after a job that succeeded, with uploads for one; without it, the resource settles. */
+    void (*adopt)(rst_resource *resource);
+    /* Passes its level on to a slice of its own tasks, from `cursor`. True when that was the last. */
+    bool (*reorder)(rst_resource *resource, uint32_t *cursor);
+    /* Says what it waits for, when that is neither its job, its task nor a dependency. */
+    void (*explain)(const rst_resource *resource, roost_status *status);
+    /* Adds itself to an event about it. Unless `is_complete`, it may have been destroyed. */
+    void (*fill_event)(const rst_resource *resource, bool is_complete, roost_event *event);
+    /* Bytes beside its payload, the renderer's included. */
+    size_t (*extra_bytes)(const rst_resource *resource);
+    /* One step, which admits itself, of destroying what it made. True when that was the last. */
+    bool (*destroy)(rst_resource *resource);
+} rst_resource_kind;
+
+typedef enum rst_state {
+    RST_LOADING,
+    RST_SETTLED, /* loaded or failed */
+    RST_DYING,
+    RST_EMPTIED,  /* only its dependencies and its memory are left */
+    RST_DESTROYED /* only its pins keep the record */
+} rst_state;
+
+struct rst_resource {
+    rst_async_task async; /* its task also runs the steps of its loading and of its end */
+    rst_task notifier;    /* in slices, tells dependencies of its level and waiters of its settling */
+    rst_resources *resources;
+    void *layer; /* the state of the layer that defines its kind */
+    const rst_resource_kind *kind;
+    const char *path;
+    rst_state state;
+    roost_stage stage;
+    roost_code code;   /* once settled */
+    uint32_t progress; /* in RST_PROGRESS_WHOLE parts */
+
+    rst_link waiters;
+    uint32_t waiter_count;
+    uint32_t users, active_users;
+    uint32_t pins; /* keep this record readable, and nothing else */
+    rst_use *dependencies;
+    uint32_t dependency_count;
+    uint32_t notify_cursor, reorder_cursor;
+
+    rst_link unused;    /* in one of the cache's lists */
+    rst_file_link file; /* its own path, and then its other files; in the index while the cache finds it */
+    size_t cached_bytes;
+    uint32_t epoch;
+    uint32_t forgets_at_launch;
+
+    bool is_in_flight;
+    bool borrows;            /* its job reads the host's memory */
+    bool is_in_progress;     /* its progress counts towards the streamer's */
+    rst_resource *product;   /* what is made from the files that its job reads: itself, as a rule; or NULL */
+    rst_task *cancel_waiter; /* is woken when a cancelled job is back */
+
+    /* The worker's while in flight. */
+    void *payload; /* one block, freed last */
+    rst_saved_message *failure, *warnings;
+    rst_file_link *new_files; /* other files that the job looked for */
+    bool has_unrecorded_file; /* there was no memory to add one */
+    size_t credit;            /* bytes reserved for the job's next run */
+    size_t need;              /* bytes that it was refused at, or 0 */
+    roost_code job_code;
+};
+
+#define RST_PROGRESS_WHOLE 65536U
+
+static inline rst_resource *rst_resource_of(rst_task *task)
+{
+    return RST_OWNER(task, rst_resource, async.task);
+}
+
+static inline uint8_t rst_resource_level(const rst_resource *resource)
+{
+    return resource->async.task.entry.level;
+}
+
+static inline bool rst_resource_is_dying(const rst_resource *resource)
+{
+    return resource->state >= RST_DYING;
+}
+
+/* Zeroed, loading, without users and not in the cache; NULL when memory is refused. */
+rst_resource *rst_resource_create(rst_resources *resources, const rst_resource_kind *kind, void *layer,
+                                  const char *path);
+/* Gives a new resource its first user, and begins to load it. */
+void rst_resource_start(rst_resource *resource, rst_use *use, rst_task *waiter);
+
+/* These do nothing to a resource that is dying. */
+void rst_resource_continue(rst_resource *resource, const rst_step *step);
+void rst_resource_await(rst_resource *resource, const rst_step *step);
+void rst_resource_settle(rst_resource *resource, roost_code code);
+/* Settles with the error, and logs it. */
+void rst_resource_fail(rst_resource *resource, const roost_error *error);
+/* After a refusal on the main thread: has its task wait for memory, or fails it. */
+void rst_resource_hold_or_fail(rst_resource *resource);
+/* For one that fails: what it still waits for would wake it again. */
+void rst_resource_drop_dependencies(rst_resource *resource);
+void rst_resource_set_progress(rst_resource *resource, uint64_t done, uint64_t total);
+
+/* Takes its progress out of the streamer's, for good. */
+void rst_resource_retire_progress(rst_resource *resource);
+/* The failure in words, even when there was no memory to keep them. */
+void rst_resource_describe(const rst_resource *resource, roost_error *error);
+
+/* Ends one without users: cancels its job, and queues its destruction. */
+void rst_resource_kill(rst_resource *resource);
+void rst_resource_unpin(rst_resource *resource);
+
+/* Without a waiter, a use neither waits nor lends a level. */
+void rst_use_begin(rst_use *use, rst_resource *resource, rst_task *waiter);
+/* Takes one that holds nothing, too. */
+void rst_use_end(rst_use *use);
+/* After its waiter's level has changed. */
+void rst_use_reorder(rst_use *use);
+/* Wakes a slice of a settled resource's waiters, and sees to the rest. */
+void rst_wake_waiters(rst_resource *resource);
+
+#endif

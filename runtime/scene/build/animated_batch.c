@@ -1,0 +1,48 @@
+/* An animated group as a kind of batch. */
+#include "scene/build/animated_instance_materializer.h"
+#include "scene/build/materializers.h"
+
+static void log_playback(void *user, uint32_t index, const roost_playback *playback)
+{
+    const rst_build_job *job = user;
+    roost_error record;
+    rst_fail(&record, ROOST_OK, "M2_NATIVE_ANIMATOR path=%s index=%u sequence=%d time_ms=%.0f",
+             job->group->path, index, (int)playback->sequence, (double)playback->time_ms);
+    rst_log(job->scene->base, ROOST_LOG_DEBUG, job->group->path, &record);
+}
+
+static roost_code create(rst_batch *batch, roost_batch_info *info, bool is_divisible)
+{
+    const rst_base *base = batch->job->scene->base;
+    rst_animated_slice slice = {.info = info,
+                                .imported = &batch->plan.imported,
+                                .indices = batch->members,
+                                .is_divisible = is_divisible,
+                                .on_playback = base->settings.debug ? log_playback : NULL,
+                                .user = batch->job};
+    rst_animated_result result = rst_materialize_animated(&base->renderer, &slice, batch->instances);
+    batch->object = result.group;
+    batch->is_created = result.made > 0;
+    if (batch->is_created)
+        batch->count = result.handled;
+    batch->failed_count = batch->is_created || result.code != ROOST_NOT_NOW ? batch->count - result.made : 0;
+    return result.code;
+}
+
+static void destroy(const roost_renderer *renderer, rst_batch *batch)
+{
+    rst_destroy_animated(renderer, batch->object, batch->instances, batch->count);
+}
+
+static const rst_batch_kind kind = {.name = "instances",
+                                    .create_cost = RST_COST_KIND("create group"),
+                                    .destroy_cost = RST_COST_KIND("destroy group"),
+                                    .has_instances = true,
+                                    .create = create,
+                                    .destroy = destroy};
+
+rst_batch_plan rst_animated_batch_plan(const rst_snapshot *snapshot)
+{
+    const rst_prototype *prototype = snapshot->prototype;
+    return (rst_batch_plan){.kind = &kind, .asset = prototype->asset, .imported = prototype->imported};
+}

@@ -1,0 +1,25 @@
+/* What a model's build step asks before it plans. An observer never waits: it starts what is needed, and has
+ * the job woken when that has settled. Each returns false when memory is refused. */
+#ifndef RST_OBSERVERS_H
+#define RST_OBSERVERS_H
+
+#include "scene/build_queue.h"
+
+bool rst_is_native_candidate(const rst_base *base, const char *path);
+
+/* The snapshot's prototype is an rst_prototype. */
+bool rst_observe_native_animation(rst_build_job *job, rst_snapshot *snapshot);
+bool rst_observe_cached_animation(rst_build_job *job, rst_snapshot *snapshot);
+/* Its mesh is a roost_asset. A model that failed or has no triangles is missing. */
+bool rst_observe_static_mesh(rst_build_job *job, rst_snapshot *snapshot);
+
+/* The resource of the job's path that `use` holds, from now on if not before; or NULL. */
+static inline rst_resource *rst_build_job_hold(rst_build_job *job, const rst_resource_kind *kind,
+                                               rst_use *use)
+{
+    if (!use->resource)
+        rst_asset_acquire(job->scene->assets, kind, job->group->path, use, &job->task);
+    return use->resource;
+}
+
+#endif

@@ -1,0 +1,27 @@
+/* One slice of one model's transforms becomes one instanced batch. */
+#include "scene/build/materializers.h"
+
+static roost_code create(rst_batch *batch, roost_batch_info *info, bool is_divisible)
+{
+    (void)is_divisible;
+    roost_code code = rst_batch_create_with(batch, info, batch->job->scene->base->renderer.create_batch);
+    batch->failed_count = code != ROOST_OK && code != ROOST_NOT_NOW ? batch->count : 0;
+    return code;
+}
+
+static void destroy(const roost_renderer *renderer, rst_batch *batch)
+{
+    if (renderer->destroy_batch)
+        renderer->destroy_batch(renderer->user, batch->object);
+}
+
+static const rst_batch_kind kind = {.name = "batch",
+                                    .create_cost = RST_COST_KIND("create batch"),
+                                    .destroy_cost = RST_COST_KIND("destroy batch"),
+                                    .create = create,
+                                    .destroy = destroy};
+
+rst_batch_plan rst_static_batch_plan(const rst_snapshot *snapshot)
+{
+    return (rst_batch_plan){.kind = &kind, .asset = snapshot->mesh};
+}

@@ -1,0 +1,61 @@
+/* The build queue: the build jobs, their order and their cursors. Jobs wait in the `build` lane by level, and
+ * then first in, first out. One that must wait for an asset is parked until that has settled. */
+#ifndef RST_BUILD_QUEUE_H
+#define RST_BUILD_QUEUE_H
+
+#include "scene/batch.h"
+
+/* What a build job makes batches of. */
+typedef struct rst_build_job_kind {
+    bool places_models; /* so it counts in roost_placement_counts */
+    /* Decides about the next slice, and then builds it or has the job wait. */
+    void (*dispatch)(rst_build_job *job);
+} rst_build_job_kind;
+
+/* One model, or one building, in one tile. */
+struct rst_build_job {
+    rst_task task;
+    rst_link unfinished;
+    const rst_build_job_kind *kind;
+    rst_scene *scene;
+    rst_tile *tile;
+    const rst_group *group;
+    rst_claim *claims; /* one for each of its placements, or NULL */
+    rst_use asset, imported;
+    rst_batch_plan plan; /* of its last slice */
+    rst_batch *batches;
+    rst_batch *late_batches; /* handed over, and still to be created */
+    uint32_t cursor;         /* placements handled; while unloading, those that may still stand by */
+    uint32_t serial;         /* of its next batch */
+    uint32_t standby_count;
+    uint32_t lost_count; /* failed for want of memory, and in no batch */
+    bool is_classified;  /* the next two are set */
+    bool is_native_candidate, is_imported_candidate;
+    bool has_had_turn; /* see sharing/unload_barrier.h */
+    bool has_losses;   /* some placement is missing or failed */
+};
+
+static inline bool rst_build_job_is_done(const rst_build_job *job)
+{
+    return job->cursor == job->group->count;
+}
+
+/* Queues the job at its tile's level. */
+void rst_build_queue_add(rst_build_job *job, const rst_step *step);
+/* Sends it to the back, parked until what it waits for has settled. */
+void rst_build_queue_rotate(rst_build_job *job);
+/* After its tile's level has changed. */
+void rst_build_queue_reorder(rst_build_job *job);
+/* Moves its cursor. Past its last placement the job leaves the queue, and the last job settles its tile. */
+void rst_build_queue_advance(rst_build_job *job, uint32_t count);
+/* Settles a tile that has no job left to queue or finish. */
+void rst_build_queue_review(rst_tile *tile);
+/* For a job without batches, as its tile goes. */
+void rst_build_queue_drop(rst_build_job *job);
+
+/* Counts placements in the tile's report. */
+void rst_build_job_count(rst_build_job *job, rst_outcome outcome, uint32_t count);
+/* Counts placements that no batch holds as failed in the scene, until the job is dropped. */
+void rst_build_job_lose(rst_build_job *job, uint32_t count);
+
+#endif

@@ -1,0 +1,176 @@
+#include "scene/sharing/claims.h"
+
+#include <string.h>
+
+/* Each claim is a cache miss in the table, so several are kept under way. */
+#define LOOK_AHEAD 8U
+
+static const roost_identity *identity_at(const rst_build_job *job, uint32_t index)
+{
+    return &job->tile->grouping->identities[job->group->first + index];
+}
+
+static const roost_transform *transform_at(const rst_build_job *job, uint32_t index)
+{
+    return &job->tile->grouping->transforms[job->group->first + index];
+}
+
+static uint64_t id_key(const rst_build_job *job, uint32_t index)
+{
+    const roost_identity *identity = identity_at(job, index);
+    uint64_t kind = (uint64_t)identity->doodad_index << 8 | identity->origin;
+    return rst_mix(rst_mix(job->tile->map_key ^ identity->id) + kind) | 1;
+}
+
+static uint64_t variant_key(const rst_build_job *job, uint32_t index)
+{
+    uint64_t key = rst_hash(job->group->path, strlen(job->group->path), id_key(job, index));
+    return rst_hash(transform_at(job, index), sizeof(roost_transform), key) | 1;
+}
+
+static uint64_t *key_of(const rst_claim *claim)
+{
+    const rst_tile *tile = claim->job->tile;
+    return &tile->claim_keys[claim - tile->claims];
+}
+
+void rst_claim_prepare(rst_build_job *job, uint32_t index)
+{
+    rst_claim *claim = &job->claims[index];
+    bool is_shared = identity_at(job, index)->origin != ROOST_ORIGIN_HOST;
+    *claim =
+        (rst_claim){.job = job, .role = is_shared ? RST_OWNS : RST_UNSHARED, .outcome = RST_MATERIALIZED};
+    rst_list_init(&claim->ring);
+    *key_of(claim) = is_shared ? id_key(job, index) : 0;
+}
+
+static bool is_same_object(const rst_claim *owner, const rst_build_job *job, uint32_t index)
+{
+    const float *a = transform_at(owner->job, rst_claim_index(owner))->m;
+    const float *b = transform_at(job, index)->m;
+    bool is_same = true;
+    for (unsigned i = 0; i < 12; i++)
+        is_same &= a[i] == b[i];
+    return is_same && strcmp(owner->job->group->path, job->group->path) == 0;
+}
+
+void rst_claim_prefetch(const rst_build_job *job, uint32_t index)
+{
+    rst_table_prefetch(&job->scene->shared, job->tile->claim_keys[job->group->first + index]);
+}
+
+static rst_claim *claim_as_variant(rst_claim *claim, uint32_t index)
+{
+    rst_scene *scene = claim->job->scene;
+    claim->is_variant = true;
+    *key_of(claim) = variant_key(claim->job, index);
+    rst_claim *owner = rst_table_add(scene->base, &scene->shared, *key_of(claim), claim);
+    scene->variant_count += owner == claim;
+    return owner;
+}
+
+/* Returns the claim that owns the object, or NULL when memory is refused. */
+static rst_claim *claim_one(rst_build_job *job, uint32_t index, uint64_t key)
+{
+    rst_scene *scene = job->scene;
+    rst_claim *claim = &job->claims[index];
+    /* A variant may have outlived the object that took its id. */
+    bool is_variant = scene->variant_count && rst_table_find(&scene->shared, variant_key(job, index));
+    rst_claim *owner = is_variant ? NULL : rst_table_add(scene->base, &scene->shared, key, claim);
+    if (is_variant || (owner && owner != claim && !is_same_object(owner, job, index)))
+        owner = claim_as_variant(claim, index);
+    if (!owner) {
+        rst_claim_prepare(job, index);
+    } else if (owner != claim) {
+        claim->role = RST_STANDS_BY;
+        rst_list_append(&owner->ring, &claim->ring);
+        job->standby_count++;
+    }
+    return owner;
+}
+
+uint32_t rst_claim_slice(rst_build_job *job, uint32_t start, uint32_t count, uint32_t *owned,
+                         uint32_t *owned_count)
+{
+    const rst_claim *claims = job->claims;
+    const uint64_t *keys = claims ? &job->tile->claim_keys[job->group->first] : NULL;
+    /* It looks past the slice, for the tile's next job usually has the next step. */
+    uint32_t horizon = claims ? job->tile->grouping->placement_count - job->group->first : 0;
+    uint32_t index = start;
+    uint32_t kept = 0;
+    for (uint32_t ahead = start; index < start + count; index++) {
+        for (; ahead < horizon && ahead <= index + LOOK_AHEAD; ahead++) {
+            rst_table_prefetch(&job->scene->shared, keys[ahead]);
+            __builtin_prefetch(transform_at(job, ahead));
+        }
+        bool is_shared = keys && keys[index];
+        const rst_claim *owner = is_shared ? claim_one(job, index, keys[index]) : NULL;
+        if (is_shared && !owner)
+            break;
+        owned[kept] = index;
+        kept += !is_shared || owner == &claims[index];
+    }
+    *owned_count = kept;
+    return index - start;
+}
+
+void rst_claims_commit(rst_batch *batch)
+{
+    rst_claim *claims = batch->job->claims;
+    rst_outcome outcome = batch->plan.outcome;
+    rst_batch_commit(batch);
+    bool is_as_prepared = !batch->is_handed_over && outcome == RST_MATERIALIZED && !batch->failed_count;
+    for (uint32_t i = 0; claims && !is_as_prepared && i < batch->count; i++) {
+        bool has_failed = batch->failed_count && !(batch->is_created && batch->instances[i].is_made);
+        claims[batch->members[i]].outcome = (uint8_t)(has_failed ? RST_FAILED : outcome);
+    }
+}
+
+static rst_claim *behind(const rst_claim *claim)
+{
+    return RST_OWNER(claim->ring.next, rst_claim, ring);
+}
+
+static void leave_ring(rst_claim *claim)
+{
+    claim->job->standby_count -= claim->role == RST_STANDS_BY;
+    claim->role = RST_UNSHARED;
+    rst_link_remove(&claim->ring);
+}
+
+void rst_claim_withdraw(rst_claim *claim)
+{
+    if (claim->role == RST_UNSHARED)
+        return;
+    if (claim->role == RST_OWNS) {
+        while (behind(claim) != claim)
+            leave_ring(behind(claim));
+        rst_table_remove(&claim->job->scene->shared, *key_of(claim));
+        claim->job->scene->variant_count -= claim->is_variant;
+    }
+    leave_ring(claim);
+}
+
+const rst_claim *rst_claim_owner(const rst_claim *claim)
+{
+    return *rst_table_find(&claim->job->scene->shared, *key_of(claim));
+}
+
+rst_claim *rst_claim_successor(rst_claim *owner)
+{
+    while (owner->role == RST_OWNS && behind(owner) != owner) {
+        if (!owner->job->scene->base->is_closing &&
+            !rst_resource_is_dying(&behind(owner)->job->tile->resource))
+            return behind(owner);
+        leave_ring(behind(owner));
+    }
+    return NULL;
+}
+
+void rst_claim_transfer(rst_claim *owner, rst_claim *successor)
+{
+    *rst_table_find(&owner->job->scene->shared, *key_of(owner)) = successor;
+    leave_ring(owner);
+    successor->job->standby_count--;
+    successor->role = RST_OWNS;
+}

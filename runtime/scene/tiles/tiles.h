@@ -1,0 +1,22 @@
+/* Tiles as resources. */
+#ifndef RST_TILES_H
+#define RST_TILES_H
+
+#include "scene/tile.h"
+
+/* Checks a map's name and writes it in lower case. */
+roost_code rst_map_name_read(char name[RST_MAX_MAP_NAME + 1], const char *given, roost_error *error);
+/* The tile's file; with ROOST_NO_TILE, the map's. */
+void rst_tile_path(char path[ROOST_MAX_PATH], const char *map, int32_t col, int32_t row);
+
+/* Uses the tile, and starts it if it is new. False when memory is refused. */
+bool rst_tile_acquire(rst_scene *scene, const roost_tile *wanted, rst_use *use, rst_task *waiter);
+/* A new tile of the host's placements. It takes `copy`, which may be NULL, unless it fails. */
+bool rst_tile_place(rst_scene *scene, const roost_tile *wanted, const roost_listing *listing, void *copy,
+                    rst_use *use, rst_task *waiter);
+
+/* The tile kind's job, and its steps of unloading. */
+roost_code rst_tile_group(rst_work *work, rst_resource *resource);
+bool rst_tile_unload(rst_resource *resource);
+
+#endif
