@@ -5,6 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+_Static_assert(RST_GRID_SIDE == ROOST_MAP_SIDE, "a viewpoint covers a map");
+
 static void release_tile(rst_focus *focus, rst_tile_coord tile)
 {
     rst_tile_set_remove(&focus->held, tile);
@@ -196,7 +198,10 @@ static void schedule_step(rst_focus *focus)
 
 void rst_focus_review(rst_focus *focus)
 {
-    rst_viewpoint view = rst_viewpoint_make(focus->position, focus->velocity, &focus->scene->base->settings);
+    const roost_settings *settings = &focus->scene->base->settings;
+    double unload_radius = settings->unload_radius < 0 ? settings->load_radius + 1 : settings->unload_radius;
+    rst_viewpoint view = rst_viewpoint_make(focus->position, focus->velocity, (float)settings->load_radius,
+                                            (float)unload_radius);
     if (rst_viewpoint_equals(&view, &focus->view) && strcmp(focus->map, focus->wanted_map) == 0)
         return;
     focus->view = view;
@@ -207,6 +212,13 @@ void rst_focus_retry(rst_focus *focus)
 {
     focus->has_forgotten = true;
     schedule_step(focus);
+}
+
+/* Tiles east along axis 0, and south along axis 1. */
+static float in_tiles(const float yards[3], unsigned axis, roost_up_axis up_axis)
+{
+    float west = up_axis == ROOST_UP_Y ? -yards[2] : yards[1];
+    return -(axis == 0 ? west : yards[0]) / ROOST_TILE_YARDS;
 }
 
 roost_code roost_focus(roost_streamer *streamer, const roost_focus_desc *focus, roost_error *error)
@@ -222,8 +234,11 @@ roost_code roost_focus(roost_streamer *streamer, const roost_focus_desc *focus, 
                             isfinite(d.position[axis]) ? "velocity" : "position");
     rst_focus *own = &streamer->focus;
     memcpy(own->wanted_map, map, sizeof map);
-    memcpy(own->position, d.position, sizeof d.position);
-    memcpy(own->velocity, d.velocity, sizeof d.velocity);
+    for (unsigned axis = 0; axis < 2; axis++) {
+        own->position[axis] =
+            ROOST_MAP_SIDE / 2.0F + in_tiles(d.position, axis, streamer->base.settings.up_axis);
+        own->velocity[axis] = in_tiles(d.velocity, axis, streamer->base.settings.up_axis);
+    }
     rst_focus_review(own);
     return ROOST_OK;
 }

@@ -3,8 +3,9 @@
 #define RST_FOCUS_H
 
 #include "api/request.h"
-#include "api/viewpoint.h"
 #include "scene/tiles/tiles.h"
+
+#include <roost/scheduler/viewpoint.h>
 
 typedef struct rst_focus {
     rst_task task;
@@ -16,7 +17,7 @@ typedef struct rst_focus {
     bool has_reported_failure;
     bool may_retry;                 /* a failed map, if it is no longer remembered as failed */
     bool has_forgotten;             /* failed tiles are tried again, however far */
-    float position[3], velocity[3]; /* as the host gave them */
+    float position[2], velocity[2]; /* in tiles */
     rst_viewpoint view;
     rst_tile_set held;
     rst_tile_set unranked; /* their priority is from an earlier viewpoint */

@@ -2,8 +2,7 @@
 #ifndef RST_IMPORTED_PROTOTYPE_H
 #define RST_IMPORTED_PROTOTYPE_H
 
-#include "assets/prototype.h"
-#include "resources/resources.h"
+#include "assets/model.h"
 
 struct rst_assets;
 

@@ -1,8 +1,13 @@
 #ifndef RST_MODEL_H
 #define RST_MODEL_H
 
-#include "assets/prototype.h"
 #include "assets/upload/upload.h"
+
+/* What animated instances are made from: a model of Roost's own, or one that the engine has imported. */
+typedef struct rst_prototype {
+    const roost_asset *asset; /* NULL for an imported one */
+    roost_object imported;
+} rst_prototype;
 
 /* Settles when its mesh is uploaded and its textures have settled. They are its dependencies, by slot. */
 extern const rst_resource_kind rst_model_kind;

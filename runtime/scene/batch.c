@@ -1,4 +1,3 @@
-#include "scene/bounds.h"
 #include "scene/build_queue.h"
 
 #include <stdio.h>
@@ -105,11 +104,11 @@ roost_code rst_batch_create_with(rst_batch *batch, const roost_batch_info *info,
     return code;
 }
 
-roost_code rst_batch_create(rst_batch *batch, bool is_divisible)
+roost_code rst_batch_create(rst_batch *batch)
 {
     char name[RST_NAME_BYTES];
     roost_batch_info info = describe(batch, name);
-    roost_code code = batch->plan.kind->create(batch, &info, is_divisible);
+    roost_code code = batch->plan.kind->create(batch, &info);
     if (batch->failed_count || (code != ROOST_OK && code != ROOST_NOT_NOW)) {
         roost_error error;
         rst_fail(&error, ROOST_RENDERER_FAILED, "%s: %s: the renderer failed to create %u of %u", info.path,

@@ -15,7 +15,7 @@ typedef struct rst_batch_kind {
     const rst_cost_kind *create_cost, *destroy_cost;
     bool has_instances; /* each member is an object of its own, so a slice can shrink to fit the frame */
     /* Gives the renderer's answer. Sets `object`, `is_created` and `failed_count`, and may lower `count`. */
-    roost_code (*create)(rst_batch *batch, roost_batch_info *info, bool is_divisible);
+    roost_code (*create)(rst_batch *batch, roost_batch_info *info);
     void (*destroy)(const roost_renderer *renderer, rst_batch *batch);
 } rst_batch_kind;
 
@@ -51,9 +51,9 @@ struct rst_batch {
 /* An empty batch by the job's plan, with all the memory that creating it takes; NULL when that is refused. */
 rst_batch *rst_batch_alloc(rst_build_job *job, uint32_t capacity);
 
-/* Has the renderer create it. With ROOST_NOT_NOW nothing is made, unless the batch `is_divisible` and its
+/* Has the renderer create it. With ROOST_NOT_NOW nothing is made, unless the batch is the tile's own and its
  * `count` has shrunk to the instances that were. Failures are logged, and give ROOST_OK. */
-roost_code rst_batch_create(rst_batch *batch, bool is_divisible);
+roost_code rst_batch_create(rst_batch *batch);
 /* Enters a created batch in the scene's totals and its job's list. */
 void rst_batch_commit(rst_batch *batch);
 /* Undoes both, apart from the job's list, and keeps the record. */

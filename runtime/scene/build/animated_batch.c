@@ -11,13 +11,13 @@ static void log_playback(void *user, uint32_t index, const roost_playback *playb
     rst_log(job->scene->base, ROOST_LOG_DEBUG, job->group->path, &record);
 }
 
-static roost_code create(rst_batch *batch, roost_batch_info *info, bool is_divisible)
+static roost_code create(rst_batch *batch, roost_batch_info *info)
 {
     const rst_base *base = batch->job->scene->base;
     rst_animated_slice slice = {.info = info,
                                 .imported = &batch->plan.imported,
                                 .indices = batch->members,
-                                .is_divisible = is_divisible,
+                                .is_divisible = !batch->is_handed_over,
                                 .on_playback = base->settings.debug ? log_playback : NULL,
                                 .user = batch->job};
     rst_animated_result result = rst_materialize_animated(&base->renderer, &slice, batch->instances);

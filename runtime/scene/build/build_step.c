@@ -63,7 +63,7 @@ static void make_batch(rst_build_job *job, uint32_t start, uint32_t count)
         rst_build_hold_or_give_up(job);
         return;
     }
-    if (batch->count && rst_batch_create(batch, true) == ROOST_NOT_NOW) {
+    if (batch->count && rst_batch_create(batch) == ROOST_NOT_NOW) {
         uint32_t made_end = batch->is_created ? batch->members[batch->count - 1] + 1 : start;
         withdraw_claims(job, made_end, end);
         end = made_end;
@@ -98,7 +98,7 @@ static void create_late_batch(rst_build_job *job)
     rst_batch *batch = job->late_batches;
     if (!rst_admit(job->scene->tasks, batch->plan.kind->create_cost, batch->count, batch->count))
         return;
-    if (rst_batch_create(batch, false) == ROOST_NOT_NOW) {
+    if (rst_batch_create(batch) == ROOST_NOT_NOW) {
         rst_yield_to_renderer(job->scene->tasks, &job->task);
         return;
     }

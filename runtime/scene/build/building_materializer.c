@@ -1,9 +1,8 @@
 /* Reports the placements of one building. */
 #include "scene/build/build_step.h"
 
-static roost_code create(rst_batch *batch, roost_batch_info *info, bool is_divisible)
+static roost_code create(rst_batch *batch, roost_batch_info *info)
 {
-    (void)is_divisible;
     info->bounds = batch->job->group->bounds;
     return rst_batch_create_with(batch, info, batch->job->scene->base->renderer.create_buildings);
 }

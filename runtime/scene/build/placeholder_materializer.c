@@ -1,9 +1,8 @@
 /* Reports the placements of a model that is missing, has failed or has no triangles. */
 #include "scene/build/materializers.h"
 
-static roost_code create(rst_batch *batch, roost_batch_info *info, bool is_divisible)
+static roost_code create(rst_batch *batch, roost_batch_info *info)
 {
-    (void)is_divisible;
     return rst_batch_create_with(batch, info, batch->job->scene->base->renderer.create_placeholders);
 }
 

@@ -1,9 +1,8 @@
 /* One slice of one model's transforms becomes one instanced batch. */
 #include "scene/build/materializers.h"
 
-static roost_code create(rst_batch *batch, roost_batch_info *info, bool is_divisible)
+static roost_code create(rst_batch *batch, roost_batch_info *info)
 {
-    (void)is_divisible;
     roost_code code = rst_batch_create_with(batch, info, batch->job->scene->base->renderer.create_batch);
     batch->failed_count = code != ROOST_OK && code != ROOST_NOT_NOW ? batch->count : 0;
     return code;

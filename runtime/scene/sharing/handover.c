@@ -130,7 +130,7 @@ bool rst_hand_over(rst_batch *old)
         return false;
     }
     rst_batch *uncreated = batches;
-    while (uncreated && rst_batch_create(uncreated, false) == ROOST_OK)
+    while (uncreated && rst_batch_create(uncreated) == ROOST_OK)
         uncreated = uncreated->next;
     if (uncreated && (uncreated == batches || ++tile->handover_tries < MOST_TRIES)) {
         abandon(batches);

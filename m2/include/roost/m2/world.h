@@ -42,6 +42,9 @@ typedef struct rst_building rst_building;
 
 roost_code rst_wmo_read(const rst_context *context, const rst_reader *file, rst_building **building);
 
+/* The box round `count` placed copies of `box`; `count` is at least 1. */
+roost_box rst_placed_bounds(const roost_box *box, const roost_transform *transforms, uint32_t count);
+
 /* The placements of one model or one building: a run of the grouping's arrays. */
 typedef struct rst_group {
     const char *path;

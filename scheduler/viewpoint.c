@@ -1,4 +1,4 @@
-#include "api/viewpoint.h"
+#include <roost/scheduler/viewpoint.h>
 
 #include <math.h>
 
@@ -20,11 +20,11 @@ static float snap(float tiles)
 /* The columns or rows that the stretch touches, as bits. */
 static uint64_t span_of(float low, float high)
 {
-    if (high < 0 || low >= ROOST_MAP_SIDE)
+    if (high < 0 || low >= RST_GRID_SIDE)
         return 0;
     unsigned first = low > 0 ? (unsigned)low : 0;
-    unsigned last = high < ROOST_MAP_SIDE ? (unsigned)high : ROOST_MAP_SIDE - 1;
-    return (UINT64_MAX << first) & (UINT64_MAX >> (ROOST_MAP_SIDE - 1 - last));
+    unsigned last = high < RST_GRID_SIDE ? (unsigned)high : RST_GRID_SIDE - 1;
+    return (UINT64_MAX << first) & (UINT64_MAX >> (RST_GRID_SIDE - 1 - last));
 }
 
 static uint64_t kept_span(const rst_viewpoint *view, unsigned axis)
@@ -57,7 +57,7 @@ int32_t rst_viewpoint_priority(const rst_viewpoint *view, rst_tile_coord tile)
 
 bool rst_tile_set_find_outside(const rst_tile_set *set, rst_area area, rst_tile_coord *found)
 {
-    for (int32_t row = 0; row < ROOST_MAP_SIDE; row++) {
+    for (int32_t row = 0; row < RST_GRID_SIDE; row++) {
         uint64_t outside = set->rows[row] & ~(area.rows >> row & 1 ? area.cols : 0);
         if (outside) {
             *found = (rst_tile_coord){__builtin_ctzll(outside), row};
@@ -86,24 +86,15 @@ bool rst_viewpoint_find_nearest(const rst_viewpoint *view, const rst_tile_set *c
     return nearest < INFINITY;
 }
 
-/* Tiles east along axis 0, and south along axis 1. */
-static float in_tiles(const float yards[3], unsigned axis, roost_up_axis up_axis)
-{
-    float west = up_axis == ROOST_UP_Y ? -yards[2] : yards[1];
-    return -(axis == 0 ? west : yards[0]) / ROOST_TILE_YARDS;
-}
-
 /* Looking ahead takes half of the gap between the radii, so that turning round unloads nothing. */
-rst_viewpoint rst_viewpoint_make(const float position[3], const float velocity[3],
-                                 const roost_settings *settings)
+rst_viewpoint rst_viewpoint_make(const float position[2], const float velocity[2], float load_radius,
+                                 float unload_radius)
 {
-    double unload_radius = settings->unload_radius < 0 ? settings->load_radius + 1 : settings->unload_radius;
-    rst_viewpoint view = {.load_radius = snap((float)settings->load_radius),
-                          .unload_radius = snap((float)unload_radius)};
+    rst_viewpoint view = {.load_radius = snap(load_radius), .unload_radius = snap(unload_radius)};
     float reach = snap((view.unload_radius - view.load_radius) / 2);
     for (unsigned axis = 0; axis < 2; axis++) {
-        float lead = in_tiles(velocity, axis, settings->up_axis) * LOOK_AHEAD_SECONDS;
-        view.at[axis] = snap(ROOST_MAP_SIDE / 2.0F + in_tiles(position, axis, settings->up_axis));
+        float lead = velocity[axis] * LOOK_AHEAD_SECONDS;
+        view.at[axis] = snap(position[axis]);
         view.ahead[axis] =
             view.at[axis] + clamp(truncf(lead * PLACES_IN_A_TILE) / PLACES_IN_A_TILE, -reach, reach);
     }

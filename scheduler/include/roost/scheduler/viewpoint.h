@@ -1,9 +1,11 @@
 /* Which tiles a camera wants and keeps, and in what order. */
-#ifndef RST_VIEWPOINT_H
-#define RST_VIEWPOINT_H
+#ifndef RST_SCHEDULER_VIEWPOINT_H
+#define RST_SCHEDULER_VIEWPOINT_H
 
-#include <roost/placement.h>
-#include <roost/settings.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define RST_GRID_SIDE 64 /* tiles along each side of a map */
 
 typedef struct rst_tile_coord {
     int32_t col, row;
@@ -11,7 +13,7 @@ typedef struct rst_tile_coord {
 
 /* Bit `col` of word `row` stands for a tile. */
 typedef struct rst_tile_set {
-    uint64_t rows[ROOST_MAP_SIDE];
+    uint64_t rows[RST_GRID_SIDE];
 } rst_tile_set;
 
 /* The tiles in these columns and rows, which are bits. Zeroed, it has none. */
@@ -38,9 +40,9 @@ static inline void rst_tile_set_remove(rst_tile_set *set, rst_tile_coord tile)
 
 bool rst_tile_set_find_outside(const rst_tile_set *set, rst_area area, rst_tile_coord *found);
 
-/* From yards, and yards a second, in the axes of `up_axis`. */
-rst_viewpoint rst_viewpoint_make(const float position[3], const float velocity[3],
-                                 const roost_settings *settings);
+/* All in tiles, and tiles a second. */
+rst_viewpoint rst_viewpoint_make(const float position[2], const float velocity[2], float load_radius,
+                                 float unload_radius);
 bool rst_viewpoint_equals(const rst_viewpoint *a, const rst_viewpoint *b);
 rst_area rst_viewpoint_kept(const rst_viewpoint *view);
 /* The most urgent of the candidates that it wants. */

@@ -1,4 +1,4 @@
-#include "scene/bounds.h"
+#include <roost/m2/world.h>
 
 #include <float.h>
 #include <math.h>
