@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <uv.h>
 
 static int finish(uv_fs_t *request)
@@ -22,11 +23,10 @@ int rst_os_file_open(const char *path)
     return finish(&request);
 }
 
+/* uv_fs_close bypasses the C library, so ThreadSanitizer would report the descriptor's next use as a race. */
 void rst_os_file_close(int descriptor)
 {
-    uv_fs_t request;
-    uv_fs_close(NULL, &request, descriptor, NULL);
-    finish(&request);
+    close(descriptor);
 }
 
 int rst_os_file_read(int descriptor, uint64_t offset, void *buffer, size_t size)
