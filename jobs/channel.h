@@ -1,5 +1,6 @@
 /* A queue of jobs, first in first out, that any thread may add to without a lock. One thread at a time
- * takes from it, and never waits: a push that is half done just looks like the end of the queue. */
+ * takes from it, and never waits: a push that is half done just looks like the end of the queue, and can hide
+ * the job before it. So whoever pushes must then wake the taker. */
 #ifndef RST_CHANNEL_H
 #define RST_CHANNEL_H
 
@@ -22,12 +23,11 @@ static inline void rst_channel_init(rst_channel *channel)
     channel->oldest = &channel->spacer;
 }
 
-/* Adds a chain of jobs that is linked already. */
-static inline void rst_channel_push(rst_channel *channel, rst_job *first, rst_job *last)
+static inline void rst_channel_push(rst_channel *channel, rst_job *job)
 {
-    atomic_store_explicit(&last->next, NULL, memory_order_relaxed);
-    rst_job *previous = atomic_exchange(&channel->newest, last);
-    atomic_store_explicit(&previous->next, first, memory_order_release);
+    atomic_store_explicit(&job->next, NULL, memory_order_relaxed);
+    rst_job *previous = atomic_exchange(&channel->newest, job);
+    atomic_store_explicit(&previous->next, job, memory_order_release);
 }
 
 /* Also true while a push is half done. For the taking thread. */
@@ -49,7 +49,7 @@ static inline rst_job *rst_channel_pop(rst_channel *channel)
     if (!next) {
         if (job != atomic_load(&channel->newest))
             return NULL;
-        rst_channel_push(channel, &channel->spacer, &channel->spacer);
+        rst_channel_push(channel, &channel->spacer);
         next = atomic_load_explicit(&job->next, memory_order_acquire);
         if (!next)
             return NULL;

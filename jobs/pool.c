@@ -41,7 +41,6 @@ rst_pool *rst_pool_create(rst_memory *memory, const rst_pool_options *options, i
     }
     pool->memory = memory;
     pool->options = *options;
-    rst_channel_init(&pool->inbox);
     rst_channel_init(&pool->mailbox);
     rst_os_semaphore_init(&pool->wakeups);
     pool->wake_fd = rst_os_event_open();
@@ -64,9 +63,10 @@ void rst_pool_stop(rst_pool *pool)
     pool->thread_count = 0;
 
     rst_pool_flush(pool);
-    for (rst_job *job; (job = rst_backlog_take(&pool->backlog)) || (job = rst_channel_pop(&pool->inbox));) {
+    rst_file_inbox(pool);
+    for (rst_job *job; (job = rst_backlog_take(&pool->backlog));) {
         atomic_store_explicit(&job->cancelled, true, memory_order_relaxed);
-        rst_channel_push(&pool->mailbox, job, job);
+        rst_channel_push(&pool->mailbox, job);
     }
 }
 
@@ -88,10 +88,10 @@ void rst_pool_submit(rst_pool *pool, rst_job *job, uint8_t level)
     atomic_store_explicit(&job->state, RST_JOB_QUEUED, memory_order_relaxed);
     atomic_store_explicit(&job->cancelled, false, memory_order_relaxed);
     if (pool->staged_count++)
-        atomic_store_explicit(&pool->staged_last->next, job, memory_order_relaxed);
+        atomic_store_explicit(&job->next, pool->staged_newest, memory_order_relaxed);
     else
-        pool->staged_first = job;
-    pool->staged_last = job;
+        pool->staged_oldest = job;
+    pool->staged_newest = job;
     pool->pending++;
 }
 
@@ -113,16 +113,23 @@ bool rst_pool_needs_flush(const rst_pool *pool)
     return pool->staged_count || pool->order_changed;
 }
 
+/* Other threads only ever empty the inbox, so a second try cannot fail. */
+static void push_staged(rst_pool *pool)
+{
+    rst_job *earlier = atomic_load_explicit(&pool->inbox, memory_order_relaxed);
+    do
+        atomic_store_explicit(&pool->staged_oldest->next, earlier, memory_order_relaxed);
+    while (!atomic_compare_exchange_strong(&pool->inbox, &earlier, pool->staged_newest));
+}
+
 uint32_t rst_pool_flush(rst_pool *pool)
 {
     uint32_t count = pool->staged_count;
     if (pool->order_changed)
         atomic_store(&pool->must_refile, true);
     if (count) {
-        rst_channel_push(&pool->inbox, pool->staged_first, pool->staged_last);
-        /* A read-modify-write orders the push before the look at the sleepers. */
-        if (atomic_fetch_add(&pool->sleepers, 0))
-            rst_wake_worker(pool);
+        push_staged(pool);
+        rst_wake_worker(pool);
     }
     pool->staged_count = 0;
     pool->order_changed = false;

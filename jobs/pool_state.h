@@ -17,7 +17,7 @@ typedef struct rst_thread {
 
 struct rst_pool {
     /* The main thread's. */
-    rst_job *staged_first, *staged_last;
+    rst_job *staged_newest, *staged_oldest;
     uint32_t staged_count;
     uint32_t pending;
     uint32_t thread_count;
@@ -26,7 +26,11 @@ struct rst_pool {
     uint64_t uncleared_signals; /* sent, or about to be, and not yet cleared from the descriptor */
     char main_apart[RST_CACHE_LINE];
 
-    rst_channel inbox;   /* taken from under the mutex */
+    /* Flushed jobs, newest first, taken all at once under the mutex. It is not a channel, where a half-done
+     * push hides the job before it: a host's thread that came for that job would not come again. */
+    _Atomic(rst_job *) inbox;
+    char inbox_apart[RST_CACHE_LINE];
+
     rst_channel mailbox; /* taken from by the main thread */
 
     /* Shared, and rarely written. */
@@ -47,6 +51,8 @@ struct rst_pool {
     rst_thread threads[];
 };
 
+/* Moves the inbox into the backlog. Under the mutex, or once no thread runs jobs. */
+void rst_file_inbox(rst_pool *pool);
 void rst_worker_main(void *thread);
 /* Wakes one sleeper, which wakes the next if there is more to do. Any thread. */
 void rst_wake_worker(rst_pool *pool);

@@ -13,8 +13,24 @@ void rst_wake_worker(rst_pool *pool)
 
 static void post(rst_pool *pool, rst_job *job)
 {
-    rst_channel_push(&pool->mailbox, job, job);
+    rst_channel_push(&pool->mailbox, job);
     rst_pool_wake_host(pool);
+}
+
+void rst_file_inbox(rst_pool *pool)
+{
+    if (!atomic_load(&pool->inbox))
+        return;
+    rst_job *oldest = NULL;
+    for (rst_job *job = atomic_exchange(&pool->inbox, NULL), *older; job; job = older) {
+        older = atomic_load_explicit(&job->next, memory_order_relaxed);
+        atomic_store_explicit(&job->next, oldest, memory_order_relaxed);
+        oldest = job;
+    }
+    for (rst_job *newer; oldest; oldest = newer) {
+        newer = atomic_load_explicit(&oldest->next, memory_order_relaxed);
+        rst_backlog_add(&pool->backlog, oldest);
+    }
 }
 
 static rst_job *take(rst_pool *pool)
@@ -22,8 +38,7 @@ static rst_job *take(rst_pool *pool)
     rst_job *cancelled = NULL;
     uv_mutex_lock(&pool->mutex);
     bool must_refile = atomic_load(&pool->must_refile) && atomic_exchange(&pool->must_refile, false);
-    for (rst_job *job; (job = rst_channel_pop(&pool->inbox));)
-        rst_backlog_add(&pool->backlog, job);
+    rst_file_inbox(pool);
     if (must_refile)
         cancelled = rst_backlog_refile(&pool->backlog);
     rst_job *job = rst_backlog_take(&pool->backlog);

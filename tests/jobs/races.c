@@ -91,3 +91,61 @@ Test(races, a_post_in_the_middle_of_a_frame_loses_no_result_and_no_wake_up)
     }
     cr_assert_gt(instruction, 50);
 }
+
+/* A host's job system makes one call for each job that a flush announced, and no more. */
+static void expect_no_job_stranded(void)
+{
+    take_results_and_arm();
+    cr_assert_eq(rst_pool_pending(pool), 0, "stranded at instruction %u", instruction);
+}
+
+Test(races, a_call_in_the_middle_of_a_flush_runs_the_job_that_it_was_made_for)
+{
+    open_pool(0, false);
+    for (instruction = 1;; instruction++) {
+        submit(0, 0);
+        rst_pool_flush(pool);
+        preempt_after(instruction, run_one_job);
+        flush_second_job();
+        if (!was_preempted())
+            break;
+        run_one_job();
+        expect_no_job_stranded();
+    }
+    cr_assert_gt(instruction, 20);
+}
+
+Test(races, a_flush_in_the_middle_of_a_call_strands_no_job)
+{
+    open_pool(0, false);
+    for (instruction = 1;; instruction++) {
+        submit(0, 0);
+        rst_pool_flush(pool);
+        preempt_after(instruction, flush_second_job);
+        run_one_job();
+        if (!was_preempted())
+            break;
+        run_one_job();
+        expect_no_job_stranded();
+    }
+    cr_assert_gt(instruction, 50);
+}
+
+Test(races, a_call_in_the_middle_of_a_cancel_strands_no_job)
+{
+    open_pool(0, false);
+    for (instruction = 1;; instruction++) {
+        submit(0, 0);
+        submit(2, 1);
+        rst_pool_flush(pool);
+        preempt_after(instruction, run_one_job);
+        rst_pool_cancel(pool, &probes[0].job);
+        flush_second_job();
+        if (!was_preempted())
+            break;
+        run_one_job();
+        run_one_job();
+        expect_no_job_stranded();
+    }
+    cr_assert_gt(instruction, 20);
+}

@@ -64,7 +64,8 @@ rst_job *rst_pool_take_result(rst_pool *pool);
 /* Jobs submitted and not yet taken back. */
 uint32_t rst_pool_pending(const rst_pool *pool);
 
-/* Runs queued jobs on the calling thread, which may be any. */
+/* Runs queued jobs on the calling thread, which may be any. One call for each job that a flush handed over
+ * is enough for all to come back. */
 uint32_t rst_pool_run(rst_pool *pool, uint32_t limit);
 
 /* For a running job: yields when that is due, and returns false once the job is cancelled. */
