@@ -35,6 +35,11 @@ else()
     # nodelete: a thread that used mimalloc crashes on exit if the library was unloaded first.
     set(exports ${CMAKE_CURRENT_SOURCE_DIR}/cmake/exports.map)
     target_link_options(roost PRIVATE LINKER:-z,nodelete LINKER:--version-script=${exports})
+    # mimalloc exports malloc and operator new. These two come before it in every search for a symbol, or a
+    # host that loads Roost with dlopen would have blocks cross from one allocator to another.
+    if(roost_allocator_library)
+        target_link_options(roost PRIVATE LINKER:--push-state,--no-as-needed,-lc,-l:libstdc++.so.6,--pop-state)
+    endif()
     set_target_properties(roost PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
                           LINK_DEPENDS ${exports})
 endif()
