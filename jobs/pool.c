@@ -1,5 +1,7 @@
 #include "pool_state.h"
 
+#include <roost/jobs/cores.h>
+
 #include <errno.h>
 
 #define MOST_DEFAULT_WORKERS 8U
@@ -25,6 +27,7 @@ static int start_threads(rst_pool *pool)
         int failure = uv_thread_create(&thread->handle, rst_worker_main, thread);
         if (failure)
             return -failure;
+        rst_os_give_process_cores(thread->handle);
         pool->thread_count++;
     }
     return 0;

@@ -1,5 +1,8 @@
 #include "threads.h"
 
+#include <roost/jobs/cores.h>
+
+#include <dirent.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -8,26 +11,50 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-/* 0 when there is no quota. The file holds "QUOTA PERIOD", or "max PERIOD". */
-static uint32_t quota_in_cores(void)
+/* Linux keeps an affinity for each thread and none for the process, so it is noted before the host has had
+ * much chance to pin its threads. */
+static cpu_set_t given_cores;
+static pid_t given_to;
+
+__attribute__((constructor)) void rst_os_record_process_cores(void)
 {
-    FILE *file = fopen("/sys/fs/cgroup/cpu.max", "re");
-    if (!file)
-        return 0;
-    char line[64] = "";
-    char *rest = fgets(line, sizeof line, file);
-    (void)fclose(file);
-    unsigned long quota = strtoul(line, &rest, 10);
-    unsigned long period = strtoul(rest, NULL, 10);
-    return period ? (uint32_t)((quota + period - 1) / period) : 0;
+    if (sched_getaffinity(0, sizeof given_cores, &given_cores) != 0)
+        return;
+    given_to = getpid();
+    /* A plugin may be loaded by a thread that is pinned already. */
+    DIR *threads = opendir("/proc/self/task");
+    if (!threads)
+        return;
+    for (const struct dirent *entry; (entry = readdir(threads));) {
+        cpu_set_t cores;
+        pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
+        if (thread > 0 && sched_getaffinity(thread, sizeof cores, &cores) == 0 &&
+            CPU_COUNT(&cores) > CPU_COUNT(&given_cores))
+            given_cores = cores;
+    }
+    closedir(threads);
+}
+
+/* A forked child may have been given other cores than its parent. */
+static bool get_process_cores(cpu_set_t *cores)
+{
+    *cores = given_cores;
+    return given_to == getpid() || sched_getaffinity(0, sizeof *cores, cores) == 0;
 }
 
 uint32_t rst_os_usable_cores(void)
 {
     cpu_set_t allowed;
-    uint32_t cores = sched_getaffinity(0, sizeof allowed, &allowed) ? 1 : (uint32_t)CPU_COUNT(&allowed);
-    uint32_t quota = quota_in_cores();
-    return quota && quota < cores ? quota : cores;
+    uint32_t cores = get_process_cores(&allowed) ? (uint32_t)CPU_COUNT(&allowed) : 1;
+    uint32_t quota = rst_os_quota_in_cores("");
+    return quota < cores ? quota : cores;
+}
+
+void rst_os_give_process_cores(uv_thread_t thread)
+{
+    cpu_set_t allowed;
+    if (get_process_cores(&allowed))
+        pthread_setaffinity_np(thread, sizeof allowed, &allowed);
 }
 
 void rst_os_become_worker(uint32_t number, bool low_priority)

@@ -4,9 +4,10 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <uv.h>
 
-/* Cores allowed by affinity and by the control group's quota. */
-uint32_t rst_os_usable_cores(void);
+/* A new thread has its creator's affinity. If this is refused, it keeps that. */
+void rst_os_give_process_cores(uv_thread_t thread);
 
 /* Names the calling thread, keeps the host's signals off it, and may lower its priority. */
 void rst_os_become_worker(uint32_t number, bool low_priority);

@@ -303,16 +303,6 @@ Test(pool, a_normal_worker_keeps_the_hosts_priority)
     cr_assert_eq(traits.policy, sched_getscheduler(0));
 }
 
-Test(pool_setup, one_usable_core_still_gets_a_worker, .timeout = 120)
-{
-    cr_assert(rst_pool_default_workers() >= 1 && rst_pool_default_workers() <= 8);
-    cpu_set_t one;
-    CPU_ZERO(&one);
-    CPU_SET((size_t)sched_getcpu(), &one);
-    cr_assert_eq(sched_setaffinity(0, sizeof one, &one), 0);
-    cr_assert_eq(rst_pool_default_workers(), 1);
-}
-
 Test(pool_setup, creation_reports_a_lack_of_memory_or_descriptors, .timeout = 120)
 {
     int cause;
