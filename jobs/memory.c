@@ -6,20 +6,6 @@
 #ifdef RST_MIMALLOC
 #include <mimalloc.h>
 #include <uv.h>
-
-#if MI_MALLOC_VERSION < 212
-#define RETURN_DELAY mi_option_decommit_delay
-#else
-#define RETURN_DELAY mi_option_purge_delay
-#endif
-
-static uv_mutex_t option_mutex;
-static bool has_option_mutex;
-
-static void make_option_mutex(void)
-{
-    has_option_mutex = uv_mutex_init(&option_mutex) == 0;
-}
 #endif
 
 struct rst_memory {
@@ -198,22 +184,47 @@ bool rst_memory_is_collectable(const rst_memory *memory)
 #endif
 }
 
+/* Before this version, a collection only marks the free pages beside a live block to go after a delay,
+ * which an idle thread never acts on. From it on, lifting that delay would stop pages from going at all. */
+#define PURGES_WHEN_FORCED 212
+
+#if defined(RST_MIMALLOC) && MI_MALLOC_VERSION < PURGES_WHEN_FORCED
+static uv_mutex_t delay_mutex;
+static bool has_delay_mutex;
+
+static void make_delay_mutex(void)
+{
+    has_delay_mutex = uv_mutex_init(&delay_mutex) == 0;
+}
+
+/* The option is process-wide, so the workers of all streamers take turns to lift it. The only other way is
+ * mi_thread_done, which would end a host's heaps on this thread and leave our pages to the main thread. */
+static bool collect_without_delay(void)
+{
+    static uv_once_t once = UV_ONCE_INIT;
+    uv_once(&once, make_delay_mutex);
+    /* The library that was loaded may be newer than its header. */
+    if (mi_version() >= PURGES_WHEN_FORCED || !has_delay_mutex)
+        return false;
+    uv_mutex_lock(&delay_mutex);
+    long delay = mi_option_get(mi_option_decommit_delay);
+    mi_option_set(mi_option_decommit_delay, 0);
+    mi_collect(true);
+    mi_option_set(mi_option_decommit_delay, delay);
+    uv_mutex_unlock(&delay_mutex);
+    return true;
+}
+#endif
+
 void rst_memory_collect(const rst_memory *memory)
 {
     if (!rst_memory_is_collectable(memory))
         return;
 #ifdef RST_MIMALLOC
-    /* Beside a live block, a collection only marks free pages to go after a delay, which an idle thread
-     * never acts on. The option is process-wide, so the workers of all streamers take turns to lift it. */
-    static uv_once_t once = UV_ONCE_INIT;
-    uv_once(&once, make_option_mutex);
-    if (!has_option_mutex)
+#if MI_MALLOC_VERSION < PURGES_WHEN_FORCED
+    if (collect_without_delay())
         return;
-    uv_mutex_lock(&option_mutex);
-    long delay = mi_option_get(RETURN_DELAY);
-    mi_option_set(RETURN_DELAY, 0);
+#endif
     mi_collect(true);
-    mi_option_set(RETURN_DELAY, delay);
-    uv_mutex_unlock(&option_mutex);
 #endif
 }

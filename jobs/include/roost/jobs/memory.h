@@ -57,7 +57,7 @@ void rst_free_to_reservation(void *block);
 
 /* Whether collecting does anything, which it does only with mimalloc. */
 bool rst_memory_is_collectable(const rst_memory *memory);
-/* Returns the calling thread's free pages to the system. For workers only: it takes a lock, and can take
+/* Returns the calling thread's free pages to the system. For workers only: it may take a lock, and can take
  * milliseconds. */
 void rst_memory_collect(const rst_memory *memory);
 
