@@ -99,36 +99,30 @@ static void expect_no_job_stranded(void)
     cr_assert_eq(rst_pool_pending(pool), 0, "stranded at instruction %u", instruction);
 }
 
-Test(races, a_call_in_the_middle_of_a_flush_runs_the_job_that_it_was_made_for)
+static void race_beside_a_queued_job(void (*preempted)(void), void (*other_thread)(void))
 {
     open_pool(0, false);
     for (instruction = 1;; instruction++) {
         submit(0, 0);
         rst_pool_flush(pool);
-        preempt_after(instruction, run_one_job);
-        flush_second_job();
-        if (!was_preempted())
-            break;
-        run_one_job();
-        expect_no_job_stranded();
-    }
-    cr_assert_gt(instruction, 20);
-}
-
-Test(races, a_flush_in_the_middle_of_a_call_strands_no_job)
-{
-    open_pool(0, false);
-    for (instruction = 1;; instruction++) {
-        submit(0, 0);
-        rst_pool_flush(pool);
-        preempt_after(instruction, flush_second_job);
-        run_one_job();
+        preempt_after(instruction, other_thread);
+        preempted();
         if (!was_preempted())
             break;
         run_one_job();
         expect_no_job_stranded();
     }
     cr_assert_gt(instruction, 50);
+}
+
+Test(races, a_call_in_the_middle_of_a_flush_runs_the_job_that_it_was_made_for)
+{
+    race_beside_a_queued_job(flush_second_job, run_one_job);
+}
+
+Test(races, a_flush_in_the_middle_of_a_call_strands_no_job)
+{
+    race_beside_a_queued_job(run_one_job, flush_second_job);
 }
 
 Test(races, a_call_in_the_middle_of_a_cancel_strands_no_job)
