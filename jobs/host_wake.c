@@ -1,8 +1,26 @@
 #include "pool_state.h"
 
-int rst_pool_wake_fd(const rst_pool *pool)
+int rst_pool_wake_fd(rst_pool *pool)
 {
-    return pool->wake_fd;
+    if (!pool->has_given_fd && !pool->options.workers)
+        pool->has_timer = rst_os_timed_event_open(&pool->timed_wake, pool->wake_fd);
+    pool->has_given_fd = true;
+    return pool->has_timer ? pool->timed_wake.fd : pool->wake_fd;
+}
+
+void rst_pool_set_alarm(rst_pool *pool, uint64_t delay_ns)
+{
+    if (!delay_ns && !pool->has_alarm)
+        return;
+    pool->has_alarm = delay_ns > 0;
+    if (pool->options.workers) {
+        atomic_store(&pool->alarm_ns, delay_ns ? rst_monotonic_ns() + delay_ns : 0);
+        rst_wake_worker(pool);
+    } else if (pool->has_timer && !pool->options.on_wake) {
+        rst_os_timed_event_set(&pool->timed_wake, delay_ns);
+    } else if (delay_ns) {
+        rst_pool_wake_host(pool);
+    }
 }
 
 void rst_pool_wake_host(rst_pool *pool)

@@ -78,6 +78,8 @@ void rst_pool_destroy(rst_pool *pool)
     if (!pool)
         return;
     rst_pool_stop(pool);
+    if (pool->has_timer)
+        rst_os_timed_event_close(&pool->timed_wake);
     if (pool->wake_fd >= 0)
         rst_os_event_close(pool->wake_fd);
     rst_os_semaphore_destroy(&pool->wakeups);

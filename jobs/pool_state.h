@@ -23,7 +23,9 @@ struct rst_pool {
     uint32_t thread_count;
     bool order_changed;
     bool was_armed;
-    uint64_t uncleared_signals; /* sent, or about to be, and not yet cleared from the descriptor */
+    bool has_given_fd, has_timer, has_alarm;
+    rst_os_timed_event timed_wake; /* what the host of a pool without workers polls */
+    uint64_t uncleared_signals;    /* sent, or about to be, and not yet cleared from the descriptor */
     char main_apart[RST_CACHE_LINE];
 
     /* Flushed jobs, newest first, taken all at once under the mutex. It is not a channel, where a half-done
@@ -43,6 +45,7 @@ struct rst_pool {
     atomic_bool must_refile;
     atomic_bool is_stopping;
     atomic_bool is_armed;
+    atomic_uint_fast64_t alarm_ns; /* when a sleeping worker wakes the host; 0 for never */
     char shared_apart[RST_CACHE_LINE];
 
     /* Only threads that run jobs take the mutex. */

@@ -97,13 +97,27 @@ static void collect_if_changed(const rst_pool *pool, rst_memory_totals *collecte
     *collected_at = now;
 }
 
+/* Wakes the host if its alarm is due, and otherwise shortens the timeout to it. */
+static int watch_alarm(rst_pool *pool, int timeout_ms)
+{
+    uint_fast64_t alarm_ns = atomic_load(&pool->alarm_ns);
+    uint64_t now_ns = alarm_ns ? rst_monotonic_ns() : 0;
+    if (alarm_ns > now_ns) {
+        int left_ms = (int)((alarm_ns - now_ns) / 1000000 + 1);
+        return timeout_ms < 0 || left_ms < timeout_ms ? left_ms : timeout_ms;
+    }
+    if (alarm_ns && atomic_compare_exchange_strong(&pool->alarm_ns, &alarm_ns, 0))
+        rst_pool_wake_host(pool);
+    return timeout_ms;
+}
+
 /* Counts itself asleep before its last look, so a flush either sees a sleeper or is seen. */
 static rst_job *take_or_sleep(rst_pool *pool, rst_memory_totals *collected_at)
 {
     int timeout_ms = rst_memory_is_collectable(pool->memory) ? IDLE_BEFORE_COLLECT_MS : -1;
     atomic_fetch_add(&pool->sleepers, 1);
     rst_job *job = take(pool);
-    bool was_woken = job || rst_os_semaphore_wait(&pool->wakeups, timeout_ms);
+    bool was_woken = job || rst_os_semaphore_wait(&pool->wakeups, watch_alarm(pool, timeout_ms));
     atomic_fetch_sub(&pool->sleepers, 1);
     if (!was_woken)
         collect_if_changed(pool, collected_at);

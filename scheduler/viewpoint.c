@@ -86,6 +86,37 @@ bool rst_viewpoint_find_nearest(const rst_viewpoint *view, const rst_tile_set *c
     return nearest < INFINITY;
 }
 
+rst_tile_coord rst_viewpoint_tile(const rst_viewpoint *view)
+{
+    return (rst_tile_coord){(int32_t)floorf(view->at[0]), (int32_t)floorf(view->at[1])};
+}
+
+static bool is_under_camera(const rst_viewpoint *view, rst_tile_coord tile)
+{
+    rst_tile_coord own = rst_viewpoint_tile(view);
+    return tile.col == own.col && tile.row == own.row;
+}
+
+bool rst_viewpoint_is_nearer(const rst_viewpoint *view, rst_tile_coord tile, rst_tile_coord other)
+{
+    return distance_squared(view, tile) < distance_squared(view, other);
+}
+
+bool rst_viewpoint_find_farthest(const rst_viewpoint *view, const rst_tile_set *tiles, rst_tile_coord *found)
+{
+    bool is_found = false;
+    for (int32_t row = 0; row < RST_GRID_SIDE; row++) {
+        for (uint64_t cols = tiles->rows[row]; cols; cols &= cols - 1) {
+            rst_tile_coord tile = {__builtin_ctzll(cols), row};
+            if (is_under_camera(view, tile) || (is_found && rst_viewpoint_is_nearer(view, tile, *found)))
+                continue;
+            *found = tile;
+            is_found = true;
+        }
+    }
+    return is_found;
+}
+
 /* Looking ahead takes half of the gap between the radii, so that turning round unloads nothing. */
 rst_viewpoint rst_viewpoint_make(const float position[2], const float velocity[2], float load_radius,
                                  float unload_radius)

@@ -23,4 +23,14 @@ void rst_os_event_signal(int fd);
 uint64_t rst_os_event_clear(int fd);
 void rst_os_event_await(int fd, int timeout_ms);
 
+/* An event with a timer beside it, for when no thread can watch the time. `fd` is readable when either is. */
+typedef struct rst_os_timed_event {
+    int fd, timer_fd;
+} rst_os_timed_event;
+
+bool rst_os_timed_event_open(rst_os_timed_event *timed, int event_fd);
+void rst_os_timed_event_close(const rst_os_timed_event *timed);
+/* Forgets an expiry. A delay of 0 stops the timer. */
+void rst_os_timed_event_set(const rst_os_timed_event *timed, uint64_t delay_ns);
+
 #endif

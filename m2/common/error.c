@@ -26,6 +26,7 @@ const char *roost_code_name(roost_code code)
         [ROOST_IO_ERROR] = "I/O error",
         [ROOST_INVALID] = "invalid",
         [ROOST_RENDERER_FAILED] = "renderer failed",
+        [ROOST_NEXT_FRAME] = "next frame",
     };
     return (size_t)code < sizeof names / sizeof *names ? names[code] : "unknown";
 }

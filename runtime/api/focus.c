@@ -7,6 +7,9 @@
 
 _Static_assert(RST_GRID_SIDE == ROOST_MAP_SIDE, "a viewpoint covers a map");
 
+/* Less is noise, such as the records of a few requests. */
+#define NOTICEABLE_ROOM_BYTES 131072U
+
 static void release_tile(rst_focus *focus, rst_tile_coord tile)
 {
     rst_tile_set_remove(&focus->held, tile);
@@ -72,10 +75,15 @@ static void want(rst_focus *focus, rst_tile_coord tile)
     rst_request_announce(request, ROOST_EVENT_TILE_WANTED);
 }
 
-/* Its failure may have passed, or its file was forgotten. */
+/* Its failure may have passed, its file was forgotten, or what it lacks may fit by now. A tile that the host
+ * holds too would stay as it is. */
 static bool deserves_another_try(const rst_request *request)
 {
-    return request->is_answered && request->code != ROOST_OK && !rst_cache_is_current(request->subject);
+    if (!request->is_answered)
+        return false;
+    if (request->code != ROOST_OK)
+        return !rst_cache_is_current(request->subject);
+    return rst_pressure_may_fit_now(request->subject) && request->subject->users == 1;
 }
 
 /* A tile is tried again only as the camera nears it, so that a broken disk is not asked at every move. */
@@ -89,7 +97,7 @@ static bool rank_some(rst_focus *focus)
         rst_request *request = focus->tiles[tile.row][tile.col];
         int32_t priority = rst_viewpoint_priority(&focus->view, tile);
         bool is_nearer = rst_level_of_priority(priority) < request->task.entry.level;
-        if ((is_nearer || focus->has_forgotten) && deserves_another_try(request)) {
+        if ((is_nearer || focus->retries_all) && deserves_another_try(request)) {
             release_tile(focus, tile);
             break;
         }
@@ -98,28 +106,53 @@ static bool rank_some(rst_focus *focus)
     return true;
 }
 
+/* When crowded, only the camera's own tile and those that a farther one can give way to. */
 static bool find_nearest_wanted(const rst_focus *focus, const rst_map *map, rst_tile_coord *found)
 {
+    const rst_viewpoint *view = &focus->view;
     rst_tile_set candidates;
     for (unsigned row = 0; row < ROOST_MAP_SIDE; row++)
         candidates.rows[row] = map->tiles[row] & ~focus->held.rows[row] & ~focus->refused.rows[row];
-    return rst_viewpoint_find_nearest(&focus->view, &candidates, found);
+    if (!rst_viewpoint_find_nearest(view, &candidates, found))
+        return false;
+    rst_tile_coord farthest;
+    if (!focus->crowding || (rst_viewpoint_find_farthest(view, &focus->held, &farthest) &&
+                             rst_viewpoint_is_nearer(view, *found, farthest)))
+        return true;
+    *found = rst_viewpoint_tile(view);
+    return rst_tile_set_has(&candidates, *found);
+}
+
+/* After the map has changed. */
+static bool release_one_unlisted(rst_focus *focus, const rst_map *map)
+{
+    if (!map->listing.building_count && focus->building)
+        return release_any(focus);
+    rst_tile_set unlisted;
+    rst_tile_coord tile;
+    for (unsigned row = 0; row < ROOST_MAP_SIDE; row++)
+        unlisted.rows[row] = focus->held.rows[row] & ~(map->listing.building_count ? 0 : map->tiles[row]);
+    bool is_found = rst_tile_set_find_outside(&unlisted, (rst_area){0}, &tile);
+    if (is_found)
+        release_tile(focus, tile);
+    return is_found;
 }
 
 static void follow(rst_focus *focus, const rst_map *map)
 {
     rst_tile_coord tile = {ROOST_NO_TILE, ROOST_NO_TILE};
-    if (release_one_outside(focus, rst_viewpoint_kept(&focus->view)))
+    if (release_one_outside(focus, rst_viewpoint_kept(&focus->view)) ||
+        (focus->retries_all && release_one_unlisted(focus, map)))
         return;
     bool is_wanted = map->listing.building_count ? !focus->building && !focus->refused.rows[0]
                                                  : find_nearest_wanted(focus, map, &tile);
     if (is_wanted) {
         want(focus, tile);
-    } else if (focus->building && focus->has_forgotten && deserves_another_try(focus->building)) {
-        focus->has_forgotten = false;
+    } else if (focus->building && focus->retries_all && deserves_another_try(focus->building)) {
+        focus->retries_all = false;
         release_any(focus);
     } else if (!rank_some(focus)) {
-        focus->has_forgotten = false;
+        focus->retries_all = false;
         rst_park(&focus->task);
     }
 }
@@ -150,11 +183,41 @@ static void open_map(rst_focus *focus)
     }
 }
 
+/* The old map serves until the new one is read, and stays if that fails. */
+static void reload_map(rst_focus *focus)
+{
+    focus->may_reload = false;
+    rst_use_end(&focus->new_file);
+    if (!rst_cache_is_current(focus->file.resource))
+        rst_asset_acquire(focus->scene->assets, &rst_map_kind, focus->file.resource->path, &focus->new_file,
+                          &focus->task);
+}
+
+static void adopt_new_map(rst_focus *focus)
+{
+    if (focus->new_file.resource->code == ROOST_OK) {
+        rst_use_end(&focus->file);
+        rst_use_begin(&focus->file, focus->new_file.resource, NULL);
+        focus->retries_all = true;
+    }
+    rst_use_end(&focus->new_file);
+}
+
+/* The cache would hide the room that there is, and has next to none itself. */
+static void set_crowding(rst_focus *focus, rst_crowding crowding)
+{
+    focus->crowding = crowding;
+    focus->room_when_full = SIZE_MAX;
+    focus->scene->resources->cache.is_suspended = crowding != RST_UNCROWDED;
+}
+
 static void leave_map(rst_focus *focus)
 {
     if (release_any(focus))
         return;
     rst_use_end(&focus->file);
+    rst_use_end(&focus->new_file);
+    set_crowding(focus, RST_UNCROWDED);
     memcpy(focus->map, focus->wanted_map, sizeof focus->map);
     focus->refused = (rst_tile_set){0};
 }
@@ -171,6 +234,10 @@ static void step(rst_task *task)
         leave_map(focus);
     } else if (focus->map[0] && !file) {
         open_map(focus);
+    } else if (is_read && file->code == ROOST_OK && focus->may_reload) {
+        reload_map(focus);
+    } else if (focus->new_file.resource && focus->new_file.resource->state == RST_SETTLED) {
+        adopt_new_map(focus);
     } else if (is_read && file->code == ROOST_OK) {
         follow(focus, file->payload);
     } else if (is_read && !focus->has_reported_failure) {
@@ -210,8 +277,55 @@ void rst_focus_review(rst_focus *focus)
 
 void rst_focus_retry(rst_focus *focus)
 {
-    focus->has_forgotten = true;
+    focus->retries_all = focus->may_reload = true;
     schedule_step(focus);
+}
+
+/* The camera's own tile never gives way, and all others give way to it. */
+static bool give_way(void *user, uint8_t level)
+{
+    rst_focus *focus = user;
+    rst_tile_coord farthest;
+    if (!rst_viewpoint_find_farthest(&focus->view, &focus->held, &farthest))
+        return false;
+    rst_tile_coord own = rst_viewpoint_tile(&focus->view);
+    uint8_t farthest_level = focus->tiles[farthest.row][farthest.col]->task.entry.level;
+    bool is_for_own =
+        rst_tile_set_has(&focus->held, own) && level <= focus->tiles[own.row][own.col]->task.entry.level;
+    if (level > farthest_level && !is_for_own)
+        return false;
+    set_crowding(focus, level < farthest_level ? RST_DISPLACED : RST_FULL);
+    release_tile(focus, farthest);
+    return true;
+}
+
+void rst_focus_init(rst_focus *focus, rst_scene *scene, rst_requests *requests)
+{
+    focus->scene = scene;
+    focus->requests = requests;
+    scene->resources->pressure.make_room = give_way;
+    scene->resources->pressure.user = focus;
+}
+
+void rst_focus_use_room(rst_focus *focus)
+{
+    focus->scene->resources->pressure.room_epoch++;
+    set_crowding(focus, RST_UNCROWDED);
+    focus->retries_all = true;
+    schedule_step(focus);
+}
+
+void rst_focus_look_for_room(rst_focus *focus)
+{
+    size_t room = rst_pressure_room(focus->scene->resources);
+    if (focus->crowding == RST_DISPLACED) {
+        set_crowding(focus, RST_UNCROWDED);
+        schedule_step(focus);
+    } else if (focus->room_when_full == SIZE_MAX) {
+        focus->room_when_full = room;
+    } else if (room > focus->room_when_full + NOTICEABLE_ROOM_BYTES) {
+        rst_focus_use_room(focus);
+    }
 }
 
 /* Tiles east along axis 0, and south along axis 1. */
@@ -248,5 +362,6 @@ void rst_focus_close(rst_focus *focus)
     while (release_any(focus)) {
     }
     rst_use_end(&focus->file);
+    rst_use_end(&focus->new_file);
     rst_park(&focus->task);
 }

@@ -33,10 +33,18 @@ static rst_limits limits_of(const roost_settings *settings, double budget_ms)
     };
 }
 
+static bool is_at_rest(const roost_streamer *s)
+{
+    return !rst_is_busy(&s->tasks) && !rst_pressure_has_waiters(&s->resources.pressure) &&
+           !s->resources.retries.count;
+}
+
 static unsigned gather_work(roost_streamer *s)
 {
     rst_collect_results(&s->tasks);
     rst_pressure_review(&s->resources);
+    if (s->focus.crowding && is_at_rest(s))
+        rst_focus_look_for_room(&s->focus);
     return rst_ready_lanes(&s->tasks);
 }
 
@@ -63,11 +71,16 @@ static void flush_jobs(roost_streamer *s)
 
 static void arm_host_wake(roost_streamer *s)
 {
-    if (!s->tasks.wakes_host)
+    rst_tasks *tasks = &s->tasks;
+    if (!tasks->wakes_host)
         return;
-    rst_pool_arm_host_wake(s->tasks.pool);
-    if (rst_ready_lanes(&s->tasks) || rst_pool_needs_flush(s->tasks.pool) || s->assets.provider.polled_count)
-        rst_pool_wake_host(s->tasks.pool);
+    rst_pool_arm_host_wake(tasks->pool);
+    if (rst_ready_lanes(tasks) || rst_has_postponed(tasks) || rst_pool_needs_flush(tasks->pool) ||
+        s->assets.provider.polled_count)
+        rst_pool_wake_host(tasks->pool);
+    else
+        rst_pool_set_alarm(tasks->pool,
+                           s->resources.retries.count ? rst_retries_ns_to_next(&s->resources) + 1 : 0);
 }
 
 static void work(roost_streamer *s, const rst_limits *limits)
@@ -93,9 +106,8 @@ static const roost_frame_report *run_frame(roost_streamer *s, const rst_limits *
 {
     if (s->tasks.is_in_frame)
         return &s->tasks.report;
-    s->tasks.is_in_frame = true;
-    s->tasks.has_yielded = false;
-    s->tasks.report = (roost_frame_report){0};
+    rst_tasks_begin_frame(&s->tasks);
+    rst_retries_review(&s->resources);
     rst_anim_watch_review(&s->assets);
     rst_provider_review(&s->assets);
     rst_cache_review(&s->resources);
@@ -103,8 +115,7 @@ static const roost_frame_report *run_frame(roost_streamer *s, const rst_limits *
         work(s, limits);
     else
         arm_host_wake(s);
-    s->tasks.report.is_settled =
-        !s->requests.pending && !rst_is_busy(&s->tasks) && !rst_pressure_has_waiters(&s->resources.pressure);
+    s->tasks.report.is_settled = !s->requests.pending && is_at_rest(s);
     s->tasks.is_in_frame = false;
     return &s->tasks.report;
 }
@@ -119,6 +130,23 @@ const roost_frame_report *roost_frame_within(roost_streamer *streamer, double bu
 {
     rst_limits limits = limits_of(&streamer->base.settings, budget_ms > 0 ? budget_ms : 0);
     return run_frame(streamer, &limits);
+}
+
+/* False when nothing will come by itself. */
+static bool await_work(roost_streamer *s, double timeout_ms)
+{
+    bool has_retries = s->resources.retries.count > 0;
+    if (!has_retries && !rst_pool_pending(s->tasks.pool))
+        return rst_has_postponed(&s->tasks);
+    /* The host's clock may stand still until this call returns, so it cannot be waited for. */
+    if (has_retries && s->base.host.clock_ns) {
+        rst_retries_hurry(&s->resources);
+        return true;
+    }
+    if (has_retries)
+        timeout_ms = fmin(timeout_ms, (double)rst_retries_ns_to_next(&s->resources) / 1e6);
+    rst_pool_await(s->tasks.pool, (int)ceil(timeout_ms));
+    return true;
 }
 
 roost_code roost_finish(roost_streamer *streamer, double timeout_ms)
@@ -136,11 +164,10 @@ roost_code roost_finish(roost_streamer *streamer, double timeout_ms)
         bool has_run_jobs = !streamer->tasks.worker_count && rst_pool_run(streamer->tasks.pool, FINISH_JOBS);
         if (streamer->tasks.has_yielded)
             return ROOST_NOT_NOW;
-        if (has_run_jobs || rst_ready_lanes(&streamer->tasks) || rst_pool_needs_flush(streamer->tasks.pool))
-            continue;
-        if (!rst_pool_pending(streamer->tasks.pool))
+        if (!has_run_jobs && !rst_ready_lanes(&streamer->tasks) &&
+            !rst_pool_needs_flush(streamer->tasks.pool) &&
+            !await_work(streamer, fmin(left_ms, LONGEST_WAIT_MS)))
             return ROOST_NOT_NOW;
-        rst_pool_await(streamer->tasks.pool, (int)ceil(fmin(left_ms, LONGEST_WAIT_MS)));
     }
     return ROOST_OK;
 }
@@ -160,12 +187,18 @@ uint32_t roost_run_jobs(roost_streamer *streamer, uint32_t limit)
     return rst_pool_run(streamer->tasks.pool, limit);
 }
 
+void rst_start_waking_host(roost_streamer *streamer)
+{
+    if (streamer->tasks.wakes_host)
+        return;
+    streamer->tasks.wakes_host = true;
+    rst_pressure_review(&streamer->resources);
+    arm_host_wake(streamer);
+}
+
 int roost_wake_fd(roost_streamer *streamer)
 {
-    if (!streamer->tasks.wakes_host) {
-        streamer->tasks.wakes_host = true;
-        rst_pressure_review(&streamer->resources);
-        arm_host_wake(streamer);
-    }
-    return rst_pool_wake_fd(streamer->tasks.pool);
+    int fd = rst_pool_wake_fd(streamer->tasks.pool);
+    rst_start_waking_host(streamer);
+    return fd;
 }

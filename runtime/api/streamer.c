@@ -89,10 +89,9 @@ static roost_code init_layers(roost_streamer *s, const description *d, roost_err
     rst_scene_init(&s->scene, &s->assets);
     s->requests.resources = &s->resources;
     rst_list_init(&s->requests.all);
-    s->focus.scene = &s->scene;
-    s->focus.requests = &s->requests;
+    rst_focus_init(&s->focus, &s->scene, &s->requests);
     if (desc->on_wake)
-        roost_wake_fd(s);
+        rst_start_waking_host(s);
     return ROOST_OK;
 }
 
@@ -144,6 +143,7 @@ uint64_t roost_destroy(roost_streamer *streamer)
     rst_focus_close(&streamer->focus);
     rst_requests_close(&streamer->requests);
     rst_provider_review(&streamer->assets);
+    rst_retries_review(&streamer->resources);
     roost_trim(streamer);
     /* The first pass cancels the jobs that are running, so the wait for them is short. */
     rst_drain(streamer);
@@ -162,8 +162,11 @@ roost_code roost_configure(roost_streamer *streamer, const roost_settings *setti
         code = rst_settings_check_change(&streamer->base.settings, &changed, error);
     if (code)
         return code;
+    bool has_more_room = changed.memory_mb > streamer->base.settings.memory_mb;
     streamer->base.settings = changed;
     rst_memory_set_cap(streamer->base.memory, (size_t)changed.memory_mb << 20);
+    if (has_more_room)
+        rst_focus_use_room(&streamer->focus);
     rst_focus_review(&streamer->focus);
     rst_cache_review(&streamer->resources);
     rst_pressure_review(&streamer->resources);

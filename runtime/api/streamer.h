@@ -16,6 +16,7 @@ struct roost_streamer {
     roost_stats stats;
 };
 
+void rst_start_waking_host(roost_streamer *streamer);
 /* For roost_destroy: takes every step that is ready, without a budget. */
 void rst_drain(roost_streamer *streamer);
 

@@ -12,9 +12,26 @@ static rst_model_resource *model_of(const rst_resource *job)
     return (rst_model_resource *)((const anim_job *)job)->model.resource;
 }
 
+typedef struct anim_fetch {
+    rst_work *work;
+    bool has_failed;
+} anim_fetch;
+
+/* A failed read would only warn. Stopping instead leaves the sequence wanted, for the job's next try. */
+static roost_code fetch_or_stop(void *user, const char *path, rst_bytes *file)
+{
+    anim_fetch *fetch = user;
+    roost_code code = fetch->work->companions.fetch(fetch->work, path, file);
+    fetch->has_failed = code == ROOST_IO_ERROR && rst_retry_is_left(fetch->work->resource);
+    return fetch->has_failed ? ROOST_CANCELLED : code;
+}
+
 static roost_code load(rst_work *work, rst_resource *resource)
 {
-    return rst_model_load_anim_files(&work->context, model_of(resource)->asset.model, &work->companions);
+    anim_fetch fetch = {.work = work};
+    roost_code code = rst_model_load_anim_files(&work->context, model_of(resource)->asset.model,
+                                                &(rst_fetcher){&fetch, fetch_or_stop});
+    return fetch.has_failed ? ROOST_IO_ERROR : code;
 }
 
 static void adopt(rst_resource *resource)

@@ -145,6 +145,8 @@ static void finish(rst_task *task)
     self->finish_code = self->desc.finish(self->desc.user, self->result);
     if (self->finish_code == ROOST_OK)
         rst_resource_settle(&self->resource, ROOST_OK);
+    else if (self->finish_code == ROOST_NEXT_FRAME && !rst_resource_is_dying(&self->resource))
+        rst_postpone(self->resource.resources->tasks, task);
     else
         rst_resource_continue(&self->resource, self->finish_code == ROOST_NOT_NOW ? again : &fail_step);
 }
@@ -169,6 +171,7 @@ bool rst_host_job_start(rst_resources *resources, const roost_job_desc *desc, rs
 {
     static const rst_resource_kind kind = {.name = "job",
                                            .size = sizeof(host_job),
+                                           .runs_once = true,
                                            .load = load,
                                            .adopt = adopt,
                                            .fill_event = fill_event,

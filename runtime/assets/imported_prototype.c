@@ -55,7 +55,7 @@ static void ask(rst_task *task)
     if (!is_first || !is_closing)
         code = (is_first ? callbacks->request : callbacks->poll)(callbacks->user, self->resource.path,
                                                                  &self->prototype.imported);
-    if (code == ROOST_NOT_NOW && callbacks->poll && !is_closing)
+    if (rst_host_answer(code) == ROOST_NOT_NOW && callbacks->poll && !is_closing)
         return;
     rst_link_remove(&self->pending);
     provider->polled_count -= !callbacks->notifies;

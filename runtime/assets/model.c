@@ -53,8 +53,10 @@ static void publish(rst_task *task)
     rst_model_resource *self = model_of(task);
     rst_resource *resource = &self->resource;
     roost_object *textures = (roost_object *)(resource->dependencies + resource->dependency_count);
-    for (uint32_t i = 0; i < resource->dependency_count; i++)
+    for (uint32_t i = 0; i < resource->dependency_count; i++) {
         textures[i] = rst_texture_object(resource->dependencies[i].resource);
+        resource->shortage = rst_shortage_with(resource->shortage, resource->dependencies[i].resource);
+    }
     self->asset.textures = textures;
     self->asset.mesh = self->upload.object;
     if (rst_model_has_anim_files(self->asset.model))

@@ -24,6 +24,12 @@ static inline uint64_t rst_now_ns(const rst_base *base)
     return base->host.clock_ns ? base->host.clock_ns(base->host.user) : rst_monotonic_ns();
 }
 
+/* A renderer or a provider is asked again in a later frame after either of the two codes. */
+static inline roost_code rst_host_answer(roost_code code)
+{
+    return code == ROOST_NEXT_FRAME ? ROOST_NOT_NOW : code;
+}
+
 /* Main thread. NULL when refused. */
 void *rst_main_alloc(rst_base *base, size_t size);
 void *rst_main_alloc_zeroed(rst_base *base, size_t size);

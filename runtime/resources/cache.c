@@ -51,21 +51,29 @@ static bool can_be_forgotten(const rst_resource *resource)
            (resource->state == RST_SETTLED && (resource->kind->is_cached || resource->code != ROOST_OK));
 }
 
+static bool are_dependencies_current(const rst_resource *resource)
+{
+    for (uint32_t i = 0; i < resource->dependency_count; i++) {
+        const rst_resource *dependency = resource->dependencies[i].resource;
+        if (dependency && !rst_cache_is_current(dependency))
+            return false;
+    }
+    return true;
+}
+
+/* A failure that came from a dependency stands only as long as that does. */
 bool rst_cache_is_current(const rst_resource *resource)
 {
-    return is_indexed(resource) &&
-           (resource->epoch == resource->resources->cache.epoch || !can_be_forgotten(resource));
+    if (!is_indexed(resource) || !can_be_forgotten(resource))
+        return is_indexed(resource);
+    return resource->epoch == resource->resources->cache.epoch && !rst_pressure_may_fit_now(resource) &&
+           (resource->code == ROOST_OK || are_dependencies_current(resource));
 }
 
 /* An unused model is loaded anew if one of its textures was forgotten, or met a passing failure. */
 static bool is_fresh(const rst_resource *resource)
 {
-    for (uint32_t i = 0; !resource->users && i < resource->dependency_count; i++) {
-        const rst_resource *dependency = resource->dependencies[i].resource;
-        if (dependency && !rst_cache_is_current(dependency))
-            return false;
-    }
-    return rst_cache_is_current(resource);
+    return rst_cache_is_current(resource) && (resource->users || are_dependencies_current(resource));
 }
 
 static rst_resource *fresh_or_dropped(rst_resource *resource)
@@ -222,7 +230,7 @@ static rst_link *list_over_limit(rst_resources *resources)
         return NULL;
     bool is_over =
         cache->bytes > (size_t)resources->base->settings.cache_mb << 20 || rst_pressure_is_high(resources);
-    return is_over || cache->is_trimming ? &cache->unused : NULL;
+    return is_over || cache->is_trimming || cache->is_suspended ? &cache->unused : NULL;
 }
 
 static void evict(rst_task *task)

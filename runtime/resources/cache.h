@@ -12,6 +12,7 @@ typedef struct rst_cache {
     uint32_t epoch; /* counts the times that everything was forgotten */
     size_t bytes;   /* of unused resources, and of those that only unused ones hold */
     bool is_trimming;
+    bool is_suspended; /* it keeps nothing but failures */
     rst_task eviction;
 } rst_cache;
 

@@ -32,6 +32,10 @@ void rst_explain_resource(const rst_resource *resource, roost_status *status)
         if (rst_explain_task(resource->resources, &resource->async.task, status))
             return;
         status->path = resource->path;
+        if (rst_link_is_listed(&resource->retry)) {
+            status->waits_for = ROOST_WAIT_FILE;
+            return;
+        }
         if (resource->is_in_flight) {
             bool has_started = atomic_load(&resource->async.job.state) == RST_JOB_STARTED;
             status->waits_for = has_started ? ROOST_WAIT_FILE : ROOST_WAIT_WORKER;

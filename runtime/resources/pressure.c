@@ -7,6 +7,7 @@ typedef enum remedy {
     WAIT,
     GRANT,
     EVICT,
+    DISPLACE,
     REFUSE
 } remedy;
 
@@ -35,6 +36,18 @@ static size_t lasting_bytes(const rst_resources *resources, size_t used)
     return used > garbage ? used - garbage : 0;
 }
 
+bool rst_pressure_may_fit_now(const rst_resource *resource)
+{
+    return resource->shortage && resource->shortage != resource->resources->pressure.room_epoch;
+}
+
+size_t rst_pressure_room(const rst_resources *resources)
+{
+    size_t limit = rst_memory_limit(resources->base->memory, RST_FOR_JOB);
+    size_t used = rst_memory_measure(resources->base->memory).used;
+    return limit > used ? limit - used : 0;
+}
+
 bool rst_pressure_is_high(const rst_resources *resources)
 {
     const rst_memory *memory = resources->base->memory;
@@ -59,7 +72,7 @@ static remedy choose_remedy(const rst_resources *resources)
         return GRANT;
     if (lasting_bytes(resources, used) > limit - need && !rst_cache_is_empty(&resources->cache))
         return EVICT;
-    return rst_is_busy(resources->tasks) ? WAIT : REFUSE;
+    return rst_is_busy(resources->tasks) ? WAIT : DISPLACE;
 }
 
 static void relieve(rst_task *relief)
@@ -72,11 +85,13 @@ static void relieve(rst_task *relief)
     if (chosen == WAIT || chosen == EVICT)
         return;
     rst_task *task = first_waiter(&resources->pressure);
+    if (chosen == DISPLACE && resources->pressure.make_room(resources->pressure.user, task->entry.level))
+        return;
     size_t need = task->need;
     if (resources->pressure.tasks.count) {
-        task->is_refused = chosen == REFUSE;
+        task->is_refused = chosen != GRANT;
         rst_schedule(resources->tasks, task, task->step);
-    } else if (chosen == REFUSE) {
+    } else if (chosen != GRANT) {
         roost_error error;
         rst_describe_need(resources->base, task->path, need, &error);
         rst_resource_fail(rst_resource_of(task), &error);

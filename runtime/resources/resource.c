@@ -12,6 +12,9 @@ void rst_resources_init(rst_resources *resources, rst_tasks *tasks, rst_files *f
     rst_list_init(&resources->cache.failures);
     rst_queue_init(&resources->pressure.tasks);
     rst_queue_init(&resources->pressure.jobs);
+    resources->pressure.room_epoch = 1;
+    for (unsigned i = 0; i < RST_RETRIES; i++)
+        rst_list_init(&resources->retries.waiting[i]);
     resources->cache.eviction.entry.level = resources->pressure.relief.entry.level = RST_LEVEL_EVICT;
 }
 
@@ -70,6 +73,8 @@ void rst_resource_settle(rst_resource *resource, roost_code code)
         return;
     resource->state = RST_SETTLED;
     resource->code = code;
+    if (code == ROOST_NO_MEMORY)
+        resource->shortage = resource->resources->pressure.room_epoch;
     rst_park(&resource->async.task);
     if (!is_verdict_on_file(code))
         rst_cache_remove(resource);
@@ -171,6 +176,7 @@ void rst_resource_kill(rst_resource *resource)
     rst_queue_set_level(&task->entry, level_of_end(resource));
     resource->state = RST_DYING;
     rst_park(&resource->notifier);
+    rst_retry_cancel(resource);
     rst_cache_remove(resource);
     rst_cache_recount(resource);
     rst_resource_retire_progress(resource);

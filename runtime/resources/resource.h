@@ -38,6 +38,7 @@ typedef struct rst_resource_kind {
     bool is_file;           /* its job reads the file at its path */
     bool is_cached;         /* it stays after its last user, until it is evicted */
     bool is_unloaded_first; /* its end cancels or frees many others */
+    bool runs_once;         /* its job is not tried again after a failure that may pass */
     /* Begins the load; without it, the job is submitted. */
     void (*start)(rst_resource *resource);
     /* The job, on a worker. After a failure it holds nothing. */
@@ -89,6 +90,11 @@ struct rst_resource {
     size_t cached_bytes;
     uint32_t epoch;
     uint32_t forgets_at_launch;
+    uint32_t shortage; /* the room epoch in which it, or a part of it, was refused memory; or 0 */
+
+    rst_link retry; /* see retry.h */
+    uint64_t retry_at_ns;
+    uint32_t retry_count;
 
     bool is_in_flight;
     bool borrows;            /* its job reads the host's memory */
@@ -121,6 +127,12 @@ static inline uint8_t rst_resource_level(const rst_resource *resource)
 static inline bool rst_resource_is_dying(const rst_resource *resource)
 {
     return resource->state >= RST_DYING;
+}
+
+/* A whole lacks what its part lacks. Takes NULL for the part. */
+static inline uint32_t rst_shortage_with(uint32_t shortage, const rst_resource *part)
+{
+    return part && part->shortage && (!shortage || part->shortage < shortage) ? part->shortage : shortage;
 }
 
 /* Zeroed, loading, without users and not in the cache; NULL when memory is refused. */

@@ -163,7 +163,8 @@ static void arrive(rst_task *task)
     } else if (resource->need) {
         rst_pressure_hold_job(resource, resource->need);
     } else if (resource->job_code != ROOST_OK) {
-        report_failure(resource);
+        if (!rst_retry_later(resource))
+            report_failure(resource);
     } else if (resource->kind->adopt) {
         resource->kind->adopt(resource);
     } else {
@@ -177,6 +178,7 @@ void rst_work_launch(rst_resource *resource, size_t credit)
     resource->is_in_flight = true;
     resource->credit = credit;
     resource->need = 0;
+    resource->has_unrecorded_file = false;
     resource->job_code = ROOST_CANCELLED;
     resource->async.job.run = run;
     resource->forgets_at_launch = resource->resources->index.forget_count;

@@ -28,17 +28,17 @@ static bool reserve_scratch(rst_scene *scene, uint32_t count)
     return true;
 }
 
-rst_batch *rst_batch_alloc(rst_build_job *job, uint32_t capacity)
+rst_batch *rst_batch_alloc(rst_build_job *job, const rst_batch_plan *plan, uint32_t capacity)
 {
     if (job->claims && !reserve_scratch(job->scene, capacity))
         return NULL;
     size_t members_end = (sizeof(rst_batch) + capacity * sizeof(uint32_t) + 7) / 8 * 8;
-    size_t instances_size = job->plan.kind->has_instances ? capacity * sizeof(rst_instance) : 0;
+    size_t instances_size = plan->kind->has_instances ? capacity * sizeof(rst_instance) : 0;
     rst_batch *batch = rst_main_alloc(job->scene->base, members_end + instances_size);
     if (batch)
         *batch =
             (rst_batch){.job = job,
-                        .plan = job->plan,
+                        .plan = *plan,
                         .instances = instances_size ? (rst_instance *)((char *)batch + members_end) : NULL};
     return batch;
 }
@@ -101,7 +101,7 @@ roost_code rst_batch_create_with(rst_batch *batch, const roost_batch_info *info,
     roost_code code =
         callback ? callback(batch->job->scene->base->renderer.user, info, &batch->object) : ROOST_OK;
     batch->is_created = callback && code == ROOST_OK;
-    return code;
+    return rst_host_answer(code);
 }
 
 roost_code rst_batch_create(rst_batch *batch)
@@ -150,4 +150,25 @@ void rst_batch_destroy(rst_batch *batch)
     if (batch->is_created)
         batch->plan.kind->destroy(&batch->job->scene->base->renderer, batch);
     batch->is_created = batch->is_counted = false;
+}
+
+bool rst_batch_can_shrink(const rst_batch *batch)
+{
+    return !batch->is_created || (batch->instances && batch->job->scene->base->renderer.destroy_instance);
+}
+
+void rst_batch_shrink(rst_batch *batch, uint32_t count)
+{
+    const roost_renderer *renderer = &batch->job->scene->base->renderer;
+    uint32_t end = batch->count;
+    if (batch->is_counted)
+        count_in_scene(batch, UINT64_MAX);
+    for (uint32_t i = count; i < end && batch->failed_count; i++)
+        batch->failed_count -= !batch->is_created || !batch->instances[i].is_made;
+    batch->count = count;
+    if (batch->is_counted)
+        count_in_scene(batch, 1);
+    for (uint32_t i = count; i < end && batch->is_created; i++)
+        if (batch->instances[i].is_made)
+            renderer->destroy_instance(renderer->user, batch->instances[i].object);
 }

@@ -48,8 +48,8 @@ struct rst_batch {
     uint32_t members[];  /* indices within the job, in the order of its transforms */
 };
 
-/* An empty batch by the job's plan, with all the memory that creating it takes; NULL when that is refused. */
-rst_batch *rst_batch_alloc(rst_build_job *job, uint32_t capacity);
+/* An empty batch, with all the memory that creating it takes; NULL when that is refused. */
+rst_batch *rst_batch_alloc(rst_build_job *job, const rst_batch_plan *plan, uint32_t capacity);
 
 /* Has the renderer create it. With ROOST_NOT_NOW nothing is made, unless the batch is the tile's own and its
  * `count` has shrunk to the instances that were. Failures are logged, and give ROOST_OK. */
@@ -58,6 +58,11 @@ roost_code rst_batch_create(rst_batch *batch);
 void rst_batch_commit(rst_batch *batch);
 /* Undoes both, apart from the job's list, and keeps the record. */
 void rst_batch_destroy(rst_batch *batch);
+
+/* Whether members can go while the rest of the batch stays. */
+bool rst_batch_can_shrink(const rst_batch *batch);
+/* Destroys the members from `count` on, which is at least 1. */
+void rst_batch_shrink(rst_batch *batch, uint32_t count);
 
 /* The `create` of a kind that is one callback, which may be NULL. */
 roost_code rst_batch_create_with(rst_batch *batch, const roost_batch_info *info,

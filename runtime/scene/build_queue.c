@@ -38,6 +38,7 @@ void rst_build_queue_advance(rst_build_job *job, uint32_t count)
         return;
     rst_park(&job->task);
     rst_link_remove(&job->unfinished);
+    tile->resource.shortage = rst_shortage_with(tile->resource.shortage, job->asset.resource);
     if (job->has_losses)
         tile->absent_models[tile->report.absent_model_count++] = job->group->path;
     rst_build_queue_review(tile);
@@ -61,6 +62,7 @@ void rst_build_job_count(rst_build_job *job, rst_outcome outcome, uint32_t count
 
 void rst_build_job_lose(rst_build_job *job, uint32_t count)
 {
+    job->tile->resource.shortage = job->scene->resources->pressure.room_epoch;
     if (!job->kind->places_models)
         return;
     job->lost_count += count;

@@ -27,6 +27,7 @@ typedef struct rst_tile {
     rst_claim *claims;    /* one for each placement; NULL in a tile that shares none */
     uint64_t *claim_keys; /* likewise: each one's in the shared table, or 0 for one that is never shared */
     const char **absent_models;
+    uint32_t doodad_shortage; /* for the resource's `shortage` */
 
     uint32_t job_count;  /* queued so far; while unloading, still to go */
     rst_link unfinished; /* build jobs, oldest first */

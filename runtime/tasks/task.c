@@ -15,6 +15,8 @@ roost_code rst_tasks_init(rst_tasks *tasks, rst_base *base, roost_error *error)
     tasks->base = base;
     for (unsigned lane = 0; lane < ROOST_LANE_COUNT; lane++)
         rst_queue_init(&tasks->lanes[lane]);
+    rst_queue_init(&tasks->postponed[0]);
+    rst_queue_init(&tasks->postponed[1]);
     tasks->worker_count =
         settings->workers == ROOST_AUTO ? rst_pool_default_workers() : (uint32_t)settings->workers;
     rst_pool_options options = {.workers = tasks->worker_count,
@@ -69,8 +71,28 @@ void rst_async_start(rst_tasks *tasks, rst_async_task *async, const rst_step *ar
     rst_announce_work(tasks);
 }
 
+void rst_postpone(rst_tasks *tasks, rst_task *task)
+{
+    tasks->has_yielded = true;
+    rst_queue_push(&tasks->postponed[tasks->filling], &task->entry);
+}
+
+void rst_tasks_begin_frame(rst_tasks *tasks)
+{
+    tasks->is_in_frame = true;
+    tasks->has_yielded = false;
+    tasks->report = (roost_frame_report){0};
+    if (!tasks->postponed[!tasks->filling].count)
+        tasks->filling = !tasks->filling;
+}
+
 void rst_collect_results(rst_tasks *tasks)
 {
+    const rst_queue *due = &tasks->postponed[!tasks->filling];
+    for (unsigned i = 0; i < COLLECT_AT_ONCE && due->count; i++) {
+        rst_task *task = RST_OWNER(rst_queue_first(due), rst_task, entry);
+        rst_schedule(tasks, task, task->step);
+    }
     for (unsigned i = 0; i < COLLECT_AT_ONCE && rst_pool_pending(tasks->pool); i++) {
         rst_job *job = rst_pool_take_result(tasks->pool);
         if (!job)

@@ -76,6 +76,8 @@ typedef struct rst_tasks {
     const rst_cost_kind *cost_kinds[RST_COST_SLOTS];
     rst_cost costs[RST_COST_SLOTS];
     rst_queue lanes[ROOST_LANE_COUNT];
+    rst_queue postponed[2]; /* one fills, while the other, from earlier frames, goes back into the lanes */
+    unsigned filling;
 } rst_tasks;
 
 /* Starts the workers. */
@@ -95,7 +97,7 @@ static inline void rst_park(rst_task *task)
 
 /* Hands the job to the pool at the task's level. `arrival` runs when it is back, cancelled or not. */
 void rst_async_start(rst_tasks *tasks, rst_async_task *async, const rst_step *arrival);
-/* Queues the tasks of a few jobs that are back. */
+/* Queues a few tasks whose jobs are back, and a few that were postponed to this frame. */
 void rst_collect_results(rst_tasks *tasks);
 
 /* What has been learned about a kind of step. */
@@ -108,6 +110,16 @@ bool rst_admit_bookkeeping(rst_tasks *tasks);
 /* After ROOST_NOT_NOW: the task goes to the back of its level. In its lane, that level and the more urgent
  * ones pause until the next frame. Less urgent work goes on, since only this one thing may be refused. */
 void rst_yield_to_renderer(rst_tasks *tasks, rst_task *task);
+
+/* Has the task take its step again in a later frame, and holds up no other. */
+void rst_postpone(rst_tasks *tasks, rst_task *task);
+/* As a frame begins. */
+void rst_tasks_begin_frame(rst_tasks *tasks);
+
+static inline bool rst_has_postponed(const rst_tasks *tasks)
+{
+    return tasks->postponed[0].count || tasks->postponed[1].count;
+}
 
 /* Between frames: tells a host that sleeps that the next frame has work. */
 void rst_announce_work(rst_tasks *tasks);
@@ -124,7 +136,7 @@ static inline unsigned rst_ready_lanes(const rst_tasks *tasks)
 /* Whether any job or step is still to come by itself. */
 static inline bool rst_is_busy(const rst_tasks *tasks)
 {
-    return rst_pool_pending(tasks->pool) || rst_ready_lanes(tasks);
+    return rst_pool_pending(tasks->pool) || rst_ready_lanes(tasks) || rst_has_postponed(tasks);
 }
 
 #endif

@@ -64,16 +64,31 @@ void check_scene(simulation *sim)
     CHECK(sim, stats->pending_requests == pending);
 }
 
-static void check_focus(simulation *sim, uint32_t tile)
+/* In tiles, from the camera to the tile's edge; negative inside it. */
+static float distance_to(const simulation *sim, uint32_t tile)
 {
     uint32_t col = WORLD_FIRST + tile % WORLD_SIDE;
     uint32_t row = WORLD_FIRST + tile / WORLD_SIDE;
-    float distance =
-        fmaxf(fabsf((float)col + 0.5F - sim->focus[0]), fabsf((float)row + 0.5F - sim->focus[1])) - 0.5F;
+    return fmaxf(fabsf((float)col + 0.5F - sim->focus[0]), fabsf((float)row + 0.5F - sim->focus[1])) - 0.5F;
+}
+
+static void check_focus(simulation *sim, uint32_t tile)
+{
+    float distance = distance_to(sim, tile);
+    bool may_have_given_way = sim->settings.memory_mb < 64 && distance > 0;
     if (sim->focus_state[tile])
         CHECK(sim, sim->has_focus && distance < sim->settings.unload_radius);
     else
-        CHECK(sim, !sim->has_focus || distance > sim->settings.load_radius || sim->is_spoiled);
+        CHECK(sim, !sim->has_focus || distance > sim->settings.load_radius || sim->is_spoiled ||
+                       may_have_given_way);
+}
+
+/* Once the faults have stopped and the cap is raised, whatever had failed or given way is back. */
+void check_focus_is_whole(simulation *sim)
+{
+    for (uint32_t tile = 0; sim->has_focus && tile < WORLD_TILES; tile++)
+        if (distance_to(sim, tile) <= sim->settings.load_radius && world_tile_is_sound(tile))
+            CHECK(sim, sim->focus_state[tile] == ROOST_EVENT_TILE_COMPLETE);
 }
 
 void check_settled_scene(simulation *sim)

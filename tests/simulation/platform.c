@@ -17,12 +17,18 @@ static void interrupt(simulation *sim)
     sim->depth--;
 }
 
+static bool read_fails(simulation *sim)
+{
+    return happens(sim, sim->faults.read_error) &&
+           atomic_fetch_sub_explicit(&sim->faults.read_errors_left, 1, memory_order_relaxed) > 0;
+}
+
 static roost_code open_file(void *user, const char *path, void **file, uint64_t *size, roost_error *error)
 {
     (void)error;
     simulation *sim = user;
     const gen_bytes *bytes = world_find(sim->world, path);
-    if (happens(sim, sim->faults.read_error))
+    if (read_fails(sim))
         return ROOST_IO_ERROR;
     if (!bytes)
         return ROOST_NOT_FOUND;
@@ -41,7 +47,7 @@ static roost_code read_file(void *user, void *file, uint64_t offset, void *buffe
     CHECK(sim, offset + size <= bytes->size);
     if (!sim->workers)
         interrupt(sim);
-    if (happens(sim, sim->faults.read_error))
+    if (read_fails(sim))
         return ROOST_IO_ERROR;
     memcpy(buffer, bytes->data + offset, size);
     return ROOST_OK;

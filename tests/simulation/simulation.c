@@ -51,6 +51,8 @@ static void on_log(void *user, const roost_message *message)
         CHECK(sim, !sim->is_fresh);
         sim->is_spoiled = true;
     }
+    if (message->code == ROOST_IO_ERROR && sim->has_few_faults)
+        CHECK(sim, strcmp(message->path, "terrain") == 0); /* a job of the host's, which runs once */
     /* Only the cap can have refused it then, and the message must say so. */
     if (message->code == ROOST_NO_MEMORY && message->level == ROOST_LOG_ERROR && !sim->was_refused)
         CHECK(sim, strstr(message->text, "memory_mb"));
@@ -140,7 +142,9 @@ static void release_everything(simulation *sim)
 static void set_faults(simulation *sim, bool are_on)
 {
     sim->faults.read_error = are_on && happens(sim, 300) ? roll(sim, 60) : 0;
-    sim->faults.no_memory = are_on && happens(sim, 300) ? roll(sim, 60) : 0;
+    sim->has_few_faults |= are_on && happens(sim, 400);
+    sim->faults.read_errors_left = sim->has_few_faults ? 3 : INT32_MAX;
+    sim->faults.no_memory = are_on && !sim->has_few_faults && happens(sim, 300) ? roll(sim, 60) : 0;
     sim->faults.renderer_failure = are_on && happens(sim, 300) ? roll(sim, 80) : 0;
     sim->faults.not_now = are_on && happens(sim, 400) ? roll(sim, 300) : 0;
 }
@@ -151,9 +155,11 @@ static void calm_down(simulation *sim)
     sim->is_calm = true;
     set_faults(sim, false);
     settle(sim);
-    release_everything(sim);
-    sim->settings.memory_mb = 64;
+    sim->settings.memory_mb = 65; /* more than any seed has chosen */
     apply_settings(sim);
+    settle(sim);
+    check_focus_is_whole(sim);
+    release_everything(sim);
     sim->is_spoiled = false;
     sim->is_fresh = true;
     sim->undone_creates = 0;

@@ -60,7 +60,7 @@ typedef struct wish {
     bool is_running; /* written by its job; not atomic, so that TSan checks the order too */
     bool wants_all_sequences;
     void *lent; /* freed at its event, so that a sanitizer sees any later use */
-    uint32_t finish_steps;
+    uint32_t finish_steps, next_finish_frame;
     object *held;
     const roost_model *model;
 } wish;
@@ -68,6 +68,7 @@ typedef struct wish {
 /* Chances in 1000. Workers read them. */
 typedef struct faults {
     atomic_uint read_error, no_memory, renderer_failure, not_now;
+    atomic_int read_errors_left; /* with few enough, retries hide them all */
 } faults;
 
 struct simulation {
@@ -84,10 +85,11 @@ struct simulation {
     uint32_t frame;
     uint32_t depth; /* of jobs that are interrupted by other work */
     bool is_in_roost, is_calm, is_destroying;
-    bool is_stingy;  /* the renderer takes one create a frame */
-    bool calls_back; /* callbacks make and release requests */
-    bool is_spoiled; /* a passing failure has left its mark on the scene */
-    bool is_fresh;   /* nothing held now has met a fault */
+    bool has_few_faults; /* no more than one job's retries outlast */
+    bool is_stingy;      /* the renderer takes one create a frame */
+    bool calls_back;     /* callbacks make and release requests */
+    bool is_spoiled;     /* a passing failure has left its mark on the scene */
+    bool is_fresh;       /* nothing held now has met a fault */
     bool is_notifying, is_sliced, has_acted, had_ready_work;
     uint32_t creates_in_frame, undone_creates;
 
@@ -143,6 +145,7 @@ void object_destroy(simulation *sim, roost_object handle, object_kind kind);
 
 void check_frame(simulation *sim, const roost_frame_report *report, const roost_settings *settings);
 void check_scene(simulation *sim);
+void check_focus_is_whole(simulation *sim);
 void check_settled_scene(simulation *sim);
 void check_nothing_is_left(simulation *sim);
 

@@ -37,7 +37,12 @@ static roost_code finish_job(void *user, void *result)
     wish *w = user;
     CHECK(w->sim,
           w->kind == WISH_JOB && !w->is_answered && !w->is_released && *(uint8_t *)result == JOB_MARK);
+    CHECK(w->sim, w->sim->frame >= w->next_finish_frame);
     maybe_call_back(w->sim);
+    if (happens(w->sim, 200)) {
+        w->next_finish_frame = w->sim->frame + 1;
+        return ROOST_NEXT_FRAME;
+    }
     if (happens(w->sim, w->sim->faults.renderer_failure))
         return ROOST_RENDERER_FAILED;
     return w->finish_steps-- ? ROOST_NOT_NOW : ROOST_OK;

@@ -32,17 +32,18 @@ extern "C" {
 /* How a call or a request ended. Later releases may add codes: treat an unknown one as a failure. */
 typedef enum roost_code {
     ROOST_OK = 0,
-    ROOST_NOT_NOW = 1,         /* not a failure: ask again later */
-    ROOST_CANCELLED = 2,       /* given up at the host's wish */
-    ROOST_NOT_FOUND = 3,       /* no such file */
-    ROOST_INCOMPLETE = 4,      /* the file is there, but a companion that it needs is not */
-    ROOST_CORRUPT = 5,         /* cut off or damaged */
-    ROOST_UNSUPPORTED = 6,     /* another format or version */
-    ROOST_OVER_LIMIT = 7,      /* past a documented limit */
-    ROOST_NO_MEMORY = 8,       /* `memory_mb` or the allocator refused */
-    ROOST_IO_ERROR = 9,        /* a read failed, and might succeed later */
-    ROOST_INVALID = 10,        /* a wrong argument, path, setting or handle */
-    ROOST_RENDERER_FAILED = 11 /* a renderer callback reported a failure */
+    ROOST_NOT_NOW = 1,          /* not a failure: ask again later */
+    ROOST_CANCELLED = 2,        /* given up at the host's wish */
+    ROOST_NOT_FOUND = 3,        /* no such file */
+    ROOST_INCOMPLETE = 4,       /* the file is there, but a companion that it needs is not */
+    ROOST_CORRUPT = 5,          /* cut off or damaged */
+    ROOST_UNSUPPORTED = 6,      /* another format or version */
+    ROOST_OVER_LIMIT = 7,       /* past a documented limit */
+    ROOST_NO_MEMORY = 8,        /* `memory_mb` or the allocator refused */
+    ROOST_IO_ERROR = 9,         /* a read failed, and might succeed later */
+    ROOST_INVALID = 10,         /* a wrong argument, path, setting or handle */
+    ROOST_RENDERER_FAILED = 11, /* a renderer callback reported a failure */
+    ROOST_NEXT_FRAME = 12       /* from a callback, and not a failure: ask again, but not in this frame */
 } roost_code;
 
 /* A failure. Every function that takes one accepts NULL, and fills it only when it fails. */

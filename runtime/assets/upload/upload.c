@@ -84,7 +84,7 @@ bool rst_upload_step(rst_resource *resource, rst_upload *upload)
     roost_code code = ROOST_OK;
     if (!(upload->has_begun ? fill(tasks, upload, &code) : create(tasks, resource->path, upload, &code)))
         return false;
-    if (code == ROOST_NOT_NOW) {
+    if (rst_host_answer(code) == ROOST_NOT_NOW) {
         rst_yield_to_renderer(tasks, &resource->async.task);
         return false;
     }

@@ -130,8 +130,9 @@ typedef struct roost_instance_info {
  * reorder requests, move the focus, change settings and ask for status; roost_frame, roost_finish and
  * roost_destroy do nothing there.
  *
- * A create or fill answers ROOST_OK; or ROOST_NOT_NOW, to be asked again in a later frame; or any other
- * code to fail. What was created is destroyed exactly once, and users before what they use. */
+ * A create or fill answers ROOST_OK; or ROOST_NOT_NOW or ROOST_NEXT_FRAME, to be asked again in a later
+ * frame; or any other code to fail. What was created is destroyed exactly once, and users before what they
+ * use. */
 typedef struct roost_renderer {
     size_t size; /* sizeof(roost_renderer) */
     void *user;
@@ -150,7 +151,8 @@ typedef struct roost_renderer {
     void (*destroy_batch)(void *user, roost_object batch);
 
     /* Animated instances are created inside a detached group, which is attached in the same step unless
-     * it stayed empty. Without `create_instance`, every model arrives in static batches. */
+     * it stayed empty. They may be destroyed over several frames, so stop drawing each in its
+     * `destroy_instance`. Without `create_instance`, every model arrives in static batches. */
     roost_code (*create_group)(void *user, const roost_batch_info *info, roost_object *group);
     roost_code (*create_instance)(void *user, roost_object group, const roost_instance_info *info,
                                   roost_object *instance);

@@ -129,7 +129,8 @@ typedef struct roost_job_desc {
      * start when there is room. */
     roost_code (*run)(void *user, roost_job *job, roost_error *error);
     /* Optional; on the main thread after `run`, as one `build` step. Keep it short, and return
-     * ROOST_NOT_NOW for another step, which may come in the same frame. Other codes end the request. */
+     * ROOST_NOT_NOW for another step, which may come in the same frame. While you wait for something,
+     * such as the GPU, return ROOST_NEXT_FRAME instead. Other codes end the request. */
     roost_code (*finish)(void *user, void *result);
     int32_t priority;
     void *user;

@@ -28,7 +28,7 @@ typedef enum roost_wait {
     ROOST_WAIT_UPLOAD_BYTES = 4, /* `upload_mb` */
     ROOST_WAIT_RENDERER = 5,     /* a callback answered ROOST_NOT_NOW */
     ROOST_WAIT_WORKER = 6,       /* its job is queued */
-    ROOST_WAIT_FILE = 7,         /* a worker is reading or building the named file */
+    ROOST_WAIT_FILE = 7,         /* a worker is reading or building the named file, or will try it again */
     ROOST_WAIT_MEMORY = 8,       /* `memory_mb` */
     ROOST_WAIT_PROVIDER = 9      /* the animation provider */
 } roost_wait;

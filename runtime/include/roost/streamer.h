@@ -102,8 +102,8 @@ ROOST_API const roost_frame_report *roost_frame(roost_streamer *streamer);
 ROOST_API const roost_frame_report *roost_frame_within(roost_streamer *streamer, double budget_ms);
 
 /* Blocks, ignoring the budget, until nothing is left to load or unload; with `workers` 0 it runs the jobs.
- * Returns ROOST_NOT_NOW after `timeout_ms` (ROOST_OFF for none), when the renderer says so, or when only the
- * provider can let work go on: call it again then. */
+ * Returns ROOST_NOT_NOW after `timeout_ms` (ROOST_OFF for none), when the renderer says so or a job's
+ * `finish` asks for the next frame, or when only the provider can let work go on: call it again then. */
 ROOST_API roost_code roost_finish(roost_streamer *streamer, double timeout_ms);
 
 /* Has Roost request and release the tiles round a camera, nearest first. Call it every frame; it takes
@@ -114,9 +114,10 @@ ROOST_API roost_code roost_focus(roost_streamer *streamer, const roost_focus_des
 ROOST_API roost_code roost_configure(roost_streamer *streamer, const roost_settings *settings,
                                      roost_error *error);
 
-/* Drops what Roost remembers of a model, texture or tile file, good or bad, so that the next request reads
- * it again; NULL stands for every file. What is in use stays as it is until it is released. The focus
- * tries its failed tiles again. */
+/* Drops what Roost remembers of a file and all that was made from it, good or bad, so that the next request
+ * reads it again; NULL stands for every file. Archives that have changed are opened anew. What is in use
+ * stays as it is until it is released. The focus tries its failed tiles again, and follows a changed list of
+ * tiles. */
 ROOST_API roost_code roost_forget(roost_streamer *streamer, const char *path, roost_error *error);
 
 /* Empties the cache, over the next frames. */
@@ -132,7 +133,8 @@ ROOST_API uint32_t roost_run_jobs(roost_streamer *streamer, uint32_t limit);
 /* For a host without a frame loop: a descriptor that is readable whenever roost_frame has something to do.
  * Poll it, with uv_poll_t for one; never read or close it, and stop polling before roost_destroy. A pose
  * or prefetch that answers ROOST_NOT_NOW signals neither this nor `on_wake`: follow it with a frame. It
- * stays readable while the renderer answers ROOST_NOT_NOW, or a provider has to be polled. */
+ * stays readable while the renderer answers ROOST_NOT_NOW, a job's `finish` ROOST_NEXT_FRAME, or a provider
+ * has to be polled. */
 ROOST_API int roost_wake_fd(roost_streamer *streamer);
 
 #ifdef __cplusplus

@@ -36,7 +36,7 @@ static roost_code instantiate(const roost_renderer *renderer, const rst_animated
     roost_code code = renderer->create_instance(renderer->user, group, &info, object);
     if (code == ROOST_OK && batch->asset && slice->on_playback)
         slice->on_playback(slice->user, index, &playback);
-    return code;
+    return rst_host_answer(code);
 }
 
 rst_animated_result rst_materialize_animated(const roost_renderer *renderer, const rst_animated_slice *slice,
@@ -47,7 +47,7 @@ rst_animated_result rst_materialize_animated(const roost_renderer *renderer, con
     if (!info->tile || !(info->asset || slice->imported) || !info->transforms || !info->count)
         return result;
     if (renderer->create_group)
-        result.code = renderer->create_group(renderer->user, info, &result.group);
+        result.code = rst_host_answer(renderer->create_group(renderer->user, info, &result.group));
     if (result.code != ROOST_OK)
         return (rst_animated_result){.code = result.code};
 

@@ -54,7 +54,7 @@ static void review_claims(rst_build_job *job, uint32_t start, uint32_t end)
 static void make_batch(rst_build_job *job, uint32_t start, uint32_t count)
 {
     rst_scene *scene = job->scene;
-    rst_batch *batch = rst_batch_alloc(job, count);
+    rst_batch *batch = rst_batch_alloc(job, &job->plan, count);
     uint32_t end = batch ? start + rst_claim_slice(job, start, count, batch->members, &batch->count) : start;
     /* A shorter static batch would be a draw call more for ever, so it is all or nothing. */
     if (!batch || end < start + count) {

@@ -30,7 +30,7 @@ static rst_batch *gather(const rst_batch *old, rst_claim *first, uint32_t member
     uint32_t count = 1;
     for (uint32_t at = member; count < (uint32_t)limit && next_successor(old, job, &at);)
         count++;
-    rst_batch *batch = rst_batch_alloc(job, count);
+    rst_batch *batch = rst_batch_alloc(job, &job->plan, count);
     if (batch)
         batch->is_handed_over = true;
     for (rst_claim *successor = first; count--;
@@ -45,10 +45,9 @@ static rst_batch *gather(const rst_batch *old, rst_claim *first, uint32_t member
 }
 
 /* No callback runs in here, so no tile dies meanwhile. */
-static rst_batch *gather_all(const rst_batch *old, bool *has_lost)
+static rst_batch *gather_all(const rst_batch *old, uint32_t member, bool *has_lost)
 {
     rst_batch *batches = NULL;
-    uint32_t member = 0;
     for (rst_claim *successor; (successor = next_successor(old, NULL, &member));) {
         rst_batch *batch = gather(old, successor, member);
         *has_lost |= !batch;
@@ -71,9 +70,9 @@ static void abandon(rst_batch *batches)
     }
 }
 
-static void end_claims(const rst_batch *old)
+static void end_claims(const rst_batch *old, uint32_t start)
 {
-    for (uint32_t i = 0, ahead = 0; i < old->count; i++) {
+    for (uint32_t i = start, ahead = start; i < old->count; i++) {
         for (; ahead < old->count && ahead < i + LOOK_AHEAD; ahead++)
             rst_claim_prefetch(old->job, old->members[ahead]);
         rst_claim *owner = &old->job->claims[old->members[i]];
@@ -105,40 +104,105 @@ static void commit_all(rst_batch *batches, const rst_batch *first_late)
     }
 }
 
-static uint32_t count_creates(const rst_batch *batches)
+static bool goes_to_instance(const rst_batch *old, uint32_t member)
 {
-    uint32_t count = 0;
-    for (; batches; batches = batches->next)
-        count += 1 + (batches->instances ? batches->count : 0);
-    return count;
+    const rst_claim *successor = rst_claim_successor(&old->job->claims[old->members[member]]);
+    return successor && successor->job->plan.kind->has_instances;
 }
 
-bool rst_hand_over(rst_batch *old)
+/* Raises `*start` until the instances to create fit the frame. False when not even one does. */
+static bool admit_instances(const rst_batch *old, uint32_t *start, bool *has_instances)
 {
-    static const rst_cost_kind cost = {"handover"}; /* the old batch's destruction included */
+    static const rst_cost_kind cost = {"hand over instances"}; /* destroying the old ones included */
+    uint32_t count = 0;
+    for (uint32_t member = *start; member < old->count; member++)
+        count += goes_to_instance(old, member);
+    if (!(*has_instances = count > 0))
+        return true;
+    /* What cannot shrink is made again without them, unless that is as slow. */
+    bool is_divisible = rst_batch_can_shrink(old) || !old->instances;
+    uint32_t admitted = rst_admit(old->job->scene->tasks, &cost, is_divisible ? 1 : count, count);
+    while (admitted && count > admitted)
+        count -= goes_to_instance(old, (*start)++);
+    return admitted > 0;
+}
+
+static bool admit_batches(rst_tasks *tasks, const rst_batch *batches)
+{
+    static const rst_cost_kind cost = {"hand over batches"}; /* destroying the old one included */
+    uint32_t count = 0;
+    for (; batches; batches = batches->next)
+        count++;
+    return !count || rst_admit(tasks, &cost, count, count);
+}
+
+/* A batch of the first `count` members, or NULL when memory is refused. */
+static rst_batch *copy_start(const rst_batch *old, uint32_t count)
+{
+    rst_batch *copy = rst_batch_alloc(old->job, &old->plan, count);
+    for (; copy && copy->count < count; copy->count++)
+        copy->members[copy->count] = old->members[copy->count];
+    return copy;
+}
+
+/* Hands over the members from `*start` on, which it may move. False, with nothing changed, when the budget or
+ * the renderer asks for a later frame. Otherwise the new batches are still to be committed. */
+static bool hand_over(rst_batch *old, uint32_t *start, rst_batch **batches, rst_batch **first_late)
+{
     rst_scene *scene = old->job->scene;
     rst_tile *tile = old->job->tile;
-    if (!tile->claims)
-        return true;
+    bool has_instances;
+    if (!admit_instances(old, start, &has_instances))
+        return false;
+    bool must_copy = *start && !rst_batch_can_shrink(old);
+    rst_batch *rest = must_copy ? copy_start(old, *start) : NULL;
+    if (must_copy && !rest)
+        *start = 0;
     bool has_lost = false;
-    rst_batch *batches = gather_all(old, &has_lost);
+    *batches = gather_all(old, *start, &has_lost);
+    if (rest) {
+        rest->next = *batches;
+        *batches = rest;
+    }
     if (has_lost)
         rst_log_refusal(scene->base, old->job->group->path);
-    uint32_t creates = count_creates(batches);
-    if (creates && !rst_admit(scene->tasks, &cost, creates, creates)) {
-        abandon(batches);
+    if (!has_instances && !admit_batches(scene->tasks, *batches)) {
+        abandon(*batches);
         return false;
     }
-    rst_batch *uncreated = batches;
+    rst_batch *uncreated = *batches;
     while (uncreated && rst_batch_create(uncreated) == ROOST_OK)
         uncreated = uncreated->next;
-    if (uncreated && (uncreated == batches || ++tile->handover_tries < MOST_TRIES)) {
-        abandon(batches);
+    if (uncreated && (uncreated == *batches || ++tile->handover_tries < MOST_TRIES)) {
+        abandon(*batches);
         rst_yield_to_renderer(scene->tasks, &tile->resource.async.task);
         return false;
     }
     tile->handover_tries = 0;
-    end_claims(old);
-    commit_all(batches, uncreated);
+    *first_late = uncreated;
+    end_claims(old, *start);
     return true;
+}
+
+void rst_hand_over_and_destroy(rst_batch **list)
+{
+    rst_batch *old = *list;
+    bool can_shrink = old->instances && rst_batch_can_shrink(old);
+    uint32_t count = rst_admit(old->job->scene->tasks, old->plan.kind->destroy_cost,
+                               can_shrink ? 1 : old->count, old->count);
+    uint32_t start = old->count - count;
+    rst_batch *batches = NULL;
+    rst_batch *first_late = NULL;
+    if (!count || (old->job->claims && !hand_over(old, &start, &batches, &first_late)))
+        return;
+    bool stays = start && rst_batch_can_shrink(old);
+    if (!stays)
+        *list = old->next;
+    commit_all(batches, first_late);
+    if (stays) {
+        rst_batch_shrink(old, start);
+    } else {
+        rst_batch_destroy(old);
+        rst_free(old);
+    }
 }

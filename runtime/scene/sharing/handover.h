@@ -3,9 +3,9 @@
 
 #include "scene/batch.h"
 
-/* For a batch that is about to go: creates those of its objects that living tiles list too under those tiles,
- * and ends its claims. False, with nothing changed, when the budget or the renderer asks for a later frame.
- */
-bool rst_hand_over(rst_batch *old);
+/* One step, which admits itself, of destroying the first batch of a dying job's list. Those of its objects
+ * that living tiles list too are created under those tiles in the same step. Instances are slow to create and
+ * to destroy, so a step takes only as many members, from the batch's end, as fit the frame. */
+void rst_hand_over_and_destroy(rst_batch **list);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include <roost/m2/checked.h>
 
-static roost_code group_placements(rst_work *work, const rst_tile *tile, rst_grouping **grouping)
+static roost_code group_placements(rst_work *work, rst_tile *tile, rst_grouping **grouping)
 {
     const rst_context *context = &work->context;
     const rst_resource *resource = &tile->resource;
@@ -16,8 +16,10 @@ static roost_code group_placements(rst_work *work, const rst_tile *tile, rst_gro
         if (!buildings)
             return ROOST_NO_MEMORY;
     }
-    for (uint32_t i = 0; i < resource->dependency_count; i++)
+    for (uint32_t i = 0; i < resource->dependency_count; i++) {
         buildings[i] = resource->dependencies[i].resource->payload;
+        tile->doodad_shortage = rst_shortage_with(tile->doodad_shortage, resource->dependencies[i].resource);
+    }
     roost_code code = rst_group_placements(context, resource->path, &tile->listing, buildings,
                                            work->base->fixed_settings.up_axis, grouping);
     context->free(context->user, buildings);

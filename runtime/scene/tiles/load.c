@@ -57,6 +57,7 @@ static void grouped(rst_resource *resource)
     rst_use_end(&tile->file);
     rst_discard(resource->resources->tasks, tile->copy);
     tile->copy = NULL;
+    resource->shortage = tile->doodad_shortage;
     resource->stage = ROOST_STAGE_BUILDING;
     rst_barrier_hold(tile);
     rst_resource_continue(resource, &step);
@@ -96,7 +97,6 @@ static void adopt_file(rst_task *task)
     rst_tile *tile = tile_of(task);
     const rst_resource *file = tile->file.resource;
     roost_error error;
-    tile->resource.dependency_count = 0;
     if (file->code != ROOST_OK) {
         /* The file has logged it already. */
         rst_resource_describe(file, &error);
@@ -104,6 +104,7 @@ static void adopt_file(rst_task *task)
         rst_resource_settle(&tile->resource, file->code);
         return;
     }
+    tile->resource.dependency_count = 0;
     tile->listing = *(const roost_listing *)file->payload;
     if (tile->info.col == ROOST_NO_TILE && !tile->listing.building_count) {
         rst_fail(&error, ROOST_NOT_FOUND, "%s: tile: the map is not one building; give a column and a row",

@@ -6,17 +6,6 @@
 
 #define CLAIMS_A_STEP 512U
 
-static void destroy_batch(rst_batch **list)
-{
-    rst_batch *batch = *list;
-    if (!rst_admit(batch->job->scene->tasks, batch->plan.kind->destroy_cost, batch->count, batch->count) ||
-        !rst_hand_over(batch))
-        return;
-    *list = batch->next;
-    rst_batch_destroy(batch);
-    rst_free(batch);
-}
-
 static void withdraw_standby_claims(rst_build_job *job)
 {
     for (unsigned i = 0; i < CLAIMS_A_STEP && job->standby_count; i++) {
@@ -52,7 +41,7 @@ bool rst_tile_unload(rst_resource *resource)
         return false;
     }
     if (job && (job->batches || job->late_batches)) {
-        destroy_batch(job->batches ? &job->batches : &job->late_batches);
+        rst_hand_over_and_destroy(job->batches ? &job->batches : &job->late_batches);
         return false;
     }
     if (!rst_admit_bookkeeping(scene->tasks))

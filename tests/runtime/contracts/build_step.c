@@ -167,6 +167,20 @@ Test(build_step, a_cancelled_tiles_jobs_are_dropped_and_it_can_be_asked_for_agai
     cr_assert_eq(placed(BATCH, TREE), 8);
 }
 
+Test(build_step, a_tile_that_is_still_loading_is_unloaded_before_those_that_are_complete)
+{
+    set("static_batch_limit", "1");
+    set("permits_release", "1");
+    roost_request complete = completed(place(50, TREE))->request;
+    roost_request loading = ask_tile(1, 1);
+    roost_frame(streamer());
+    release(complete);
+    release(loading);
+    for (unsigned i = 0; i < 3; i++)
+        roost_frame(streamer());
+    cr_assert(stats()->tiles == 1 && gpu.live[BATCH]);
+}
+
 Test(build_step, a_model_without_placements_is_never_requested)
 {
     completed(place(0, TREE, BIRD));

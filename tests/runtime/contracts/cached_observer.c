@@ -1,6 +1,8 @@
 /* The host's animation provider. */
 #include "runtime/host/host.h"
 
+#include <poll.h>
+
 #define PROTOTYPE 77
 
 static roost_code reply;
@@ -181,4 +183,16 @@ Test(cached_observer, needs_an_allow_list_and_a_request)
     expect_failure(roost_create(&host.desc, &host.streamer, &error), ROOST_INVALID, error, "request");
     provider.allow = NULL;
     expect_failure(roost_create(&host.desc, &host.streamer, &error), ROOST_INVALID, error, "allow");
+}
+
+Test(cached_observer, a_sleeping_host_is_kept_awake_while_the_provider_must_be_polled)
+{
+    struct pollfd wake = {.fd = roost_wake_fd(streamer()), .events = POLLIN};
+    reply = ROOST_NOT_NOW;
+    place(1, TREE);
+    frames(10);
+    cr_assert_eq(poll(&wake, 1, 0), 1);
+    reply = ROOST_OK;
+    settle();
+    cr_assert_eq(poll(&wake, 1, 0), 0);
 }

@@ -114,8 +114,10 @@ void settle(void)
 {
     if (host.settings.workers)
         cr_assert_eq(roost_finish(streamer(), ROOST_OFF), ROOST_OK);
-    for (unsigned count = 0; !frame()->is_settled; count++)
+    for (unsigned count = 0; !frame()->is_settled; count++) {
         REQUIRE(count < MOST_FRAMES);
+        host.now_ns += stats()->pending_jobs ? 0 : 1000 * US; /* so that retries come due */
+    }
 }
 
 /* What every request call fills. */

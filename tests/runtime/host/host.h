@@ -1,5 +1,6 @@
 /* A host for tests of the streamer: files in memory, a renderer that checks how it is called, a clock that
- * only that renderer moves, and no workers unless a test sets some. Each test is a process of its own. */
+ * only that renderer and `settle` move, and no workers unless a test sets some. Each test is a process of its
+ * own. */
 #ifndef TEST_HOST_H
 #define TEST_HOST_H
 

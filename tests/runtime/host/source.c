@@ -61,7 +61,11 @@ static roost_code read_file(void *user, void *handle, uint64_t offset, void *buf
 {
     (void)user;
     (void)error;
-    const host_file *file = handle;
+    host_file *file = handle;
+    if (file->passing_failures) {
+        file->passing_failures--;
+        return ROOST_IO_ERROR;
+    }
     REQUIRE(offset + size <= file->bytes.size);
     memcpy(buffer, file->bytes.data + offset, size);
     return file->failure;

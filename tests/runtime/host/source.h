@@ -17,8 +17,9 @@
 typedef struct host_file {
     char path[64];
     gen_bytes bytes;
-    roost_code failure; /* of every read */
-    bool is_blocked;    /* opening it waits for unblock_files */
+    roost_code failure;        /* of every read */
+    unsigned passing_failures; /* so many more reads fail with ROOST_IO_ERROR */
+    bool is_blocked;           /* opening it waits for unblock_files */
 } host_file;
 
 roost_source source_set_up(void);

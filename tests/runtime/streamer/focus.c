@@ -225,3 +225,114 @@ Test(focus, an_event_may_move_it_and_destroying_releases_its_tiles)
     host_stop();
     cr_assert(count_events(ROOST_EVENT_TILE_WANTED) == 10 && count_events(ROOST_EVENT_TILE_RELEASED) == 10);
 }
+
+Test(focus, follows_a_changed_map_once_that_is_forgotten_and_keeps_its_tiles)
+{
+    stand_at(14.5F, 14.5F);
+    put_file(MAP_FILE, gen_wdt(&(gen_map){.tiles[14] = UINT64_C(3) << 14}));
+    roost_forget(streamer(), MAP_FILE, NULL);
+    settle();
+    cr_assert(gpu.live[BATCH] == 2 && gpu.calls[BATCH] == 9 && count_events(ROOST_EVENT_TILE_RELEASED) == 7);
+    file_at(MAP_FILE)->bytes.size = 10;
+    roost_forget(streamer(), MAP_FILE, NULL);
+    settle();
+    cr_assert(gpu.live[BATCH] == 2 && count_messages(ROOST_LOG_ERROR, ".wdt") == 1);
+    put_map();
+    roost_forget(streamer(), NULL, NULL);
+    settle();
+    cr_assert(gpu.live[BATCH] == 9 && is_shown(13, 13));
+}
+
+#define HEAVY_TREES 4000U /* about 0.6 MB a tile */
+
+/* Rows 13 to 15. */
+static void put_heavy_tiles(void)
+{
+    static gen_placement trees[HEAVY_TREES];
+    for (uint32_t tile = 0; tile < 3 * 9; tile++) {
+        uint32_t col = 10 + tile % 9;
+        uint32_t row = 13 + tile / 9;
+        for (uint32_t i = 0; i < HEAVY_TREES; i++)
+            trees[i] = (gen_placement){TREE, .id = 100 * col + row + 10000 * i};
+        put_tile((gen_tile){col, row, .doodads = GEN_ARRAY(trees)});
+    }
+    set("memory_mb", "4");
+}
+
+static unsigned tiles_held(void)
+{
+    return count_events(ROOST_EVENT_TILE_WANTED) - count_events(ROOST_EVENT_TILE_RELEASED);
+}
+
+static void expect_only_whole_tiles(void)
+{
+    cr_assert(!host.message_count && !count_events(ROOST_EVENT_TILE_FAILED));
+    cr_assert_eq(placed(BATCH, TREE), tiles_held() * HEAVY_TREES);
+}
+
+Test(focus, under_a_tight_cap_far_tiles_give_way_and_return_when_it_is_raised)
+{
+    put_heavy_tiles();
+    for (unsigned col = 11; col < 17; col++) {
+        stand_at((float)col + 0.5F, 14.5F);
+        cr_assert(is_shown(col, 14) && tiles_held() > 2 && tiles_held() < 9);
+        cr_assert(!is_shown(col - 2, 14));
+        expect_only_whole_tiles();
+    }
+    unsigned events = host.event_count;
+    frames(50);
+    cr_assert_eq(host.event_count, events);
+    set("memory_mb", "16");
+    settle();
+    cr_assert_eq(tiles_held(), 9);
+    expect_only_whole_tiles();
+}
+
+/* Frees it at once when it has a `user`. */
+static roost_code take_5_mb(void *user, roost_job *job, roost_error *error)
+{
+    (void)error;
+    void *block = roost_job_alloc(job, 5 * MB);
+    roost_job_free(job, user ? block : NULL);
+    return block ? ROOST_OK : ROOST_NO_MEMORY;
+}
+
+Test(focus, its_tiles_give_way_to_the_host_and_return_when_that_lets_go)
+{
+    put_heavy_tiles();
+    set("memory_mb", "9");
+    stand_at(14.5F, 14.5F);
+    cr_assert_eq(tiles_held(), 9);
+    roost_request job = completed(ask_job((roost_job_desc){.run = take_5_mb}))->request;
+    cr_assert(tiles_held() < 9 && is_shown(14, 14));
+    release(job);
+    settle();
+    cr_assert_eq(tiles_held(), 9);
+    completed(ask_job((roost_job_desc){.run = take_5_mb, .user = &host}));
+    cr_assert_eq(tiles_held(), 9);
+    expect_only_whole_tiles();
+}
+
+Test(focus, its_tiles_do_not_give_way_to_less_urgent_work)
+{
+    put_heavy_tiles();
+    set("memory_mb", "9");
+    stand_at(14.5F, 14.5F);
+    roost_request job = ask_job((roost_job_desc){.run = take_5_mb, .priority = ROOST_PRIORITY_MIN});
+    expect_failed(job, ROOST_NO_MEMORY, "memory_mb");
+    cr_assert_eq(count_events(ROOST_EVENT_TILE_RELEASED), 0);
+}
+
+Test(focus, a_higher_cap_fills_in_what_its_tiles_lacked_and_revives_no_request_of_the_hosts)
+{
+    put_raw_texture(BARK, 1024);
+    set("memory_mb", "2");
+    roost_request texture = ask_texture(BARK);
+    stand_at(14.5F, 14.5F);
+    cr_assert(gpu.live[BATCH] == 9 && !live_one(BATCH, 0)->batch.asset->textures[0]);
+    set("memory_mb", "16");
+    settle();
+    for (unsigned i = 0; i < 9; i++)
+        cr_assert(live_one(BATCH, i)->batch.asset->textures[0]);
+    cr_assert(event_of(texture)->type == ROOST_EVENT_FAILED && !count_events(ROOST_EVENT_COMPLETE));
+}

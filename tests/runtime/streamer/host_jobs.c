@@ -171,3 +171,42 @@ Test(host_jobs, can_list_a_folder)
     completed(ask_job((roost_job_desc){.run = list_rocks, .user = &count}));
     cr_assert_eq(count, 2);
 }
+
+static roost_code finish_when_told(void *user, void *result)
+{
+    (void)user;
+    (void)result;
+    finishes++;
+    return finish_code;
+}
+
+Test(host_jobs, a_finish_that_asks_for_the_next_frame_is_called_once_a_frame_and_holds_up_nothing)
+{
+    finish_code = ROOST_NEXT_FRAME;
+    roost_request jobs[10];
+    for (unsigned i = 0; i < GEN_COUNT(jobs); i++)
+        jobs[i] = ask_job((roost_job_desc){.run = read_bark, .finish = finish_when_told});
+    roost_request tile = place(1, TREE);
+    frame();
+    for (unsigned i = 1; i < 8; i++)
+        cr_assert(!frame()->is_settled && finishes == i * GEN_COUNT(jobs));
+    cr_assert(event_of(tile) && !event_of(jobs[0]));
+    cr_assert_eq(roost_get_status(streamer(), jobs[0])->waits_for, ROOST_WAIT_FRAME);
+    cr_assert_eq(roost_finish(streamer(), ROOST_OFF), ROOST_NOT_NOW);
+    release(jobs[1]);
+    finish_code = ROOST_OK;
+    completed(jobs[0]);
+}
+
+Test(host_jobs, the_renderer_may_ask_for_the_next_frame_too)
+{
+    roost_request tile = place(1, TREE, BIRD);
+    for (call_kind kind = 0; kind < CALL_KINDS; kind++)
+        gpu.answers[kind] = ROOST_NEXT_FRAME;
+    static const call_kind order[] = {MESH, TEXTURE, MESH_SLICE, TEXTURE_SLICE, BATCH, GROUP, INSTANCE};
+    for (unsigned i = 0; i < GEN_COUNT(order); i++) {
+        frames(10);
+        gpu.answers[order[i]] = ROOST_OK;
+    }
+    cr_assert(completed(tile)->report->placements.materialized == 2 && !host.message_count);
+}

@@ -48,6 +48,21 @@ Test(streamer_memory, urgent_work_gets_the_room_first)
               strcmp(live_one(TEXTURE, 5)->path, names[7]) != 0);
 }
 
+Test(streamer_memory, a_new_job_does_not_overtake_one_that_waits_for_room)
+{
+    put_textures();
+    set("memory_mb", "3");
+    gpu.answers[TEXTURE] = ROOST_NOT_NOW;
+    ask_texture("a.blp");
+    ask_texture("b.blp");
+    frames(5);
+    roost_request small = ask_pixels(BARK);
+    frames(5);
+    cr_assert_eq(roost_get_status(streamer(), small)->waits_for, ROOST_WAIT_MEMORY);
+    gpu.answers[TEXTURE] = ROOST_OK;
+    completed(small);
+}
+
 Test(streamer_memory, what_can_never_fit_fails_alone_and_loads_under_a_higher_cap)
 {
     put_large_model(BIRD, 60000);

@@ -226,3 +226,60 @@ Test(shared_objects, a_map_of_one_building_loads_by_request_or_by_focus)
     settle();
     cr_assert_eq(stats()->batches, 0);
 }
+
+#define FLOCK 200U
+
+static void put_flocks(void)
+{
+    static gen_placement birds[FLOCK];
+    for (uint32_t i = 0; i < FLOCK; i++)
+        birds[i] = (gen_placement){.path = BIRD, .id = i + 1};
+    for (uint32_t col = 0; col < 2; col++)
+        put_tile((gen_tile){.col = col, .doodads = GEN_ARRAY(birds)});
+    set("animated_batch_limit", "200");
+    set("budget_ms", "off");
+}
+
+/* In every frame, each bird is shown this often. */
+static void release_within_the_budget(roost_request tile, int times)
+{
+    set("budget_ms", "1");
+    gpu.fixed_ns[INSTANCE] = gpu.destroy_ns = 50 * US;
+    release(tile);
+    for (const roost_frame_report *report; !(report = frame())->is_settled || report->elapsed_ms > 0;) {
+        cr_assert_leq(report->elapsed_ms, 1.1);
+        for (uint32_t id = 1; times >= 0 && id <= FLOCK; id++)
+            cr_assert_eq(times_shown(id), (unsigned)times);
+        cr_assert_eq(stats()->placements.materialized, placed(BATCH, NULL) + gpu.live[INSTANCE]);
+    }
+}
+
+Test(shared_objects, a_large_group_is_handed_over_and_destroyed_in_steps_that_fit_the_frame)
+{
+    put_flocks();
+    roost_request first = completed(ask_tile(0, 0))->request;
+    roost_request second = completed(ask_tile(1, 0))->request;
+    cr_assert_eq(gpu.live[GROUP], 1);
+    release_within_the_budget(first, 1);
+    cr_assert_eq(live_one(INSTANCE, 0)->tile.col, 1);
+    release_within_the_budget(second, -1);
+    cr_assert(!gpu.live[INSTANCE] && !gpu.live[GROUP]);
+}
+
+Test(shared_objects, so_is_one_that_nobody_takes_over)
+{
+    put_flocks();
+    release_within_the_budget(completed(ask_tile(0, 0))->request, -1);
+    cr_assert(!gpu.live[INSTANCE] && !gpu.live[GROUP]);
+}
+
+Test(shared_objects, and_a_static_batch_whose_objects_become_instances)
+{
+    put_flocks();
+    set("animate", "");
+    roost_request first = completed(ask_tile(0, 0))->request;
+    set("animate", "*");
+    completed(ask_tile(1, 0));
+    release_within_the_budget(first, 1);
+    cr_assert(gpu.live[INSTANCE] == FLOCK && !gpu.live[BATCH]);
+}

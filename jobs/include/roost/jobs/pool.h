@@ -73,9 +73,12 @@ bool rst_worker_proceed(rst_worker *worker);
 
 /* Waking the host makes a descriptor readable and calls `on_wake`. It happens once for each arming: at the
  * next result, or when the main thread asks. A pool that was never armed makes no system call for it. */
-int rst_pool_wake_fd(const rst_pool *pool);
+int rst_pool_wake_fd(rst_pool *pool);
 void rst_pool_arm_host_wake(rst_pool *pool);
 void rst_pool_wake_host(rst_pool *pool);
+/* After arming: wakes the host in `delay_ns` at the latest, or with 0 withdraws that. Without workers nothing
+ * could call `on_wake` later, so it is called at once. */
+void rst_pool_set_alarm(rst_pool *pool, uint64_t delay_ns);
 /* Blocks until there may be a result. A negative timeout is none. */
 void rst_pool_await(rst_pool *pool, int timeout_ms);
 

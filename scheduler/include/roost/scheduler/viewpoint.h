@@ -28,6 +28,12 @@ typedef struct rst_viewpoint {
     float load_radius, unload_radius;
 } rst_viewpoint;
 
+/* Takes a tile that is off the map, too. */
+static inline bool rst_tile_set_has(const rst_tile_set *set, rst_tile_coord tile)
+{
+    return (uint32_t)(tile.col | tile.row) < RST_GRID_SIDE && set->rows[tile.row] >> tile.col & 1;
+}
+
 static inline void rst_tile_set_add(rst_tile_set *set, rst_tile_coord tile)
 {
     set->rows[tile.row] |= UINT64_C(1) << tile.col;
@@ -48,6 +54,11 @@ rst_area rst_viewpoint_kept(const rst_viewpoint *view);
 /* The most urgent of the candidates that it wants. */
 bool rst_viewpoint_find_nearest(const rst_viewpoint *view, const rst_tile_set *candidates,
                                 rst_tile_coord *found);
+/* The least urgent of the tiles, apart from the one that the camera is over. */
+bool rst_viewpoint_find_farthest(const rst_viewpoint *view, const rst_tile_set *tiles, rst_tile_coord *found);
+bool rst_viewpoint_is_nearer(const rst_viewpoint *view, rst_tile_coord tile, rst_tile_coord other);
+/* The tile that the camera is over, which may lie off the map. */
+rst_tile_coord rst_viewpoint_tile(const rst_viewpoint *view);
 int32_t rst_viewpoint_priority(const rst_viewpoint *view, rst_tile_coord tile);
 
 #endif
