@@ -4,6 +4,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -44,6 +45,11 @@ int rst_os_file_read(int descriptor, uint64_t offset, void *buffer, size_t size)
     return 0;
 }
 
+static uint64_t nanoseconds(uv_timespec_t time)
+{
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
 static int finish_status(uv_fs_t *request, rst_os_status *status)
 {
     const uv_stat_t *found = &request->statbuf;
@@ -54,7 +60,9 @@ static int finish_status(uv_fs_t *request, rst_os_status *status)
                                                                      : RST_OS_DEVICE,
                                   .size = found->st_size,
                                   .device = found->st_dev,
-                                  .inode = found->st_ino};
+                                  .inode = found->st_ino,
+                                  .written_ns = nanoseconds(found->st_mtim),
+                                  .changed_ns = nanoseconds(found->st_ctim)};
     return finish(request);
 }
 
@@ -70,6 +78,12 @@ int rst_os_path_status(const char *path, rst_os_status *status)
     uv_fs_t request;
     uv_fs_stat(NULL, &request, path, NULL);
     return finish_status(&request, status);
+}
+
+bool rst_os_was_just_written(const rst_os_status *status)
+{
+    uv_timeval64_t now;
+    return uv_gettimeofday(&now) != 0 || llabs(now.tv_sec - (int64_t)(status->written_ns / 1000000000)) <= 2;
 }
 
 static rst_os_kind kind_of(const struct dirent *entry)
@@ -122,4 +136,10 @@ bool rst_os_path_is_absolute(const char *path)
 bool rst_os_means_absent(int failure)
 {
     return failure == UV_ENOENT || failure == UV_ENOTDIR || failure == UV_ENAMETOOLONG;
+}
+
+bool rst_os_means_denied(int failure)
+{
+    return failure == UV_EACCES || failure == UV_EPERM || failure == UV_ELOOP || failure == UV_ENXIO ||
+           failure == UV_ENODEV || failure == UV_EINVAL;
 }

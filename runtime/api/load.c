@@ -7,7 +7,6 @@
 #include <roost/jobs/memory.h>
 #include <roost/m2/texture_build.h>
 
-#include <stdio.h>
 #include <string.h>
 
 /* One blocking load. It must not move once started. */
@@ -115,14 +114,9 @@ static const char *last_name(const char *path)
 
 static roost_code open_folder(loader *self)
 {
-    if (self->folder_files)
-        return ROOST_OK;
-    const char *file = self->file.reader.path;
-    const char *slash = strrchr(file, '/');
-    char folder[RST_OS_MAX_PATH] = ".";
-    if (slash)
-        (void)snprintf(folder, sizeof folder, "%.*s", (int)(slash - file) + 1, file);
-    return rst_files_create_plain(&self->context, folder, &self->folder_files);
+    return self->folder_files
+               ? ROOST_OK
+               : rst_files_create_plain(&self->context, self->file.reader.path, &self->folder_files);
 }
 
 /* There is no data root, so a companion that is named by a game path is also sought beside the model. */

@@ -1,6 +1,5 @@
 /* What a data path turns out to be, and the order in which the game reads the archives of its Data folder. */
-#include "disk.h"
-#include "layer.h"
+#include "mount.h"
 
 #include <roost/m2/checked.h>
 
@@ -10,16 +9,21 @@
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define LOCALE_LENGTH 4
 
-/* Later ones override earlier ones. In these patterns, "@" is the locale and "?" any one character. */
-static const char *const base_archives[] = {"common", "common-2", "expansion", "lichking"};
-static const char *const locale_archives[] = {
-    "locale-@",          "speech-@", "expansion-locale-@", "expansion-speech-@", "lichking-locale-@",
-    "lichking-speech-@", "patch-@"};
+/* Later ones override earlier ones. "?" is any one character; "@" is the locale, and such archives lie in its
+ * folder. */
+static const char *const game_order[] = {"lichking-speech-@", "expansion-speech-@",
+                                         "lichking-locale-@", "expansion-locale-@",
+                                         "speech-@",          "locale-@",
+                                         "common-2",          "common",
+                                         "lichking",          "expansion",
+                                         "expansion1",        "base-@",
+                                         "patch-@",           "patch",
+                                         "patch-@-?",         "patch-?",
+                                         "alternate"};
 
 typedef struct data_folder {
+    rst_mounter *mounter;
     const rst_context *context;
-    rst_layer **top;
-    const atomic_uint *generation;
     rst_folder_listing *root, *locale_folder;
     char locale[LOCALE_LENGTH + 1];
 } data_folder;
@@ -42,6 +46,16 @@ static bool matches(const char *name, const char *pattern, const char *locale)
     return rst_compare_folded(name, ".mpq", SIZE_MAX) == 0;
 }
 
+/* Whether the game loads an archive of this name: from the folder of `locale`, or from Data if that is NULL.
+ */
+static bool is_known(const char *name, const char *locale)
+{
+    for (size_t i = 0; i < COUNT(game_order); i++)
+        if (!strchr(game_order[i], '@') == !locale && matches(name, game_order[i], locale ? locale : ""))
+            return true;
+    return false;
+}
+
 /* A path that does not fit becomes "", which names nothing. */
 static const char *join(char out[RST_OS_MAX_PATH], const rst_folder_listing *listing, const char *name)
 {
@@ -52,75 +66,63 @@ static const char *join(char out[RST_OS_MAX_PATH], const rst_folder_listing *lis
 
 /* An archive that cannot serve is a warning, so that the others do. Modders unpack a patch into a folder that
  * keeps its name, and that keeps its place in the order too. */
-static roost_code push_archive(const data_folder *data, const rst_folder_listing *listing, const char *name)
+static roost_code mount_archive(const data_folder *data, const rst_folder_listing *listing, const char *name)
 {
     char buffer[RST_OS_MAX_PATH];
     const char *path = join(buffer, listing, name);
     rst_os_status status;
-    bool is_folder = rst_os_path_status(path, &status) == 0 && status.kind == RST_OS_FOLDER;
-    roost_error cause;
-    rst_context attempt = *data->context;
-    attempt.error = &cause;
-    roost_code code = rst_checked_proceed(&attempt, name);
+    roost_code code = rst_checked_proceed(data->context, name);
     if (!code)
-        code = is_folder ? rst_push_folder(&attempt, path, data->generation, data->top)
-                         : rst_push_archive(&attempt, path, data->top);
-    if (code == ROOST_NO_MEMORY || code == ROOST_CANCELLED)
-        return rst_fail(data->context->error, code, "%s", cause.message);
-    if (code)
-        data->context->warn(data->context->user, &cause);
-    return ROOST_OK;
+        code = rst_disk_status(data->context, path, &status);
+    if (!code && status.kind == RST_OS_FOLDER)
+        code = rst_mount_folder(data->mounter, path, "");
+    else if (!code || code == ROOST_NOT_FOUND)
+        code = rst_mount_archive(data->mounter, path);
+    return rst_mount_tolerate(data->mounter, code);
 }
 
 /* Listings are sorted without regard to case, which is the game's order among patches. */
-static roost_code push_matching(const data_folder *data, const rst_folder_listing *listing,
-                                const char *pattern)
+static roost_code mount_matching(const data_folder *data, const char *pattern)
 {
+    const rst_folder_listing *listing = strchr(pattern, '@') ? data->locale_folder : data->root;
     roost_code code = ROOST_OK;
     for (size_t i = 0; !code && listing && i < listing->count; i++)
         if (matches(listing->names[i], pattern, data->locale))
-            code = push_archive(data, listing, listing->names[i]);
+            code = mount_archive(data, listing, listing->names[i]);
     return code;
 }
 
 /* Archives that 3.3.5a does not know, such as Classic's model.MPQ, lie beneath those that it does. */
-static roost_code push_others(const data_folder *data)
+static roost_code mount_others(const data_folder *data)
 {
     roost_code code = ROOST_OK;
     for (size_t i = 0; !code && i < data->root->count; i++) {
         const char *name = data->root->names[i];
-        bool is_known = matches(name, "patch", "") || matches(name, "patch-?", "");
-        for (size_t k = 0; k < COUNT(base_archives); k++)
-            is_known |= matches(name, base_archives[k], "");
-        if (is_known || !is_archive(name))
+        if (!is_archive(name) || is_known(name, NULL))
             continue;
-        if (rst_compare_folded(name, "patch", 5) == 0 || rst_compare_folded(name, "wow-update", 10) == 0)
-            rst_warn(data->context, ROOST_UNSUPPORTED,
+        if (rst_compare_folded(name, "patch", 5) == 0 || rst_compare_folded(name, "wow-update", 10) == 0) {
+            rst_fail(data->context->error, ROOST_UNSUPPORTED,
                      "%s: %s: skipped: 3.3.5a loads no patch of this name; give it as a data path to use it",
                      data->root->path, name);
-        else
-            code = push_archive(data, data->root, name);
+            rst_mount_warn(data->mounter);
+        } else {
+            code = mount_archive(data, data->root, name);
+        }
     }
     return code;
 }
 
-static roost_code push_in_order(const data_folder *data)
+static roost_code mount_in_order(const data_folder *data)
 {
-    roost_code code = push_others(data);
-    for (size_t i = 0; !code && i < COUNT(base_archives); i++)
-        code = push_matching(data, data->root, base_archives[i]);
-    for (size_t i = 0; !code && i < COUNT(locale_archives); i++)
-        code = push_matching(data, data->locale_folder, locale_archives[i]);
-    if (!code)
-        code = push_matching(data, data->root, "patch");
     /* The game sorts the lettered patches by their whole paths, so ruRU's follow the general ones. */
     bool is_locale_last = rst_compare_folded(data->locale, "patch", SIZE_MAX) > 0;
-    if (!code && !is_locale_last)
-        code = push_matching(data, data->locale_folder, "patch-@-?");
-    if (!code)
-        code = push_matching(data, data->root, "patch-?");
-    if (!code && is_locale_last)
-        code = push_matching(data, data->locale_folder, "patch-@-?");
+    roost_code code = mount_others(data);
+    for (size_t i = 0; !code && i < COUNT(game_order); i++) {
+        const char *pattern = game_order[i];
+        if (is_locale_last && strchr(pattern, '?'))
+            pattern = strchr(pattern, '@') ? "patch-?" : "patch-@-?";
+        code = mount_matching(data, pattern);
+    }
     return code;
 }
 
@@ -130,15 +132,13 @@ static roost_code read_archive_folder(const data_folder *data, const char *name,
                                       rst_folder_listing **child)
 {
     char path[RST_OS_MAX_PATH];
-    roost_code code = rst_folder_listing_read(data->context, join(path, data->root, name), child);
+    roost_code code = rst_folder_listing_read(data->context, join(path, data->root, name), child,
+                                              &data->mounter->is_denied);
     if (code)
-        return code == ROOST_NO_MEMORY || code == ROOST_CANCELLED ? code : ROOST_OK;
+        return code == ROOST_NOT_FOUND ? ROOST_OK : rst_mount_tolerate(data->mounter, code);
     for (size_t i = 0; i < (*child)->count; i++) {
         const char *entry = (*child)->names[i];
-        bool is_wanted = locale ? matches(entry, "patch-@-?", locale) : is_archive(entry);
-        for (size_t k = 0; locale && k < COUNT(locale_archives); k++)
-            is_wanted |= matches(entry, locale_archives[k], locale);
-        if (is_wanted)
+        if (locale ? is_known(entry, locale) : is_archive(entry))
             return ROOST_OK;
     }
     data->context->free(data->context->user, *child);
@@ -181,34 +181,39 @@ static roost_code choose_locale(data_folder *data)
         }
         data->context->free(data->context->user, child);
     }
-    if (found > 1)
-        rst_warn(data->context, ROOST_INVALID,
+    if (found > 1) {
+        rst_fail(data->context->error, ROOST_INVALID,
                  "%s: locale: there are %zu, and %s is used; give the archives as data paths to use another",
                  data->root->path, found, data->locale);
+        rst_mount_warn(data->mounter);
+    }
     return ROOST_OK;
 }
 
-static roost_code push_folder_stack(data_folder *data, const char *path)
+static roost_code mount_folder_and_archives(data_folder *data, const char *path)
 {
     roost_code code = enter_data(data);
     if (!code)
         code = choose_locale(data);
     if (!code)
-        code = push_in_order(data);
+        code = mount_in_order(data);
     if (!code && strcmp(data->root->path, path) != 0)
-        code = rst_push_folder(data->context, data->root->path, data->generation, data->top);
-    return code ? code : rst_push_folder(data->context, path, data->generation, data->top);
+        code = rst_mount_folder(data->mounter, data->root->path, "");
+    return code ? code : rst_mount_folder(data->mounter, path, "");
 }
 
-roost_code rst_push_data_path(const rst_context *context, const char *path, const atomic_uint *generation,
-                              rst_layer **top)
+roost_code rst_mount_data_path(rst_mounter *mounter, const char *path)
 {
-    data_folder data = {.context = context, .top = top, .generation = generation};
-    roost_code code = rst_folder_listing_read(context, path, &data.root);
+    const rst_context *context = mounter->context;
+    data_folder data = {.mounter = mounter, .context = context};
+    size_t earlier_count = mounter->mount ? mounter->mount->count : 0;
+    roost_code code = rst_folder_listing_read(context, path, &data.root, &mounter->is_denied);
     if (code == ROOST_NOT_FOUND)
-        return rst_push_archive(context, path, top);
+        return rst_mount_archive(mounter, path);
     if (!code)
-        code = push_folder_stack(&data, path);
+        code = mount_folder_and_archives(&data, path);
+    while (code && mounter->mount && mounter->mount->count > earlier_count)
+        rst_layer_release(mounter->mount->layers[--mounter->mount->count], context->release);
     context->free(context->user, data.root);
     context->free(context->user, data.locale_folder);
     return code;

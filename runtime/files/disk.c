@@ -23,23 +23,23 @@ roost_code rst_disk_read(void *file, uint64_t offset, void *buffer, size_t size)
 
 static roost_code measure(rst_disk_file *file)
 {
-    rst_os_status status;
-    int failure = rst_os_file_status(file->descriptor, &status);
+    int failure = rst_os_file_status(file->descriptor, &file->status);
     if (failure)
         return fail(file->context, file->reader.path, "stat", failure);
-    if (status.kind != RST_OS_FILE)
+    if (file->status.kind != RST_OS_FILE)
         return rst_fail(file->context->error, ROOST_UNSUPPORTED, "%s: open: it is a %s, not a regular file",
                         file->reader.path,
-                        status.kind == RST_OS_FOLDER ? "folder"
-                        : status.kind == RST_OS_FIFO ? "FIFO"
-                                                     : "device");
-    file->reader = (rst_reader){file->reader.path, status.size, file, rst_disk_read};
+                        file->status.kind == RST_OS_FOLDER ? "folder"
+                        : file->status.kind == RST_OS_FIFO ? "FIFO"
+                                                           : "device");
+    file->reader = (rst_reader){file->reader.path, file->status.size, file, rst_disk_read};
     return ROOST_OK;
 }
 
 roost_code rst_disk_open(rst_disk_file *file, const char *disk_path)
 {
     file->descriptor = rst_os_file_open(disk_path);
+    file->is_denied = rst_os_means_denied(file->descriptor);
     if (file->descriptor < 0)
         return rst_os_means_absent(file->descriptor)
                    ? ROOST_NOT_FOUND
@@ -48,6 +48,14 @@ roost_code rst_disk_open(rst_disk_file *file, const char *disk_path)
     if (code)
         rst_os_file_close(file->descriptor);
     return code;
+}
+
+roost_code rst_disk_status(const rst_context *context, const char *disk_path, rst_os_status *status)
+{
+    int failure = rst_os_path_status(disk_path, status);
+    if (rst_os_means_absent(failure) || rst_os_means_denied(failure))
+        return ROOST_NOT_FOUND;
+    return failure ? fail(context, disk_path, "stat", failure) : ROOST_OK;
 }
 
 static int folded(char c)
@@ -125,12 +133,14 @@ static roost_code sort_entries(const rst_context *context, const char *disk_path
 }
 
 roost_code rst_folder_listing_read(const rst_context *context, const char *disk_path,
-                                   rst_folder_listing **listing)
+                                   rst_folder_listing **listing, bool *is_denied)
 {
     entry_text entries = {.context = context, .disk_path = disk_path};
     *listing = NULL;
     int failure = rst_os_folder_visit(disk_path, append_entry, &entries);
     roost_code code = entries.code;
+    if (is_denied)
+        *is_denied = rst_os_means_denied(failure);
     if (failure)
         code = rst_os_means_absent(failure) ? ROOST_NOT_FOUND : fail(context, disk_path, "listing", failure);
     if (!code)

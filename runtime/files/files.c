@@ -1,36 +1,37 @@
 #include "files/files.h"
 
-#include "layer.h"
+#include "mount.h"
 
 #include <roost/jobs/disk.h>
 #include <roost/m2/checked.h>
 #include <roost/m2/path.h>
 
+#include <stdio.h>
 #include <string.h>
 #include <uv.h>
-
-typedef struct data_path {
-    const char *text;
-    _Atomic(rst_layer *) layers; /* written once; NULL while it cannot serve */
-    bool has_warned;
-} data_path;
 
 struct rst_files {
     void (*release)(void *block);
     rst_layer *host;
     atomic_uint generation; /* counts refreshes, from 1 */
-    atomic_uint mounted;    /* the generation in which the data paths were last tried */
-    uv_mutex_t mount_lock;  /* workers only */
+    rst_spellings spellings;
+
+    uv_mutex_t mount_lock; /* workers only; guards the next three */
+    rst_mount *mount;      /* NULL without a layer */
+    unsigned mounted_generation;
+    rst_given_warnings warnings;
+
     size_t path_count;
-    data_path paths[];
+    const char *paths[];
 };
 
 /* Relative paths are fixed now, so that a host may change its working folder later. */
 static void copy_paths(rst_files *files, const char *const *data_paths, const char *working_folder)
 {
-    char *text = (char *)(files->paths + files->path_count);
-    for (size_t i = 0; i < files->path_count; i++) {
-        files->paths[i] = (data_path){.text = text};
+    size_t count = files->path_count;
+    char *text = (char *)(files->paths + count);
+    for (size_t i = 0; i < count; i++) {
+        files->paths[i] = text;
         if (*working_folder && data_paths[i][0] && !rst_os_path_is_absolute(data_paths[i]))
             text = stpcpy(stpcpy(text, working_folder), "/");
         text = stpcpy(text, data_paths[i]) + 1;
@@ -47,18 +48,21 @@ roost_code rst_files_create(const rst_context *context, const char *const *data_
     for (size_t i = 0; i < data_path_count; i++) {
         if (!data_paths || !data_paths[i])
             return rst_fail(context->error, ROOST_INVALID, "roost_desc: data_paths[%zu]: it is NULL", i);
-        size += sizeof(data_path) + strlen(working_folder) + strlen(data_paths[i]) + 2;
+        size += sizeof(char *) + strlen(working_folder) + strlen(data_paths[i]) + 2;
     }
     rst_files *made = rst_checked_alloc(context, "data paths", size);
     if (!made)
         return ROOST_NO_MEMORY;
     *made = (rst_files){.release = context->release, .generation = 1, .path_count = data_path_count};
     copy_paths(made, data_paths, working_folder);
-    if (uv_mutex_init(&made->mount_lock) != 0) {
+    bool has_lock = uv_mutex_init(&made->mount_lock) == 0;
+    if (!has_lock || !rst_spellings_init(&made->spellings, context->release, &made->generation)) {
+        if (has_lock)
+            uv_mutex_destroy(&made->mount_lock);
         context->free(context->user, made);
         return rst_fail(context->error, ROOST_NO_MEMORY, "data paths: lock: the system refused one");
     }
-    roost_code code = source ? rst_push_host_source(context, source, &made->host) : ROOST_OK;
+    roost_code code = source ? rst_host_layer_create(context, source, &made->host) : ROOST_OK;
     if (code)
         rst_files_destroy(made);
     else
@@ -66,13 +70,29 @@ roost_code rst_files_create(const rst_context *context, const char *const *data_
     return code;
 }
 
-roost_code rst_files_create_plain(const rst_context *context, const char *folder, rst_files **files)
+static rst_mounter start_mount(rst_files *files, const rst_context *context)
 {
-    roost_code code = rst_files_create(context, &folder, 1, NULL, files);
-    rst_layer *layer = NULL;
+    files->warnings.current_count = 0;
+    return (rst_mounter){context, &files->spellings, &files->generation, &files->warnings,
+                         .previous = files->mount};
+}
+
+roost_code rst_files_create_plain(const rst_context *context, const char *file, rst_files **files)
+{
+    const char *slash = strrchr(file, '/');
+    const char *name = slash ? slash + 1 : file;
+    const char *dot = strrchr(name, '.');
+    char folder[RST_OS_MAX_PATH] = ".";
+    char stem[ROOST_MAX_PATH];
+    if (slash)
+        (void)snprintf(folder, sizeof folder, "%.*s", (int)(name - file), file);
+    (void)snprintf(stem, sizeof stem, "%.*s", dot ? (int)(dot - name) : ROOST_MAX_PATH - 1, name);
+    roost_code code = rst_files_create(context, (const char *[]){folder}, 1, NULL, files);
     if (*files) {
-        code = rst_push_folder(context, (*files)->paths[0].text, &(*files)->generation, &layer);
-        (*files)->paths[0].layers = layer;
+        rst_mounter mounter = start_mount(*files, context);
+        code = rst_mount_folder(&mounter, (*files)->paths[0], stem);
+        (*files)->mount = mounter.mount;
+        (*files)->mounted_generation = (*files)->generation;
     }
     if (code) {
         rst_files_destroy(*files);
@@ -85,9 +105,9 @@ void rst_files_destroy(rst_files *files)
 {
     if (!files)
         return;
-    rst_layers_destroy(files->host, files->release);
-    for (size_t i = 0; i < files->path_count; i++)
-        rst_layers_destroy(files->paths[i].layers, files->release);
+    rst_layer_release(files->host, files->release);
+    rst_mount_release(files->mount, files->release);
+    rst_spellings_close(&files->spellings);
     uv_mutex_destroy(&files->mount_lock);
     files->release(files);
 }
@@ -99,61 +119,75 @@ void rst_files_refresh(rst_files *files)
 
 const char *rst_files_name(const rst_files *files)
 {
-    return files->path_count ? files->paths[files->path_count - 1].text
+    return files->path_count ? files->paths[files->path_count - 1]
            : files->host     ? "the host's source"
                              : "the data, since no data path or source was given";
 }
 
-static roost_code mount_path(rst_files *files, const rst_context *context, data_path *path)
-{
-    rst_layer *top = NULL;
-    roost_code code = rst_push_data_path(context, path->text, &files->generation, &top);
-    if (code)
-        rst_layers_destroy(top, files->release);
-    else
-        path->layers = top;
-    return code;
-}
-
+/* After a failure that may pass, the previous mount stays, but only so that its archives can be shared. */
 static roost_code mount_paths(rst_files *files, const rst_context *context)
 {
     roost_error cause = {0};
     rst_context attempt = *context;
     attempt.error = &cause;
-    bool can_serve = files->host || files->path_count == 0;
-    for (data_path *path = files->paths; path < files->paths + files->path_count; path++) {
-        roost_code code = path->layers ? ROOST_OK : mount_path(files, &attempt, path);
-        if (code == ROOST_NO_MEMORY || code == ROOST_CANCELLED)
+    rst_mounter mounter = start_mount(files, &attempt);
+    bool is_only_source = files->path_count == 1 && !files->host; /* then the error says it */
+    for (size_t i = 0; i < files->path_count; i++) {
+        roost_code code = rst_mount_data_path(&mounter, files->paths[i]);
+        if (code && !rst_mount_failure_lasts(&mounter, code)) {
+            rst_mount_release(mounter.mount, files->release);
             return rst_fail(context->error, code, "%s", cause.message);
-        can_serve |= code == ROOST_OK;
-        bool is_only_source = files->path_count == 1 && !files->host; /* then the error says it */
-        if (code && !path->has_warned && !is_only_source) {
-            context->warn(context->user, &cause);
-            path->has_warned = true;
         }
+        if (code && !is_only_source)
+            rst_mount_warn(&mounter);
     }
+    files->warnings.count = files->warnings.current_count;
+    rst_mount_release(files->mount, files->release);
+    files->mount = mounter.mount;
+    bool can_serve = files->host || files->path_count == 0 || (files->mount && files->mount->count);
     return can_serve ? ROOST_OK : rst_fail(context->error, cause.code, "%s", cause.message);
 }
 
-roost_code rst_files_mount(rst_files *files, const rst_context *context)
+/* Gives a reference to a mount that was made since the last refresh, or NULL. */
+static roost_code take_mount(rst_files *files, const rst_context *context, rst_mount **mount)
 {
-    if (files->mounted == files->generation)
-        return ROOST_OK;
     uv_mutex_lock(&files->mount_lock);
     unsigned generation = files->generation;
-    roost_code code = files->mounted == generation ? ROOST_OK : mount_paths(files, context);
+    roost_code code = files->mounted_generation == generation ? ROOST_OK : mount_paths(files, context);
     if (!code)
-        files->mounted = generation;
+        files->mounted_generation = generation;
+    *mount = code ? NULL : files->mount;
+    if (*mount)
+        (*mount)->references++;
     uv_mutex_unlock(&files->mount_lock);
     return code;
 }
 
-static roost_code ask_layers(rst_layer *layer, rst_lookup *lookup)
+/* Ends a call that took a mount, and returns its result. */
+static roost_code put_mount(rst_files *files, rst_mount *mount, roost_code code)
 {
-    roost_code code = ROOST_NOT_FOUND;
-    for (; layer && code == ROOST_NOT_FOUND && !lookup->is_answered; layer = layer->below)
-        code = layer->with(layer, lookup);
+    rst_mount_release(mount, files->release);
+    if (code == ROOST_NO_MEMORY)
+        rst_spellings_trim(&files->spellings);
     return code;
+}
+
+roost_code rst_files_mount(rst_files *files, const rst_context *context)
+{
+    rst_mount *mount;
+    roost_code code = take_mount(files, context, &mount);
+    return put_mount(files, mount, code);
+}
+
+static roost_code ask_data_paths(rst_files *files, rst_lookup *lookup)
+{
+    rst_mount *mount;
+    roost_code code = take_mount(files, lookup->context, &mount);
+    if (!code)
+        code = ROOST_NOT_FOUND;
+    for (size_t i = mount ? mount->count : 0; i > 0 && code == ROOST_NOT_FOUND && !lookup->is_answered; i--)
+        code = mount->layers[i - 1]->with(mount->layers[i - 1], lookup);
+    return put_mount(files, mount, code);
 }
 
 roost_code rst_files_with(rst_files *files, const rst_context *context, const char *path,
@@ -166,12 +200,9 @@ roost_code rst_files_with(rst_files *files, const rst_context *context, const ch
     if (context->note_file)
         context->note_file(context->user, normal);
     rst_lookup lookup = {.context = context, .path = normal, .use = use, .user = user};
-    code = ask_layers(files->host, &lookup);
-    for (size_t i = files->path_count; i > 0 && code == ROOST_NOT_FOUND && !lookup.is_answered; i--) {
-        code = rst_files_mount(files, context);
-        if (!code)
-            code = ask_layers(files->paths[i - 1].layers, &lookup);
-    }
+    code = files->host ? files->host->with(files->host, &lookup) : ROOST_NOT_FOUND;
+    if (code == ROOST_NOT_FOUND && !lookup.is_answered && files->path_count)
+        code = ask_data_paths(files, &lookup);
     if (code == ROOST_NOT_FOUND && !lookup.is_answered)
         return rst_fail(context->error, code, "%s: no such file", normal);
     return code;
@@ -194,18 +225,15 @@ roost_code rst_files_read(rst_files *files, const rst_context *context, const ch
     return rst_files_with(files, context, path, read_whole, &(whole_read){context, bytes});
 }
 
-static roost_code list_layers(rst_layer *layer, rst_walk *walk, bool *is_complete)
+static roost_code list_layer(rst_layer *layer, rst_walk *walk, bool *is_complete)
 {
-    roost_code code = ROOST_OK;
-    for (; layer && !code && !walk->is_stopped; layer = layer->below) {
-        walk->unlisted = NULL;
-        code = layer->list(layer, walk);
-        if (walk->unlisted && is_complete)
-            *is_complete = false;
-        else if (walk->unlisted)
-            rst_warn(walk->context, ROOST_INCOMPLETE,
-                     "%s: listing: it has no list of its files that can be read", walk->unlisted);
-    }
+    walk->unlisted = NULL;
+    roost_code code = layer->list(layer, walk);
+    if (walk->unlisted && is_complete)
+        *is_complete = false;
+    else if (walk->unlisted)
+        rst_warn(walk->context, ROOST_INCOMPLETE, "%s: listing: it has no list of its files that can be read",
+                 walk->unlisted);
     return code;
 }
 
@@ -215,16 +243,17 @@ roost_code rst_files_list_quietly(rst_files *files, const rst_context *context, 
     char normal[ROOST_MAX_PATH] = "";
     bool is_root = folder && (folder[0] == '\0' || strcmp(folder, ".") == 0);
     roost_code code = is_root ? ROOST_OK : rst_path_normalize(normal, folder, context->error);
+    rst_mount *mount = NULL;
     if (!code)
-        code = rst_files_mount(files, context);
+        code = take_mount(files, context, &mount);
     if (is_complete)
         *is_complete = true;
     rst_walk walk = {.context = context, .folder = normal, .visit = visit, .user = user};
-    if (!code)
-        code = list_layers(files->host, &walk, is_complete);
-    for (size_t i = files->path_count; !code && i > 0; i--)
-        code = list_layers(files->paths[i - 1].layers, &walk, is_complete);
-    return code;
+    if (!code && files->host)
+        code = list_layer(files->host, &walk, is_complete);
+    for (size_t i = mount ? mount->count : 0; !code && !walk.is_stopped && i > 0; i--)
+        code = list_layer(mount->layers[i - 1], &walk, is_complete);
+    return put_mount(files, mount, code);
 }
 
 roost_code rst_files_list(rst_files *files, const rst_context *context, const char *folder,

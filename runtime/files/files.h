@@ -14,18 +14,21 @@ typedef struct rst_files rst_files;
  * Memory comes from the `alloc` of whichever context is at hand, and goes back through `release`. */
 roost_code rst_files_create(const rst_context *context, const char *const *data_paths, size_t data_path_count,
                             const roost_source *source, rst_files **files);
-/* A stack of one folder, in which archives are files like any other. */
-roost_code rst_files_create_plain(const rst_context *context, const char *folder, rst_files **files);
+/* A stack of only the folder that holds `file`, in which archives are files like any other. The file's
+ * companions are first sought under its own spelling. It must not be refreshed. */
+roost_code rst_files_create_plain(const rst_context *context, const char *file, rst_files **files);
 void rst_files_destroy(rst_files *files);
 
-/* Makes workers look at folders afresh. Takes no lock. */
+/* Makes workers look at folders afresh, and open the archives that are new or changed. Takes no lock. */
 void rst_files_refresh(rst_files *files);
 
 /* Opens the data paths unless that is done. One that cannot serve is a warning, once, and the others
- * serve; when none can, this and every other call fail with the cause. */
+ * serve; when none can, this and every other call fail with the cause. So they do after trouble that may
+ * pass, such as a lack of descriptors (ROOST_IO_ERROR), and the next call tries again. */
 roost_code rst_files_mount(rst_files *files, const rst_context *context);
 
-/* Calls `use` with the opened file and returns its result. `path` need not be in normal form. */
+/* Calls `use` with the opened file and returns its result. `path` need not be in normal form.
+ * Among several spellings on disk, a companion such as a .skin gets that of the file that it belongs to. */
 roost_code rst_files_with(rst_files *files, const rst_context *context, const char *path,
                           roost_code (*use)(void *user, const rst_reader *file), void *user);
 

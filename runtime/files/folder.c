@@ -1,8 +1,7 @@
 /* An extracted game folder. Game paths have no ".." and are never absolute, so only a symbolic link that the
  * folder's owner made leads out of it. */
-#include "disk.h"
+#include "companion.h"
 #include "layer.h"
-#include "spellings.h"
 
 #include <roost/m2/checked.h>
 
@@ -14,7 +13,8 @@
 
 typedef struct folder_layer {
     rst_layer layer;
-    rst_spellings spellings;
+    rst_spellings *spellings;
+    const char *stem; /* stored after the root */
     size_t root_length;
     char root[]; /* ends in a slash */
 } folder_layer;
@@ -28,6 +28,7 @@ typedef struct search {
     roost_code (*on_match)(struct search *search);
     rst_lookup *lookup;
     rst_walk *walk;
+    size_t fixed; /* so many bytes of the game path must stay spelled as they are in the disk path */
     uint32_t tried, links_followed;
     char disk_path[RST_OS_MAX_PATH]; /* the root, and after it as many bytes as the game path has */
 } search;
@@ -48,6 +49,9 @@ static roost_code spell_rest(search *self, size_t done)
     char *spelling = self->disk_path + self->folder->root_length + done;
     const char *name = self->game_path + done;
     size_t length = strcspn(name, "/");
+    size_t fixed_length = self->fixed > done ? self->fixed - done : 0;
+    char fixed[ROOST_MAX_PATH];
+    memcpy(fixed, spelling, fixed_length);
     roost_code code = ROOST_NOT_FOUND;
     for (size_t nth = 0; should_continue(self, code); nth++) {
         if (++self->tried > MOST_SPELLINGS_TRIED)
@@ -56,10 +60,14 @@ static roost_code spell_rest(search *self, size_t done)
                             MOST_SPELLINGS_TRIED);
         char found[ROOST_MAX_PATH];
         *spelling = '\0';
-        code = rst_spellings_find(&self->folder->spellings, self->context,
+        code = rst_spellings_find(self->folder->spellings, self->context,
                                   (rst_spelling_query){self->disk_path, name, length, nth, found});
         if (code)
             return code;
+        if (memcmp(found, fixed, fixed_length) != 0) {
+            code = ROOST_NOT_FOUND;
+            continue;
+        }
         memcpy(spelling, found, length);
         spelling[length] = name[length];
         code = name[length] ? spell_rest(self, done + length + 1) : self->on_match(self);
@@ -88,15 +96,59 @@ static void start_search(search *self, rst_layer *layer, const rst_context *cont
     stpcpy(stpcpy(self->disk_path, self->folder->root), game_path);
 }
 
+/* Tries the disk path as it stands, so that a lower-case folder, or a disk that ignores case, needs no
+ * listing; and then its other spellings. */
+static roost_code try_spellings(search *self, roost_code (*on_match)(search *self))
+{
+    self->on_match = on_match;
+    size_t done = self->fixed;
+    while (done && self->game_path[done - 1] != '/')
+        done--;
+    roost_code code = on_match(self);
+    return should_continue(self, code) ? spell_rest(self, done) : code;
+}
+
+static roost_code check_presence(search *self)
+{
+    rst_os_status status;
+    return rst_disk_status(self->context, self->disk_path, &status);
+}
+
+/* Starts a companion's search with the spelling of the file that it belongs to. Gives a bare
+ * ROOST_NOT_FOUND for a file that belongs to none in this folder. */
+static roost_code start_as_companion(search *self, rst_layer *layer, const rst_lookup *lookup)
+{
+    const folder_layer *folder = (folder_layer *)layer;
+    char owner[ROOST_MAX_PATH];
+    size_t shared = strlen(folder->stem);
+    if (shared && rst_compare_folded(lookup->path, folder->stem, shared) == 0) {
+        start_search(self, layer, lookup->context, folder->stem);
+    } else {
+        shared = rst_companion_owner(lookup->path, owner);
+        start_search(self, layer, lookup->context, shared ? owner : "");
+        roost_code code = shared ? try_spellings(self, check_presence) : ROOST_NOT_FOUND;
+        self->game_path = lookup->path;
+        if (code)
+            return code;
+    }
+    self->game_path = lookup->path;
+    self->fixed = shared;
+    stpcpy(self->disk_path + folder->root_length + shared, lookup->path + shared);
+    return ROOST_OK;
+}
+
 static roost_code with_file(rst_layer *layer, rst_lookup *lookup)
 {
     search self;
-    start_search(&self, layer, lookup->context, lookup->path);
-    self.on_match = serve_file;
+    roost_code code = start_as_companion(&self, layer, lookup);
     self.lookup = lookup;
-    /* A lower-case folder, or a disk that ignores case, needs no listing. */
-    roost_code code = serve_file(&self);
-    return should_continue(&self, code) ? spell_rest(&self, 0) : code;
+    if (!code)
+        code = try_spellings(&self, serve_file);
+    if (!should_continue(&self, code))
+        return code;
+    start_search(&self, layer, lookup->context, lookup->path);
+    self.lookup = lookup;
+    return try_spellings(&self, serve_file);
 }
 
 static roost_code list_folder(search *self, const ancestor *parent);
@@ -106,8 +158,9 @@ static roost_code list_entry(search *self, const ancestor *parent, rst_os_kind k
     rst_walk *walk = self->walk;
     rst_os_status status;
     if (kind == RST_OS_LINK || kind == RST_OS_UNKNOWN) {
-        if (rst_os_path_status(self->disk_path, &status) != 0)
-            return ROOST_OK; /* a link to nowhere */
+        roost_code code = rst_disk_status(self->context, self->disk_path, &status);
+        if (code)
+            return code == ROOST_NOT_FOUND ? ROOST_OK : code; /* a link to nowhere is no fault */
         if (kind == RST_OS_LINK && status.kind == RST_OS_FOLDER &&
             ++self->links_followed > MOST_LINKS_FOLLOWED)
             return rst_fail(self->context->error, ROOST_OVER_LIMIT,
@@ -146,8 +199,9 @@ static roost_code list_entries(search *self, const ancestor *parent, const rst_f
 static roost_code list_folder(search *self, const ancestor *parent)
 {
     rst_os_status status;
-    if (rst_os_path_status(self->disk_path, &status) != 0)
-        return ROOST_OK;
+    roost_code code = rst_disk_status(self->context, self->disk_path, &status);
+    if (code)
+        return code == ROOST_NOT_FOUND ? ROOST_OK : code;
     for (const ancestor *above = parent; above; above = above->parent)
         if (above->device == status.device && above->inode == status.inode)
             return ROOST_OK; /* a loop of links */
@@ -156,10 +210,11 @@ static roost_code list_folder(search *self, const ancestor *parent)
     rst_context attempt = *self->context;
     attempt.error = &cause;
     rst_folder_listing *listing;
-    roost_code code = rst_folder_listing_read(&attempt, self->disk_path, &listing);
-    if (code == ROOST_IO_ERROR)
+    bool is_denied;
+    code = rst_folder_listing_read(&attempt, self->disk_path, &listing, &is_denied);
+    if (is_denied)
         self->context->warn(self->context->user, &cause);
-    if (code == ROOST_IO_ERROR || code == ROOST_NOT_FOUND)
+    if (is_denied || code == ROOST_NOT_FOUND)
         return ROOST_OK;
     if (code)
         return rst_fail(self->context->error, code, "%s", cause.message);
@@ -185,28 +240,21 @@ static roost_code list_files(rst_layer *layer, rst_walk *walk)
     return code == ROOST_NOT_FOUND ? ROOST_OK : code;
 }
 
-static void close_folder(rst_layer *layer)
-{
-    rst_spellings_close(&((folder_layer *)layer)->spellings);
-}
-
-roost_code rst_push_folder(const rst_context *context, const char *folder, const atomic_uint *generation,
-                           rst_layer **top)
+roost_code rst_folder_layer_create(const rst_context *context, const char *folder, const char *stem,
+                                   rst_spellings *spellings, rst_layer **layer)
 {
     size_t length = strlen(folder);
     if (length > RST_OS_MAX_PATH - ROOST_MAX_PATH - 2)
         return rst_fail(context->error, ROOST_OVER_LIMIT, "%.60s...: path length: over the limit of %d bytes",
                         folder, RST_OS_MAX_PATH - ROOST_MAX_PATH - 2);
-    folder_layer *made = rst_checked_alloc(context, folder, sizeof *made + length + 2);
+    folder_layer *made = rst_checked_alloc(context, folder, sizeof *made + length + strlen(stem) + 3);
     if (!made)
         return ROOST_NO_MEMORY;
-    if (!rst_spellings_init(&made->spellings, context->release, generation)) {
-        context->free(context->user, made);
-        return rst_fail(context->error, ROOST_NO_MEMORY, "%s: lock: the system refused one", folder);
-    }
-    made->layer = (rst_layer){with_file, list_files, close_folder, *top};
+    *made = (folder_layer){{.with = with_file, .list = list_files, .references = 1}, .spellings = spellings};
     char *end = stpcpy(stpcpy(made->root, folder), length && folder[length - 1] == '/' ? "" : "/");
     made->root_length = (size_t)(end - made->root);
-    *top = &made->layer;
+    made->stem = end + 1;
+    stpcpy(end + 1, stem);
+    *layer = &made->layer;
     return ROOST_OK;
 }

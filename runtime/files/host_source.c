@@ -79,7 +79,7 @@ static roost_code list_files(rst_layer *layer, rst_walk *walk)
     return host.code;
 }
 
-roost_code rst_push_host_source(const rst_context *context, const roost_source *source, rst_layer **top)
+roost_code rst_host_layer_create(const rst_context *context, const roost_source *source, rst_layer **layer)
 {
     roost_source known = {0};
     roost_code code = rst_options_read(&known, sizeof known, source, "roost_source", context->error);
@@ -91,7 +91,7 @@ roost_code rst_push_host_source(const rst_context *context, const roost_source *
     host_layer *host = rst_checked_alloc(context, "roost_source", sizeof *host);
     if (!host)
         return ROOST_NO_MEMORY;
-    *host = (host_layer){{.with = with_file, .list = list_files, .below = *top}, known};
-    *top = &host->layer;
+    *host = (host_layer){{.with = with_file, .list = list_files, .references = 1}, known};
+    *layer = &host->layer;
     return ROOST_OK;
 }

@@ -18,13 +18,11 @@ bool rst_walk_covers(const rst_walk *walk, const char *path, char normal[ROOST_M
            (length == 0 || (strncmp(normal, walk->folder, length) == 0 && normal[length] == '/'));
 }
 
-void rst_layers_destroy(rst_layer *top, void (*release)(void *block))
+void rst_layer_release(rst_layer *layer, void (*release)(void *block))
 {
-    while (top) {
-        rst_layer *below = top->below;
-        if (top->close)
-            top->close(top);
-        release(top);
-        top = below;
-    }
+    if (!layer || --layer->references)
+        return;
+    if (layer->close)
+        layer->close(layer);
+    release(layer);
 }

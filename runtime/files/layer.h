@@ -2,6 +2,9 @@
 #ifndef RST_FILES_LAYER_H
 #define RST_FILES_LAYER_H
 
+#include "disk.h"
+#include "spellings.h"
+
 #include <roost/m2/world.h>
 #include <roost/source.h>
 
@@ -34,7 +37,8 @@ struct rst_layer {
     roost_code (*with)(rst_layer *layer, rst_lookup *lookup);
     roost_code (*list)(rst_layer *layer, rst_walk *walk);
     void (*close)(rst_layer *layer); /* releases all but the layer's own block; may be NULL */
-    rst_layer *below;
+    const char *archive_path;        /* NULL for the other kinds */
+    atomic_uint references;
 };
 
 /* Hands an open file to whoever asked. */
@@ -43,17 +47,22 @@ roost_code rst_lookup_serve(rst_lookup *lookup, const rst_reader *file);
 /* Writes the normal form of `path`, and says whether it has one that lies under the walk's folder. */
 bool rst_walk_covers(const rst_walk *walk, const char *path, char normal[ROOST_MAX_PATH]);
 
-/* Frees a layer and those below it. Takes NULL. */
-void rst_layers_destroy(rst_layer *top, void (*release)(void *block));
+/* Drops a reference, and with the last one frees the layer. Takes NULL. */
+void rst_layer_release(rst_layer *layer, void (*release)(void *block));
 
-/* These put a new layer on `*top`. A folder's listings are dropped whenever `generation` changes. */
-roost_code rst_push_folder(const rst_context *context, const char *folder, const atomic_uint *generation,
-                           rst_layer **top);
-roost_code rst_push_archive(const rst_context *context, const char *file, rst_layer **top);
-roost_code rst_push_host_source(const rst_context *context, const roost_source *source, rst_layer **top);
+/* The layers that these make start with one reference. */
+roost_code rst_host_layer_create(const rst_context *context, const roost_source *source, rst_layer **layer);
 
-/* Puts on `*top` whatever a data path is: an archive, or a folder over its archives. */
-roost_code rst_push_data_path(const rst_context *context, const char *path, const atomic_uint *generation,
-                              rst_layer **top);
+/* `stem`, which may be "", is the spelling that is tried first for every name that starts with it. */
+roost_code rst_folder_layer_create(const rst_context *context, const char *folder, const char *stem,
+                                   rst_spellings *spellings, rst_layer **layer);
+
+/* On success the layer owns the descriptor of `file`. It raises `generation` when it finds the archive
+ * overwritten. `lost_count` receives the number of entries whose files cannot be there. */
+roost_code rst_archive_layer_create(const rst_disk_file *file, atomic_uint *generation, rst_layer **layer,
+                                    uint32_t *lost_count);
+
+/* Whether the file at the layer's `archive_path` is surely still the one that it opened. */
+bool rst_archive_layer_is_current(const rst_layer *layer);
 
 #endif

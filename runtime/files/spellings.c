@@ -12,30 +12,30 @@
 #define USUAL_SIZE_LIMIT ((size_t)1 << 20) /* about 30,000 names */
 #define LARGEST_SIZE_LIMIT ((size_t)16 << 20)
 
-typedef struct cached_listing {
-    rst_link by_age, in_bucket;
+typedef struct rst_cached_listing {
+    struct rst_cached_listing *next; /* in its bucket, oldest first */
     rst_folder_listing *listing;
 } cached_listing;
 
 bool rst_spellings_init(rst_spellings *cache, void (*release)(void *block), const atomic_uint *generation)
 {
     *cache = (rst_spellings){.release = release, .generation = generation, .size_limit = USUAL_SIZE_LIMIT};
-    rst_list_init(&cache->by_age);
-    for (size_t i = 0; i < RST_SPELLING_BUCKETS; i++)
-        rst_list_init(&cache->buckets[i]);
     return uv_mutex_init(&cache->lock) == 0;
 }
 
+/* The buckets take turns, which is as good as chance. Evicting the least recently used would always take the
+ * one that is needed next, when more folders than fit are read in turn. */
 static void shrink_to(rst_spellings *cache, size_t size)
 {
-    for (rst_link *link = cache->by_age.next; cache->size > size;) {
-        cached_listing *oldest = RST_OWNER(link, cached_listing, by_age);
-        link = link->next;
-        rst_link_remove(&oldest->by_age);
-        rst_link_remove(&oldest->in_bucket);
-        cache->size -= sizeof *oldest + oldest->listing->size;
-        cache->release(oldest->listing);
-        cache->release(oldest);
+    while (cache->size > size) {
+        cached_listing **bucket = &cache->buckets[cache->next_to_evict++ % RST_SPELLING_BUCKETS];
+        cached_listing *evicted = *bucket;
+        if (!evicted)
+            continue;
+        *bucket = evicted->next;
+        cache->size -= sizeof *evicted + evicted->listing->size;
+        cache->release(evicted->listing);
+        cache->release(evicted);
     }
 }
 
@@ -45,9 +45,26 @@ void rst_spellings_close(rst_spellings *cache)
     uv_mutex_destroy(&cache->lock);
 }
 
-static rst_link *bucket_of(rst_spellings *cache, const char *path)
+void rst_spellings_trim(rst_spellings *cache)
 {
-    return &cache->buckets[XXH3_64bits(path, strlen(path)) % RST_SPELLING_BUCKETS];
+    uv_mutex_lock(&cache->lock);
+    cache->size_limit = USUAL_SIZE_LIMIT;
+    shrink_to(cache, cache->size_limit);
+    uv_mutex_unlock(&cache->lock);
+}
+
+static uint64_t hash_of(const char *path)
+{
+    return XXH3_64bits(path, strlen(path));
+}
+
+/* The link that holds the folder's listing, or else the empty one at the end of its bucket. */
+static cached_listing **find_link(rst_spellings *cache, const char *path)
+{
+    cached_listing **link = &cache->buckets[hash_of(path) % RST_SPELLING_BUCKETS];
+    while (*link && strcmp((*link)->listing->path, path) != 0)
+        link = &(*link)->next;
+    return link;
 }
 
 static const rst_folder_listing *find_cached(rst_spellings *cache, const char *path)
@@ -55,30 +72,43 @@ static const rst_folder_listing *find_cached(rst_spellings *cache, const char *p
     unsigned generation = *cache->generation;
     if (cache->cached_generation != generation) {
         shrink_to(cache, 0);
+        memset(cache->listed_before, 0, sizeof cache->listed_before);
         cache->cached_generation = generation;
     }
-    rst_link *bucket = bucket_of(cache, path);
-    for (rst_link *link = bucket->next; link != bucket; link = link->next) {
-        cached_listing *cached = RST_OWNER(link, cached_listing, in_bucket);
-        if (strcmp(cached->listing->path, path) == 0) {
-            rst_link_remove(&cached->by_age);
-            rst_list_append(&cache->by_age, &cached->by_age);
-            return cached->listing;
-        }
-    }
-    return NULL;
+    const cached_listing *cached = *find_link(cache, path);
+    return cached ? cached->listing : NULL;
 }
 
-static void insert(rst_spellings *cache, cached_listing *cached)
+/* Returns whether the folder was marked already. */
+static bool mark_listed(rst_spellings *cache, const char *path)
 {
-    /* One huge folder raises the limit: otherwise every lookup in it would read it again. */
+    bool was_marked = true;
+    uint64_t hash = hash_of(path);
+    for (int i = 0; i < 4; i++, hash >>= 16) {
+        uint8_t *byte = &cache->listed_before[hash % RST_SPELLING_FILTER_BITS / 8];
+        uint8_t bit = (uint8_t)(1U << hash % 8);
+        was_marked &= (*byte & bit) != 0;
+        *byte |= bit;
+    }
+    return was_marked;
+}
+
+/* A folder that had to be listed again raises the limit as far as it needs, and so evicts nothing. Thus the
+ * cache grows to hold the folders that are in use, but not those that are only passed through. */
+static bool insert(rst_spellings *cache, cached_listing *cached)
+{
     size_t size = sizeof *cached + cached->listing->size;
-    if (2 * size > cache->size_limit)
-        cache->size_limit = 2 * size < LARGEST_SIZE_LIMIT ? 2 * size : LARGEST_SIZE_LIMIT;
-    rst_list_append(&cache->by_age, &cached->by_age);
-    rst_list_prepend(bucket_of(cache, cached->listing->path), &cached->in_bucket);
+    if (size > LARGEST_SIZE_LIMIT)
+        return false;
+    size_t limit = cache->size_limit > 2 * size ? cache->size_limit : 2 * size;
+    if (mark_listed(cache, cached->listing->path) && limit < cache->size + size)
+        limit = cache->size + size;
+    cache->size_limit = limit < LARGEST_SIZE_LIMIT ? limit : LARGEST_SIZE_LIMIT;
+    shrink_to(cache, cache->size_limit - size);
+    cached->next = NULL;
+    *find_link(cache, cached->listing->path) = cached;
     cache->size += size;
-    shrink_to(cache, cache->size_limit);
+    return true;
 }
 
 static roost_code answer(const rst_folder_listing *listing, rst_spelling_query query)
@@ -95,15 +125,14 @@ static roost_code read_and_answer(rst_spellings *cache, const rst_context *conte
     cached_listing *cached = rst_checked_alloc(context, query.folder, sizeof *cached);
     if (!cached)
         return ROOST_NO_MEMORY;
-    roost_code code = rst_folder_listing_read(context, query.folder, &cached->listing);
+    roost_code code = rst_folder_listing_read(context, query.folder, &cached->listing, NULL);
     bool is_kept = false;
     if (!code) {
         code = answer(cached->listing, query);
         uv_mutex_lock(&cache->lock);
         /* Meanwhile another thread may have read it too, or a refresh made it stale. */
-        is_kept = !find_cached(cache, query.folder) && cache->cached_generation == generation;
-        if (is_kept)
-            insert(cache, cached);
+        is_kept = !find_cached(cache, query.folder) && cache->cached_generation == generation &&
+                  insert(cache, cached);
         uv_mutex_unlock(&cache->lock);
     }
     if (!is_kept) {

@@ -3,12 +3,12 @@
 #define RST_FILES_SPELLINGS_H
 
 #include <roost/m2/context.h>
-#include <roost/scheduler/list.h>
 
 #include <stdatomic.h>
 #include <uv.h>
 
 #define RST_SPELLING_BUCKETS 256
+#define RST_SPELLING_FILTER_BITS 32768
 
 typedef struct rst_spellings {
     uv_mutex_t lock; /* never held while the disk is read */
@@ -16,13 +16,18 @@ typedef struct rst_spellings {
     const atomic_uint *generation;
     unsigned cached_generation;
     size_t size, size_limit; /* bytes */
-    rst_link by_age;         /* least recently used first */
-    rst_link buckets[RST_SPELLING_BUCKETS];
+    size_t next_to_evict;    /* a bucket */
+    struct rst_cached_listing *buckets[RST_SPELLING_BUCKETS];
+    uint8_t listed_before[RST_SPELLING_FILTER_BITS / 8]; /* a Bloom filter of this generation's folders */
 } rst_spellings;
 
-/* It must not move afterwards. False when the system refuses a lock. */
+/* Listings are dropped whenever `generation` changes. It must not move afterwards. False when the system
+ * refuses a lock. */
 bool rst_spellings_init(rst_spellings *cache, void (*release)(void *block), const atomic_uint *generation);
 void rst_spellings_close(rst_spellings *cache);
+
+/* Gives back what the cache has grown by, because memory is short. */
+void rst_spellings_trim(rst_spellings *cache);
 
 /* One question: the `nth` entry of `folder` that matches `length` bytes of `name` in any letter case. */
 typedef struct rst_spelling_query {

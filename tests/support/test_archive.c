@@ -12,6 +12,19 @@
 #include <StormLib.h>
 #pragma pop_macro("bool")
 
+typedef struct member_name {
+    char text[1024];
+} member_name;
+
+static member_name with_backslashes(const char *path)
+{
+    member_name name;
+    (void)snprintf(name.text, sizeof name.text, "%s", path);
+    for (char *slash = name.text; (slash = strchr(slash, '/'));)
+        *slash = '\\';
+    return name;
+}
+
 static void add_member(HANDLE archive, const test_member *member)
 {
     static const DWORD flags_of[PACK_COUNT] = {MPQ_FILE_COMPRESS, MPQ_FILE_COMPRESS, MPQ_FILE_COMPRESS,
@@ -24,12 +37,9 @@ static void add_member(HANDLE archive, const test_member *member)
                   (member->has_checksums ? MPQ_FILE_SECTOR_CRC : 0U) |
                   (member->is_deleted ? MPQ_FILE_DELETE_MARKER : 0U);
     DWORD size = (DWORD)(member->size || !member->data ? member->size : strlen(member->data));
-    char name[1024];
-    (void)snprintf(name, sizeof name, "%s", member->path);
-    for (char *slash = name; (slash = strchr(slash, '/'));)
-        *slash = '\\';
     HANDLE file;
-    REQUIRE(SFileCreateFile(archive, name, 0, size, 0, flags, &file));
+    REQUIRE(
+        SFileCreateFile(archive, with_backslashes(member->path).text, 0, size, member->locale, flags, &file));
     REQUIRE(size == 0 || SFileWriteFile(file, member->data, size, methods[member->packing]));
     REQUIRE(SFileFinishFile(file));
 }
@@ -45,7 +55,25 @@ void test_archive_save(const test_archive *archive, const char *file)
     REQUIRE(SFileCreateArchive2(file, &options, &handle));
     for (uint32_t i = 0; i < archive->members.count; i++)
         add_member(handle, &archive->members.items[i]);
+    for (uint32_t i = 0; i < archive->members.count; i++)
+        if (archive->members.items[i].is_removed)
+            REQUIRE(SFileRemoveFile(handle, with_backslashes(archive->members.items[i].path).text, 0));
     REQUIRE(SFileCloseArchive(handle));
+}
+
+gen_bytes test_archive_read(const char *file, const char *path)
+{
+    HANDLE archive;
+    HANDLE member;
+    REQUIRE(SFileOpenArchive(file, 0, MPQ_OPEN_READ_ONLY | MPQ_OPEN_NO_LISTFILE | MPQ_OPEN_NO_ATTRIBUTES,
+                             &archive));
+    REQUIRE(SFileOpenFileEx(archive, with_backslashes(path).text, SFILE_OPEN_FROM_MPQ, &member));
+    gen_bytes bytes = {0};
+    DWORD size = SFileGetFileSize(member, NULL);
+    gen_append(&bytes, NULL, size);
+    REQUIRE(SFileReadFile(member, bytes.data, size, &size, NULL) && size == bytes.size);
+    REQUIRE(SFileCloseFile(member) && SFileCloseArchive(archive));
+    return bytes;
 }
 
 memory_file memory_file_create(const void *data, size_t size)

@@ -19,6 +19,8 @@ typedef struct test_member {
     size_t size; /* 0 means that `data` is a string, or NULL */
     test_packing packing;
     bool is_encrypted, has_offset_in_key, is_one_sector, has_checksums, is_deleted;
+    bool is_removed; /* once all are added, which leaves a gap in the hash table */
+    uint16_t locale; /* a Windows language id; 0 is neutral */
 } test_member;
 
 typedef struct test_archive {
@@ -29,6 +31,9 @@ typedef struct test_archive {
 
 void test_archive_save(const test_archive *archive, const char *file);
 gen_bytes test_archive_bytes(const test_archive *archive);
+
+/* A member as StormLib reads it. `path` has either separator. */
+gen_bytes test_archive_read(const char *file, const char *path);
 
 /* Header fields that tests damage. */
 enum {

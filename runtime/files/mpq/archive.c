@@ -5,35 +5,29 @@
 #include <roost/m2/checked.h>
 
 #include <string.h>
-#include <uv.h>
 
 #ifdef RST_MPQ
 
 typedef struct archive_layer {
     rst_layer layer;
     rst_disk_file file;
-    uint32_t sector_size;
-    bool is_crowded;
-    uv_mutex_t lock; /* guards `stormlib`, whose lookups touch only memory */
-    rst_stormlib *stormlib;
+    bool was_just_written; /* when it was opened, so its status may hide a later write */
+    atomic_uint *generation;
+    void (*release)(void *block);
+    rst_mpq_tables *tables;
     char path[];
 } archive_layer;
-
-static roost_code find(archive_layer *archive, const char *path, rst_mpq_entry *entry)
-{
-    uv_mutex_lock(&archive->lock);
-    roost_code code = rst_stormlib_find(archive->stormlib, path, entry);
-    uv_mutex_unlock(&archive->lock);
-    return code;
-}
 
 static roost_code with_file(rst_layer *layer, rst_lookup *lookup)
 {
     archive_layer *archive = (archive_layer *)layer;
     const rst_context *context = lookup->context;
-    rst_mpq_file file = {.archive = archive->file, .path = lookup->path, .sector_size = archive->sector_size};
+    rst_mpq_file file = {.archive = archive->file,
+                         .path = lookup->path,
+                         .sector_size = archive->tables->layout.sector_size,
+                         .numbers = &archive->tables->numbers};
     file.archive.context = context;
-    roost_code code = find(archive, lookup->path, &file.entry);
+    roost_code code = rst_mpq_find(archive->tables, lookup->path, &file.entry);
     if (code == ROOST_NOT_FOUND)
         return code;
     lookup->is_answered = true;
@@ -48,6 +42,8 @@ static roost_code with_file(rst_layer *layer, rst_lookup *lookup)
     if (!code)
         code = rst_lookup_serve(lookup, &reader);
     context->free(context->user, file.buffers);
+    if (file.is_outdated)
+        ++*archive->generation;
     return code;
 }
 
@@ -60,10 +56,11 @@ typedef struct archive_walk {
 
 /* The list is only a hint, and may name files that are not there. In a crowded archive it is believed, since
  * looking up every name would take quadratic time. */
-static bool seems_present(archive_layer *archive, const char *path)
+static bool seems_present(const archive_layer *archive, const char *path)
 {
     rst_mpq_entry entry = {0};
-    return archive->is_crowded || (find(archive, path, &entry) != ROOST_NOT_FOUND && !entry.is_deleted);
+    return archive->tables->is_crowded ||
+           (rst_mpq_find(archive->tables, path, &entry) != ROOST_NOT_FOUND && !entry.is_deleted);
 }
 
 static void end_name(archive_walk *self)
@@ -102,7 +99,7 @@ static roost_code list_files(rst_layer *layer, rst_walk *walk)
     archive_walk self = {.archive = (archive_layer *)layer, .walk = walk};
     rst_lookup lookup = {.context = walk->context, .path = "(listfile)", .use = read_names, .user = &self};
     roost_code code = with_file(layer, &lookup);
-    if (code == ROOST_OK || code == ROOST_NO_MEMORY || code == ROOST_CANCELLED)
+    if (code == ROOST_OK || code == ROOST_IO_ERROR || code == ROOST_NO_MEMORY || code == ROOST_CANCELLED)
         return code;
     walk->unlisted = self.archive->path;
     return ROOST_OK;
@@ -111,77 +108,69 @@ static roost_code list_files(rst_layer *layer, rst_walk *walk)
 static void close_archive(rst_layer *layer)
 {
     archive_layer *archive = (archive_layer *)layer;
-    rst_stormlib_close(archive->stormlib);
+    archive->release(archive->tables);
     rst_os_file_close(archive->file.descriptor);
-    uv_mutex_destroy(&archive->lock);
 }
 
-static roost_code open_tables(const rst_disk_file *file, const rst_mpq_shape *shape, archive_layer *archive)
-{
-    const rst_context *context = file->context;
-    /* StormLib would open only the part of the path before it. */
-    if (strchr(archive->path, '*'))
-        return rst_fail(context->error, ROOST_INVALID, "%s: path: an archive's cannot contain \"*\"",
-                        archive->path);
-    archive->stormlib = rst_stormlib_open(archive->path, shape);
-    if (!archive->stormlib)
-        return rst_fail(context->error, ROOST_CORRUPT, "%s: tables: damaged: StormLib cannot read them",
-                        archive->path);
-    roost_code code =
-        rst_stormlib_check_tables(archive->stormlib, context, &file->reader, shape, &archive->is_crowded);
-    if (!code && uv_mutex_init(&archive->lock) != 0)
-        code = rst_fail(context->error, ROOST_NO_MEMORY, "%s: lock: the system refused one", archive->path);
-    if (code)
-        rst_stormlib_close(archive->stormlib);
-    return code;
-}
-
-/* On success, the layer owns the file's descriptor. */
-static roost_code push_layer(const rst_disk_file *file, const rst_mpq_shape *shape, rst_layer **top)
+roost_code rst_archive_layer_create(const rst_disk_file *file, atomic_uint *generation, rst_layer **layer,
+                                    uint32_t *lost_count)
 {
     const rst_context *context = file->context;
     const char *path = file->reader.path;
-    archive_layer *archive = rst_checked_alloc(context, path, sizeof *archive + strlen(path) + 1);
-    if (!archive)
-        return ROOST_NO_MEMORY;
-    *archive = (archive_layer){.layer = {with_file, list_files, close_archive, *top},
-                               .file = {.reader = {.path = archive->path, .size = file->reader.size},
-                                        .descriptor = file->descriptor},
-                               .sector_size = shape->sector_size};
-    stpcpy(archive->path, path);
-    roost_code code = open_tables(file, shape, archive);
+    bool was_just_written = rst_os_was_just_written(&file->status);
+    rst_mpq_layout layout;
+    rst_mpq_tables *tables;
+    roost_code code = rst_mpq_check_header(context, &file->reader, &layout);
+    if (!code)
+        code = rst_mpq_tables_read(context, &file->reader, &layout, &tables);
     if (code)
-        context->free(context->user, archive);
-    else
-        *top = &archive->layer;
-    return code;
+        return code;
+    archive_layer *archive = rst_checked_alloc(context, path, sizeof *archive + strlen(path) + 1);
+    if (!archive) {
+        context->free(context->user, tables);
+        return ROOST_NO_MEMORY;
+    }
+    *archive = (archive_layer){.layer = {with_file, list_files, close_archive, archive->path, 1},
+                               .file = {.reader = {.path = archive->path, .size = file->reader.size},
+                                        .descriptor = file->descriptor,
+                                        .status = file->status},
+                               .was_just_written = was_just_written,
+                               .release = context->release,
+                               .tables = tables};
+    archive->generation = generation;
+    stpcpy(archive->path, path);
+    *layer = &archive->layer;
+    *lost_count = tables->lost_count;
+    return ROOST_OK;
+}
+
+bool rst_archive_layer_is_current(const rst_layer *layer)
+{
+    const archive_layer *archive = (const archive_layer *)layer;
+    const rst_os_status *then = &archive->file.status;
+    rst_os_status now;
+    return !archive->was_just_written && rst_os_path_status(archive->path, &now) == 0 &&
+           now.device == then->device && now.inode == then->inode && now.size == then->size &&
+           now.written_ns == then->written_ns && now.changed_ns == then->changed_ns;
 }
 
 #else
 
-static roost_code push_layer(const rst_disk_file *file, const rst_mpq_shape *shape, rst_layer **top)
+roost_code rst_archive_layer_create(const rst_disk_file *file, atomic_uint *generation, rst_layer **layer,
+                                    uint32_t *lost_count)
 {
-    (void)shape;
-    (void)top;
-    return rst_fail(file->context->error, ROOST_UNSUPPORTED, "%s: archive: Roost was built without ROOST_MPQ",
-                    file->reader.path);
+    (void)generation, (void)layer, (void)lost_count;
+    rst_mpq_layout layout;
+    roost_code code = rst_mpq_check_header(file->context, &file->reader, &layout);
+    return code ? code
+                : rst_fail(file->context->error, ROOST_UNSUPPORTED,
+                           "%s: archive: Roost was built without ROOST_MPQ", file->reader.path);
+}
+
+bool rst_archive_layer_is_current(const rst_layer *layer)
+{
+    (void)layer;
+    return false;
 }
 
 #endif
-
-roost_code rst_push_archive(const rst_context *context, const char *file, rst_layer **top)
-{
-    rst_disk_file opened = {.context = context, .reader.path = file};
-    roost_code code = rst_disk_open(&opened, file);
-    if (code == ROOST_NOT_FOUND)
-        return rst_fail(context->error, ROOST_INVALID, "%s: data path: no such folder or archive", file);
-    if (code)
-        return code;
-    rst_mpq_shape shape;
-    code = rst_mpq_check_header(context, &opened.reader, &shape);
-    if (!code)
-        code = push_layer(&opened, &shape, top);
-    if (code)
-        rst_os_file_close(opened.descriptor);
-    return code;
-}

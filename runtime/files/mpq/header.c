@@ -28,7 +28,8 @@ static span table_span(uint32_t offset, uint16_t offset_high, uint32_t count)
     return (span){start, start + (uint64_t)count * TABLE_ENTRY_SIZE};
 }
 
-/* StormLib works out a version 2 table's size from where the next one starts, and asserts that it fits. */
+/* The fields that reach past 4 GiB are trusted only when the tables lie end to end, up to the archive's end.
+ */
 static bool is_exact_version_2(const mpq_header *header, span hashes, span blocks, uint64_t file_size)
 {
     uint64_t end = blocks.end + (header->high_block_offset ? 2 * (uint64_t)header->block_count : 0);
@@ -53,7 +54,7 @@ static const char *find_damage(const mpq_header *header, span hashes, span block
     return NULL;
 }
 
-roost_code rst_mpq_check_header(const rst_context *context, const rst_reader *file, rst_mpq_shape *shape)
+roost_code rst_mpq_check_header(const rst_context *context, const rst_reader *file, rst_mpq_layout *layout)
 {
     mpq_header header = {0};
     roost_code code =
@@ -75,9 +76,14 @@ roost_code rst_mpq_check_header(const rst_context *context, const rst_reader *fi
     if (damage)
         return rst_fail(context->error, ROOST_CORRUPT, "%s: %s", file->path, damage);
 
-    *shape = (rst_mpq_shape){512U << header.sector_shift, header.hash_count, header.block_count,
-                             header.version != 0 && !is_exact_version_2(&header, hashes, blocks, file->size)};
-    if (shape->needs_version_1 && file->size > UINT32_MAX)
+    bool is_version_2 = is_exact_version_2(&header, hashes, blocks, file->size);
+    *layout = (rst_mpq_layout){512U << header.sector_shift,
+                               header.hash_count,
+                               header.block_count,
+                               hashes.start,
+                               blocks.start,
+                               is_version_2 ? header.high_block_offset : 0};
+    if (header.version != 0 && !is_version_2 && file->size > UINT32_MAX)
         return rst_fail(context->error, ROOST_UNSUPPORTED,
                         "%s: version: over 4 GiB, only an undamaged archive of format version 2 can be read",
                         file->path);

@@ -20,24 +20,6 @@ static roost_code fail(const rst_mpq_file *file, roost_code code, const char *ca
                     file->archive.reader.path, cause);
 }
 
-/* The format's cipher, which StormLib does not export. The game uses it for little but the list of files. */
-static void decrypt(uint32_t *words, size_t count, uint32_t key)
-{
-    uint32_t table[256];
-    for (uint32_t i = 0, seed = 0x00100001; i < 256; i++) {
-        for (int draw = 0; draw < 10; draw++) {
-            seed = (seed * 125 + 3) % 0x2AAAAB;
-            table[i] = (draw ? table[i] << 16 : 0) | (seed & 0xFFFF);
-        }
-    }
-    for (uint32_t i = 0, mix = 0xEEEEEEEE; i < count; i++) {
-        mix += table[key & 0xFF];
-        words[i] ^= key + mix;
-        key = ((~key << 21) + 0x11111111) | key >> 11;
-        mix += words[i] + (mix << 5) + 3;
-    }
-}
-
 static bool is_packed(const rst_mpq_entry *entry)
 {
     return entry->is_compressed || entry->is_imploded;
@@ -53,8 +35,9 @@ static roost_code read_stored(rst_mpq_file *file, uint32_t offset, void *buffer,
     if ((uint64_t)offset + size > file->entry.stored_size)
         return fail(file, ROOST_CORRUPT, "damaged: a sector lies outside the file");
     roost_code code = rst_disk_read(&file->archive, file->entry.offset + offset, buffer, size);
+    rst_mpq_cipher cipher = rst_mpq_cipher_start(file->numbers, key);
     if (!code && file->entry.is_encrypted)
-        decrypt(buffer, size / 4, key);
+        rst_mpq_decrypt(&cipher, buffer, size / 4);
     return code;
 }
 
@@ -87,7 +70,7 @@ static roost_code unpack(const rst_mpq_file *file, rst_bytes out, rst_bytes in)
     uLongf inflated = out.size;
     unsigned unzipped = (unsigned)out.size;
     bool is_whole;
-    bool lacks_memory = false; /* both libraries take theirs from malloc */
+    bool lacks_memory = false; /* the libraries take theirs from malloc */
     if (method == METHOD_ZLIB) {
         int result = uncompress(out.data, &inflated, in.data, in.size);
         is_whole = result == Z_OK && inflated == out.size;
@@ -98,7 +81,9 @@ static roost_code unpack(const rst_mpq_file *file, rst_bytes out, rst_bytes in)
         is_whole = result == BZ_OK && unzipped == out.size;
         lacks_memory = result == BZ_MEM_ERROR;
     } else if (method == METHOD_IMPLODE) {
-        is_whole = rst_stormlib_explode(out, in);
+        roost_code result = rst_stormlib_explode(out, in);
+        is_whole = result == ROOST_OK;
+        lacks_memory = result == ROOST_NO_MEMORY;
     } else {
         return fail(file, ROOST_UNSUPPORTED, "damaged, or compressed with neither zlib, bzip2 nor PKWARE");
     }
@@ -142,9 +127,8 @@ static roost_code read_part(rst_mpq_file *file, uint32_t offset, rst_bytes *want
     return code;
 }
 
-static roost_code read_file(void *user, uint64_t offset, void *buffer, size_t size)
+static roost_code read_range(rst_mpq_file *file, uint64_t offset, void *buffer, size_t size)
 {
-    rst_mpq_file *file = user;
     if (!is_packed(&file->entry) && !file->entry.is_encrypted)
         return read_stored(file, (uint32_t)offset, buffer, (uint32_t)size, 0);
     roost_code code = file->buffers || size == 0 ? ROOST_OK : prepare(file);
@@ -154,6 +138,23 @@ static roost_code read_file(void *user, uint64_t offset, void *buffer, size_t si
         done += part.size;
     }
     return code;
+}
+
+/* The tables of an archive that was overwritten in place lead to other bytes, which may even look sound.
+ * One that was replaced or removed stays whole behind its descriptor. */
+static roost_code read_file(void *user, uint64_t offset, void *buffer, size_t size)
+{
+    rst_mpq_file *file = user;
+    const rst_disk_file *archive = &file->archive;
+    roost_code code = read_range(file, offset, buffer, size);
+    rst_os_status now;
+    if (rst_os_file_status(archive->descriptor, &now) != 0 ||
+        (now.size == archive->status.size && now.written_ns == archive->status.written_ns))
+        return code;
+    file->is_outdated = true;
+    if (code && code != ROOST_CORRUPT && code != ROOST_UNSUPPORTED)
+        return code;
+    return fail(file, ROOST_IO_ERROR, "read: it changed while it was open");
 }
 
 roost_code rst_mpq_file_open(rst_mpq_file *file, rst_reader *reader)

@@ -171,6 +171,68 @@ Test(archive, a_later_one_overrides_and_deletes)
     cr_assert(test_context_warned(&stack.test, "two.mpq: listing: it has no list"));
 }
 
+Test(archive, a_name_is_only_ever_a_name)
+{
+    /* StormLib refuses to write such a name, so its hashes are put on another file's entry. */
+    gen_bytes bytes = test_archive_bytes(
+        &(test_archive){GEN_ITEMS(test_member, {"other", .data = "named"}), .has_no_list = true});
+    test_archive_reveal(&bytes);
+    const uint32_t entry[4] = {0x8DC1D2A3, 0x42EA754E}; /* "File00000000.blp" is block 0 */
+    gen_set_u32(&bytes, MPQ_HASHES_AT, (uint32_t)bytes.size);
+    gen_set_u32(&bytes, MPQ_HASH_COUNT_AT, 1);
+    gen_append(&bytes, entry, sizeof entry);
+    test_archive_conceal(&bytes);
+    cr_assert(gen_save_and_free(stack.dir.path, "a.mpq", bytes));
+    stack_open("a.mpq");
+    cr_assert_str_eq(stack_text("File00000000.blp"), "named");
+    cr_assert_eq(stack_try("File00000000.m2"), ROOST_NOT_FOUND);
+}
+
+Test(archive, names_are_found_past_collisions_and_removed_files)
+{
+    static char names[500][24];
+    static test_member members[500];
+    for (size_t i = 0; i < GEN_COUNT(members); i++) {
+        (void)snprintf(names[i], sizeof *names, "Forêt/{%zu}@Zz", i);
+        members[i] = (test_member){names[i], names[i], .packing = PACK_STORED, .is_removed = i % 3 == 0};
+    }
+    test_archive_save(&(test_archive){.members = GEN_ARRAY(members)},
+                      temp_dir_path(&stack.dir, "a.mpq").text);
+    stack_open("a.mpq");
+    for (size_t i = 0; i < GEN_COUNT(members); i++) {
+        if (members[i].is_removed)
+            cr_assert_eq(stack_try(names[i]), ROOST_NOT_FOUND);
+        else
+            cr_assert_str_eq(stack_text(names[i]), names[i]);
+    }
+    cr_assert_eq(stack.test.warning_count, 0);
+}
+
+Test(archive, the_neutral_locale_comes_first_then_enus_then_the_lowest)
+{
+    enum {
+        ZHTW = 0x404,
+        DEDE = 0x407,
+        ENUS = 0x409,
+        FRFR = 0x40C
+    };
+    test_archive_save(
+        &(test_archive){
+            .members = GEN_ITEMS(test_member, {"a", .data = "de", .locale = DEDE, .is_encrypted = true},
+                                 {"b", .data = "en", .locale = ENUS}, {"b", .data = "neutral"},
+                                 {"b", .data = "de", .locale = DEDE}, {"c", .data = "de", .locale = DEDE},
+                                 {"c", .data = "en", .locale = ENUS}, {"c", .data = "fr", .locale = FRFR},
+                                 {"d", .data = "fr", .locale = FRFR}, {"d", .data = "zh", .locale = ZHTW},
+                                 {"d", .data = "de", .locale = DEDE}, {"w/e", .data = "fr", .locale = FRFR})},
+        temp_dir_path(&stack.dir, "a.mpq").text);
+    stack_open("a.mpq");
+    cr_assert_str_eq(stack_text("a"), "de");
+    cr_assert_str_eq(stack_text("b"), "neutral");
+    cr_assert_str_eq(stack_text("c"), "en");
+    cr_assert_str_eq(stack_text("d"), "zh");
+    cr_assert_str_eq(stack_listing("w"), "w/e ");
+}
+
 /* An archive of "big" and "small", with its tables revealed. */
 static gen_bytes two_files(test_packing packing)
 {
@@ -231,6 +293,22 @@ Test(archive, a_bad_entry_costs_only_its_file)
         expect_failure(stack_try("big"), cases[i].code, stack.test.error, cases[i].words);
         cr_assert_str_eq(stack_text("small"), "small");
     }
+}
+
+Test(archive, a_name_that_leads_to_no_block_hides_the_older_file)
+{
+    gen_bytes bytes = two_files(PACK_ZLIB);
+    for (uint32_t i = 0; i < gen_get_u32(&bytes, MPQ_HASH_COUNT_AT); i++) {
+        size_t block_at = gen_get_u32(&bytes, MPQ_HASHES_AT) + 16 * (size_t)i + 12;
+        if (gen_get_u32(&bytes, block_at) == 0)
+            gen_set_u32(&bytes, block_at, 1000);
+    }
+    open_bytes(bytes);
+    stack_put("older/big", "older");
+    stack_open("older", "bad.mpq");
+    expect_failure(stack_try("big"), ROOST_CORRUPT, stack.test.error, "bad.mpq: damaged: its entry is bad");
+    cr_assert_str_eq(stack_text("small"), "small");
+    cr_assert(stack.test.warning_count == 1 && test_context_warned(&stack.test, "damaged in 1 entries"));
 }
 
 Test(archive, a_damaged_sector_is_never_passed_as_good)

@@ -4,6 +4,7 @@
 #include "fixture.h"
 #include "support/command.h"
 #include "support/parser_check.h"
+#include "support/test_archive.h"
 
 #include <roost/load.h>
 
@@ -115,12 +116,18 @@ Test(files_corpus, a_texture_of_each_encoding_loads_with_every_option)
 
 static bool read_listed(void *count, const char *path)
 {
-    cr_assert_eq(stack_try(path), ROOST_OK, "%s", stack.test.error.message);
+    rst_bytes bytes;
+    cr_assert_eq(rst_files_read(stack.files, &stack.test.context, path, &bytes), ROOST_OK, "%s",
+                 stack.test.error.message);
+    gen_bytes expected = test_archive_read(in_corpus("archives/patch-S.MPQ").text, path);
+    cr_assert(bytes.size == expected.size && memcmp(bytes.data, expected.data, bytes.size) == 0, "%s", path);
+    gen_bytes_free(&expected);
+    stack.test.context.release(bytes.data);
     ++*(int *)count;
     return true;
 }
 
-Test(files_corpus, every_file_of_a_real_archive_is_listed_and_reads)
+Test(files_corpus, every_file_of_a_real_archive_is_listed_and_reads_as_in_stormlib)
 {
     open_corpus("archives/patch-S.MPQ");
     int count = 0;

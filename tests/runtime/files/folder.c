@@ -185,6 +185,97 @@ Test(data_folder, remembered_listings_are_bounded)
     cr_assert_lt(stack.test.live_bytes, 1100000);
 }
 
+/* Makes the data folder "d", whose subfolders 0, 1 and so on each have a listing of half a megabyte. */
+static void open_large_folders(int count)
+{
+    char name[256];
+    stack_put("many/Found", "found");
+    test_path found = temp_dir_path(&stack.dir, "many/Found");
+    for (int i = 0; i < 2100; i++) {
+        (void)snprintf(name, sizeof name, "many/%04d%0236d", i, 0);
+        cr_assert_eq(link(found.text, temp_dir_path(&stack.dir, name).text), 0);
+    }
+    for (int i = 0; i < count; i++) {
+        (void)snprintf(name, sizeof name, "d/%d", i);
+        link_to("../many", name);
+    }
+    stack_open("d");
+}
+
+/* Reads from the folders in turn, and counts the reads that allocated a listing besides the file. */
+static int count_listings(int folders, int rounds)
+{
+    int listings = 0;
+    for (int i = 0; i < folders * rounds; i++) {
+        char name[32];
+        (void)snprintf(name, sizeof name, "%d/found", i % folders);
+        stack.test.allocations = 0;
+        cr_assert_str_eq(stack_text(name), "found");
+        listings += stack.test.allocations > 1;
+    }
+    return listings;
+}
+
+Test(data_folder, large_folders_read_in_turn_do_not_evict_each_other)
+{
+    open_large_folders(24);
+    for (int folders = 3; folders <= 24; folders *= 2) {
+        stack_open("d");
+        count_listings(folders, 2);
+        cr_assert_eq(count_listings(folders, 3), 0, "with %d folders", folders);
+    }
+}
+
+Test(data_folder, past_their_limit_listings_stay_bounded_and_most_still_serve)
+{
+    open_large_folders(34); /* 32 fit */
+    count_listings(34, 2);
+    cr_assert_lt(count_listings(34, 4), 34 * 4 / 2);
+    cr_assert_lt(stack.test.live_bytes, (16 << 20) + 20000);
+}
+
+Test(data_folder, listings_give_way_when_memory_runs_out)
+{
+    open_large_folders(6);
+    count_listings(6, 2);
+    stack.test.byte_cap = stack.test.live_bytes;
+    cr_assert_eq(stack_try("0/found"), ROOST_NO_MEMORY);
+    cr_assert_lt(stack.test.live_bytes, 1100000);
+    cr_assert_str_eq(stack_text("0/found"), "found");
+}
+
+Test(data_folder, a_companion_is_spelled_as_the_file_that_it_belongs_to)
+{
+    static const char *const kinds[][2] = {{".M2", "00.skin"},
+                                           {".M2", "0004-01.ANIM"},
+                                           {".ADT", "_obj0.adt"},
+                                           {".ADT", "_Tex0.adt"},
+                                           {".WMO", "_012.wmo"}};
+    /* The second of each pair has a companion that a search without regard to its owner would meet first. */
+    static const char *const stems[][2] = {{"a/Frog", "a/frog"}, {"B/frog", "b/frog"}};
+    char name[64];
+    for (size_t i = 0; i < GEN_COUNT(kinds) * 4; i++) {
+        for (size_t part = 0; part < 2; part++) {
+            (void)snprintf(name, sizeof name, "d/%s%s", stems[i / 2 % 2][i % 2], kinds[i / 4][part]);
+            stack_put(name, stems[i / 2 % 2][i % 2]);
+        }
+    }
+    stack_put("d/c/toad.m2", "toad");
+    stack_put("d/c/TOAD.m2", "TOAD");
+    stack_put("d/c/toad00.SKIN", "toad");
+    stack_put("d/c/TOAD00.skin", "TOAD");
+    stack_put("d/c/Newt.m2", "");
+    stack_put("d/C/NEWT00.skin", "the only one");
+    stack_open("d");
+    for (size_t i = 0; i < GEN_COUNT(kinds) * 4; i++) {
+        (void)snprintf(name, sizeof name, "%s%s", stems[i / 2 % 2][1], kinds[i / 4][i % 2]);
+        cr_assert_str_eq(stack_text(name), stems[i / 2 % 2][0], "%s", name);
+    }
+    cr_assert_str_eq(stack_text("c/toad.m2"), "toad");
+    cr_assert_str_eq(stack_text("c/toad00.skin"), "toad");
+    cr_assert_str_eq(stack_text("c/newt00.skin"), "the only one");
+}
+
 static bool go_on(void *user, const char *path)
 {
     (void)user, (void)path;

@@ -40,13 +40,18 @@ static void expect_order(const char *const *names, size_t count)
 Test(game_folder, archives_override_in_the_games_order)
 {
     static const char *const names[] = {"model.MPQ",
-                                        "common.MPQ",
-                                        "common-2.mpq",
-                                        "Expansion.MPQ",
-                                        "lichking.MPQ",
-                                        "enGB/locale-enGB.MPQ",
-                                        "enGB/expansion-locale-enGB.MPQ",
+                                        "enGB/lichking-speech-enGB.MPQ",
+                                        "enGB/expansion-speech-enGB.MPQ",
                                         "enGB/lichking-locale-engb.MPQ",
+                                        "enGB/expansion-locale-enGB.MPQ",
+                                        "enGB/speech-enGB.MPQ",
+                                        "enGB/locale-enGB.MPQ",
+                                        "common-2.mpq",
+                                        "common.MPQ",
+                                        "lichking.MPQ",
+                                        "Expansion.MPQ",
+                                        "expansion1.MPQ",
+                                        "enGB/base-enGB.MPQ",
                                         "enGB/patch-enGB.MPQ",
                                         "patch.MPQ",
                                         "enGB/patch-enGB-2.MPQ",
@@ -55,13 +60,15 @@ Test(game_folder, archives_override_in_the_games_order)
                                         "patch-9.MPQ",
                                         "patch-a.mpq",
                                         "Patch-B.MPQ",
-                                        "patch-z.MPQ"};
+                                        "patch-z.MPQ",
+                                        "alternate.MPQ"};
     expect_order(names, GEN_COUNT(names));
 }
 
 Test(game_folder, patches_of_a_locale_that_sorts_late_come_last)
 {
-    expect_order((const char *[]){"ruRU/patch-ruRU.MPQ", "patch-Z.MPQ", "ruRU/patch-ruRU-2.MPQ"}, 3);
+    expect_order(
+        (const char *[]){"ruRU/patch-ruRU.MPQ", "patch-Z.MPQ", "ruRU/patch-ruRU-2.MPQ", "alternate.MPQ"}, 4);
 }
 
 Test(game_folder, loose_files_override_archives_and_an_unpacked_patch_keeps_its_place)

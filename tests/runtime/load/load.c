@@ -6,8 +6,10 @@
 #include <generate/m2.h>
 #include <generate/map.h>
 #include <roost/load.h>
+#include <roost/roost.h>
 
 #include <stdio.h>
+#include <sys/inotify.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -58,6 +60,83 @@ Test(load, a_model_finds_its_skin_in_any_letter_case)
     cr_assert_eq(try_model("../Mes modèles/Frog.M2"), ROOST_OK, "%s", error.message);
     cr_assert_eq(remove("FROG00.Skin"), 0);
     expect_failure(try_model("Frog.M2"), ROOST_INCOMPLETE, error, "00.skin");
+}
+
+/* Only Frog.M2 and its skin are whole. */
+static void save_frog_among_others(const char *skin)
+{
+    gen_model model = gen_static_model(264, "a.blp", 1);
+    cr_assert(gen_m2_save(&model, ".", "Frog.M2") && rename("Frog00.skin", skin) == 0);
+    temp_dir_write_text(&dir, "frog.M2", "another model");
+    temp_dir_write_text(&dir, "frog00.skin", "another skin");
+    temp_dir_write_text(&dir, "FROG00.skin", "another skin");
+}
+
+Test(load, a_model_gets_the_skin_that_is_spelled_as_it_is)
+{
+    save_frog_among_others("Frog00.skin");
+    temp_dir_write_text(&dir, "frog.m2", "the one that a streamer would take");
+    cr_assert_eq(try_model("Frog.M2"), ROOST_OK, "%s", error.message);
+    cr_assert_eq(rename("Frog00.skin", "Frog00.SKIN"), 0);
+    cr_assert_eq(try_model(temp_dir_path(&dir, "Frog.M2").text), ROOST_OK, "%s", error.message);
+}
+
+static void keep_event(void *user, const roost_event *event)
+{
+    *(roost_event_type *)user = event->type;
+}
+
+Test(load, a_streamer_pairs_a_model_and_its_skin_likewise)
+{
+    save_frog_among_others("Frog00.skin");
+    roost_event_type last = ROOST_EVENT_FAILED;
+    roost_desc host = {sizeof host, (const char *[]){"."}, 1, .user = &last, .on_event = keep_event};
+    roost_streamer *streamer;
+    cr_assert_eq(roost_create(&host, &streamer, NULL), ROOST_OK);
+    roost_model_desc frog = {.size = sizeof frog, .path = "frog.m2"};
+    cr_assert_eq(roost_request_model(streamer, &frog, NULL, NULL), ROOST_OK);
+    cr_assert_eq(roost_finish(streamer, ROOST_OFF), ROOST_OK);
+    cr_assert_eq(last, ROOST_EVENT_COMPLETE);
+    cr_assert_eq(roost_destroy(streamer), 0);
+}
+
+/* Whether the watched folder itself was opened since the last call. */
+static bool was_listed(int watcher)
+{
+    _Alignas(struct inotify_event) char events[4096];
+    ssize_t size = read(watcher, events, sizeof events);
+    bool is_listed = false;
+    for (ssize_t at = 0; at < size;) {
+        const struct inotify_event *event = (const void *)(events + at);
+        is_listed |= event->len == 0;
+        at += (ssize_t)(sizeof *event + event->len);
+    }
+    return is_listed;
+}
+
+Test(load, a_folder_is_listed_only_for_a_companion_of_another_spelling)
+{
+    gen_model model = gen_static_model(264, "a.blp", 1);
+    cr_assert(gen_m2_save(&model, ".", "Frog.M2"));
+    int watcher = inotify_init1(IN_NONBLOCK);
+    cr_assert_geq(inotify_add_watch(watcher, ".", IN_OPEN), 0);
+    cr_assert(try_model("Frog.M2") == ROOST_OK && !was_listed(watcher));
+    cr_assert_eq(rename("Frog00.skin", "FROG00.skin"), 0);
+    cr_assert(try_model("Frog.M2") == ROOST_OK && was_listed(watcher));
+    close(watcher);
+}
+
+Test(load, a_split_tile_gets_the_objects_that_are_spelled_as_it_is)
+{
+    gen_tile tile = {.doodads = GEN_ITEMS(gen_placement, {.file_id = 3})};
+    cr_assert(gen_save_and_free(".", "A_1_2.adt", gen_adt_root(&tile)));
+    cr_assert(gen_save_and_free(".", "A_1_2_obj0.adt", gen_adt_obj0(&tile)));
+    temp_dir_write_text(&dir, "a_1_2.adt", "another tile");
+    temp_dir_write_text(&dir, "a_1_2_obj0.adt", "its objects");
+    const roost_listing *listing;
+    cr_assert_eq(roost_load_listing("A_1_2.adt", &desc, &listing, &error), ROOST_OK, "%s", error.message);
+    cr_assert_eq(listing->placement_count, 1);
+    roost_free_listing(listing);
 }
 
 static bool resolve(void *user, uint32_t file_id, char *path, size_t capacity)

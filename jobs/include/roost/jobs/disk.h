@@ -22,6 +22,8 @@ typedef struct rst_os_status {
     rst_os_kind kind;
     uint64_t size;
     uint64_t device, inode; /* together they identify it, whatever its path */
+    uint64_t written_ns;    /* when its bytes last changed, unless a program set this */
+    uint64_t changed_ns;    /* when anything about it last changed, its name and owner included */
 } rst_os_status;
 
 /* Returns a descriptor for reading. It never waits for a FIFO's writer, and child processes do not get it. */
@@ -35,6 +37,10 @@ int rst_os_file_status(int descriptor, rst_os_status *status);
 /* Follows links. */
 int rst_os_path_status(const char *path, rst_os_status *status);
 
+/* Disks keep times in steps of up to two seconds. Within one, a second write may leave the status as it is.
+ */
+bool rst_os_was_just_written(const rst_os_status *status);
+
 /* Visits each entry but "." and "..", in no order, until `visit` returns false. */
 int rst_os_folder_visit(const char *path, bool (*visit)(void *user, const char *name, rst_os_kind kind),
                         void *user);
@@ -45,5 +51,8 @@ bool rst_os_path_is_absolute(const char *path);
 
 /* Whether a failure means that the path names nothing of the kind that was wanted. */
 bool rst_os_means_absent(int failure);
+/* Whether it will last until someone changes the disk, as a lack of permission does and one of descriptors
+ * does not. */
+bool rst_os_means_denied(int failure);
 
 #endif
