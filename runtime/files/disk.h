@@ -40,6 +40,12 @@ roost_code rst_folder_listing_read(const rst_context *context, const char *disk_
 const char *rst_folder_listing_find(const rst_folder_listing *listing, const char *name, size_t length,
                                     size_t nth);
 
+/* ASCII only, like rst_lowered. */
+static inline char rst_raised(char c)
+{
+    return (char)(c >= 'a' && c <= 'z' ? c - ('a' - 'A') : c);
+}
+
 /* strncmp on lower-cased ASCII. The C library's own version follows the host's locale. */
 int rst_compare_folded(const char *left, const char *right, size_t length);
 

@@ -105,6 +105,12 @@ static roost_code try_spellings(search *self, roost_code (*on_match)(search *sel
     while (done && self->game_path[done - 1] != '/')
         done--;
     roost_code code = on_match(self);
+    /* Extractors often leave a companion's suffix in capitals. */
+    if (self->fixed && should_continue(self, code)) {
+        for (char *letter = self->disk_path + self->folder->root_length + self->fixed; *letter; letter++)
+            *letter = rst_raised(*letter);
+        code = on_match(self);
+    }
     return should_continue(self, code) ? spell_rest(self, done) : code;
 }
 

@@ -22,9 +22,7 @@ uint32_t rst_mpq_hash(const rst_mpq_numbers *numbers, rst_mpq_hash_kind kind, co
 {
     uint32_t hash = 0x7FED7FED;
     for (uint32_t mix = FIRST_MIX; *name; name++) {
-        uint8_t letter = (uint8_t)(*name == '/'                   ? '\\'
-                                   : *name >= 'a' && *name <= 'z' ? *name - ('a' - 'A')
-                                                                  : *name);
+        uint8_t letter = (uint8_t)(*name == '/' ? '\\' : rst_raised(*name));
         hash = numbers->rows[kind][letter] ^ (hash + mix);
         mix = mix * 33 + letter + hash + 3;
     }

@@ -77,7 +77,7 @@ Test(load, a_model_gets_the_skin_that_is_spelled_as_it_is)
     save_frog_among_others("Frog00.skin");
     temp_dir_write_text(&dir, "frog.m2", "the one that a streamer would take");
     cr_assert_eq(try_model("Frog.M2"), ROOST_OK, "%s", error.message);
-    cr_assert_eq(rename("Frog00.skin", "Frog00.SKIN"), 0);
+    cr_assert_eq(rename("Frog00.skin", "Frog00.Skin"), 0);
     cr_assert_eq(try_model(temp_dir_path(&dir, "Frog.M2").text), ROOST_OK, "%s", error.message);
 }
 
@@ -121,7 +121,9 @@ Test(load, a_folder_is_listed_only_for_a_companion_of_another_spelling)
     int watcher = inotify_init1(IN_NONBLOCK);
     cr_assert_geq(inotify_add_watch(watcher, ".", IN_OPEN), 0);
     cr_assert(try_model("Frog.M2") == ROOST_OK && !was_listed(watcher));
-    cr_assert_eq(rename("Frog00.skin", "FROG00.skin"), 0);
+    cr_assert_eq(rename("Frog00.skin", "Frog00.SKIN"), 0);
+    cr_assert(try_model("Frog.M2") == ROOST_OK && !was_listed(watcher));
+    cr_assert_eq(rename("Frog00.SKIN", "FROG00.skin"), 0);
     cr_assert(try_model("Frog.M2") == ROOST_OK && was_listed(watcher));
     close(watcher);
 }
