@@ -4,8 +4,7 @@
 #define HALF_MAP_YARDS (32 * 1600.0 / 3)
 
 enum {
-    MHDR = RST_LISTING_CHUNKS,
-    MCIN,
+    MCIN = RST_LISTING_CHUNKS,
     ADT_CHUNKS
 };
 
@@ -27,7 +26,7 @@ static bool can_stop_at_terrain(const rst_walk *walk, const adt_header *header)
     for (int i = 0; i <= RST_MODF; i++)
         if (header->offsets[i] && !chunks[i].offset)
             return false;
-    bool is_split_root = chunks[MHDR].offset && !chunks[MCIN].offset && !chunks[RST_MDDF].offset;
+    bool is_split_root = chunks[RST_MHDR].offset && !chunks[MCIN].offset && !chunks[RST_MDDF].offset;
     return is_split_root || has_both_lists(walk);
 }
 
@@ -39,9 +38,9 @@ static roost_code check_ending(const rst_walk *walk, const adt_header *header)
         return rst_walk_cut_off(walk, walk->tag);
     for (size_t i = 0; i <= RST_MODF; i++)
         if (!chunks[i].offset && header->offsets[i] &&
-            chunks[MHDR].offset + header->offsets[i] >= walk->file->size)
+            chunks[RST_MHDR].offset + header->offsets[i] >= walk->file->size)
             return rst_walk_cut_off(walk, &RST_LISTING_TAGS[4 * i]);
-    if (!chunks[MHDR].offset && !chunks[RST_MDDF].offset && !walk->is_in_terrain)
+    if (!chunks[RST_MHDR].offset && !chunks[RST_MDDF].offset && !walk->is_in_terrain)
         return rst_fail(walk->context->error, ROOST_CORRUPT,
                         "%s: MHDR: there is none, nor placements or terrain: it is cut off, or not a tile",
                         walk->file->path);
@@ -50,7 +49,7 @@ static roost_code check_ending(const rst_walk *walk, const adt_header *header)
 
 static roost_code find_chunks(rst_walk *walk)
 {
-    const rst_chunk *mhdr = &walk->chunks[MHDR];
+    const rst_chunk *mhdr = &walk->chunks[RST_MHDR];
     adt_header header = {0};
     roost_code code = rst_walk_start(walk, "tile (ADT)", ADT_VERSION);
     while (!code && !walk->is_over) {
@@ -70,7 +69,7 @@ roost_code rst_adt_read(const rst_context *context, const rst_reader *file, roos
                         bool *is_split)
 {
     rst_chunk chunks[ADT_CHUNKS] = {0};
-    rst_walk walk = {.context = context, .file = file, .tags = RST_LISTING_TAGS "MHDRMCIN", .chunks = chunks};
+    rst_walk walk = {.context = context, .file = file, .tags = RST_LISTING_TAGS "MCIN", .chunks = chunks};
     *listing = NULL;
     roost_code code = find_chunks(&walk);
     *is_split = !code && !chunks[RST_MDDF].offset;

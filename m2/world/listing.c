@@ -56,6 +56,14 @@ static uint32_t record_count(const rst_chunk *chunks, const record_kind *kind)
     return (uint32_t)(chunks[kind->records].size / kind->size);
 }
 
+/* The flags that Legion and later added are often junk in older files, whose editors never cleared them. So
+ * they count only in the _obj0 half of a split tile, and where the records can have no names. */
+static uint16_t late_flags(const rst_chunk *chunks, const record_kind *kind, uint16_t stored)
+{
+    bool is_object_file = chunks[RST_MDDF].offset && !chunks[RST_MHDR].offset;
+    return is_object_file || chunks[kind->names].size == 0 ? stored : 0;
+}
+
 /* The offset of a name, which is past the names if there is none. A map has one name and no offsets. */
 static uint32_t name_offset(const rst_chunk *offsets, uint32_t name)
 {
@@ -76,7 +84,7 @@ static roost_code name_record(listing_builder *builder, const record_kind *kind,
         rst_catalog_fault(&builder->catalog, kind->tag, number, "left out: it is not at a finite place");
         return ROOST_OK;
     }
-    if (flags & kind->file_id_flag)
+    if (late_flags(builder->chunks, kind, flags) & kind->file_id_flag)
         return rst_catalog_add_file_id(&builder->catalog, record.name, index);
     uint32_t offset = name_offset(&builder->chunks[kind->name_offsets], record.name);
     if (offset < builder->chunks[kind->names].size)
@@ -157,14 +165,14 @@ static roost_code place_buildings(listing_builder *builder, roost_placement *out
         memcpy(&record, builder->chunks[RST_MODF].data + i * sizeof record, sizeof record);
         if (record.start.name == RST_LEFT_OUT)
             continue;
-        bool is_scaled = record.flags & MODF_HAS_SCALE && record.scale;
+        uint16_t flags = late_flags(builder->chunks, &building_kind, record.flags);
+        bool is_scaled = flags & MODF_HAS_SCALE && record.scale;
         *out = place(&record.start, is_scaled ? (float)record.scale / UNIT_SCALE : 1, builder->origin);
         out->path_index -= builder->counts.model_path_count;
         out->identity.origin = ROOST_ORIGIN_BUILDING;
         out->identity.flags = record.flags;
-        out->identity.doodad_set = record.flags & MODF_HAS_SET_LIST
-                                       ? first_listed_set(builder, i, record.doodad_set)
-                                       : record.doodad_set;
+        out->identity.doodad_set =
+            flags & MODF_HAS_SET_LIST ? first_listed_set(builder, i, record.doodad_set) : record.doodad_set;
         bool has_box = rst_all_finite(record.bounds.min, 3) && rst_all_finite(record.bounds.max, 3);
         if (!has_box)
             rst_catalog_fault(&builder->catalog, "MODF", i, "its box is not finite");
@@ -222,7 +230,7 @@ roost_code rst_listing_build(rst_walk *walk, double origin, size_t header_size, 
     roost_listing *counts = &builder.counts;
     roost_code code = check_limits(walk);
     if (!code)
-        code = rst_walk_load(walk, RST_LISTING_CHUNKS);
+        code = rst_walk_load(walk, RST_MHDR);
     if (!code)
         code = name_records(&builder, &doodad_kind, &counts->placement_count);
     counts->model_path_count = builder.catalog.count;

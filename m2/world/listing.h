@@ -5,7 +5,7 @@
 #include "chunks.h"
 
 /* A walk for rst_listing_build wants these chunks first, in this order. */
-#define RST_LISTING_TAGS "MMDXMMIDMWMOMWIDMDDFMODFMWDRMWDS"
+#define RST_LISTING_TAGS "MMDXMMIDMWMOMWIDMDDFMODFMWDRMWDSMHDR"
 
 enum {
     RST_MMDX,
@@ -16,6 +16,7 @@ enum {
     RST_MODF,
     RST_MWDR,
     RST_MWDS,
+    RST_MHDR, /* found, but not loaded */
     RST_LISTING_CHUNKS
 };
 

@@ -1,7 +1,10 @@
 /* ADT tiles and WDT maps. */
 #include "fixture.h"
+#include "support/corpus.h"
+#include "support/temp_dir.h"
 
 #include <math.h>
+#include <stdio.h>
 
 TestSuite(tile_file, .init = world_set_up, .fini = world_tear_down, .timeout = 120);
 
@@ -25,7 +28,8 @@ static gen_tile with_terrain(void)
     return tile;
 }
 
-static void expect_village(void)
+/* Only a split tile scales its buildings. */
+static void expect_village_at_scale(float scale)
 {
     cr_assert_eq(world_read_tile(), ROOST_OK, "%s", world.test.error.message);
     const roost_listing *listing = world.listing;
@@ -34,10 +38,16 @@ static void expect_village(void)
     cr_assert(listing->placements[0].identity.flags == 2 && listing->placements[1].identity.id == 2);
     cr_assert(listing->building_count == 1 && listing->buildings[0].identity.doodad_set == 3);
     cr_assert_str_eq(listing->building_paths[0], "inn.wmo");
-    expect_near(listing->buildings[0].transform.m, (float[]){2, 0, 0, 5, 0, 2, 0, 6, 0, 0, 2, 7}, 12);
+    expect_near(listing->buildings[0].transform.m, (float[]){scale, 0, 0, 5, 0, scale, 0, 6, 0, 0, scale, 7},
+                12);
     expect_near(listing->building_bounds[0].min, (float[]){4, 4, 4}, 3);
     expect_near(listing->building_bounds[0].max, (float[]){6, 8, 10}, 3);
     cr_assert_eq(world.test.warning_count, 0);
+}
+
+static void expect_village(void)
+{
+    expect_village_at_scale(1);
 }
 
 Test(tile_file, placements_are_read_and_terrain_is_not)
@@ -80,7 +90,53 @@ Test(tile_file, a_split_root_points_to_its_object_file)
     world_use(gen_adt_root(&tile));
     cr_assert(world_read_tile() == ROOST_OK && world.is_split && world.listing->placement_count == 0);
     world_use(gen_adt_obj0(&tile));
+    expect_village_at_scale(2);
+}
+
+static void spoil_building_flags(void)
+{
+    gen_set_u16(&world.file, world_payload("MODF") + 56, 0xFFFF);
+    gen_set_u16(&world.file, world_payload("MODF") + 62, 0x4381);
+}
+
+Test(tile_file, late_flags_in_an_unsplit_tile_are_junk)
+{
+    world_use(gen_adt(&village));
+    spoil_building_flags();
+    gen_set_u16(&world.file, world_payload("MDDF") + 72 + 34, 0xFFFF);
     expect_village();
+    cr_assert_eq(world.listing->buildings[0].identity.flags, 0xFFFF, "a host sees them as stored");
+}
+
+Test(tile_file, late_flags_in_a_map_are_junk_while_it_names_its_building)
+{
+    world_use(gen_wdt(&(gen_map){.building = inn}));
+    spoil_building_flags();
+    cr_assert(world_read_map() == ROOST_OK && world.test.warning_count == 0);
+    cr_assert_str_eq(world.map->listing.building_paths[0], "inn.wmo");
+    cr_assert_eq(world.map->listing.buildings[0].identity.doodad_set, 3);
+    expect_near(world.map->listing.buildings[0].transform.m, (float[]){1}, 1);
+
+    world_use(gen_wdt(&(gen_map){.building = &(gen_placement){.file_id = 7, .scale = 2}}));
+    cr_assert_eq(world_read_map(), ROOST_OK);
+    cr_assert_str_eq(world.map->listing.building_paths[0], "file-id/7.wmo");
+    expect_near(world.map->listing.buildings[0].transform.m, (float[]){2}, 1);
+}
+
+Test(tile_file, a_real_tile_with_junk_flags_keeps_its_buildings)
+{
+    char path[1024];
+    (void)snprintf(path, sizeof path, "%s/tiles/CustomMaps_25_58.adt", corpus_or_skip());
+    gen_bytes file = {0};
+    file.data = (uint8_t *)test_read_file(path, &file.size);
+    world_use(file);
+    cr_assert_eq(world_read_tile(), ROOST_OK);
+    cr_assert(world.listing->building_count == 5 && world.listing->building_path_count == 4);
+    cr_expect_eq(world.test.warning_count, 0);
+    for (size_t i = 0; i < 5; i++) {
+        const float *m = world.listing->buildings[i].transform.m;
+        expect_near((float[]){hypotf(hypotf(m[0], m[4]), m[8])}, (float[]){1}, 1);
+    }
 }
 
 static bool resolve_seven(void *user, uint32_t file_id, char path[ROOST_MAX_PATH])
