@@ -2,7 +2,8 @@
 #include "reader.h"
 
 #define PLAYS_ONCE 0x1U
-#define KEYS_INSIDE 0x20U
+#define OWN_KEYS 0x20U
+#define KEYS_INSIDE (0x10U | OWN_KEYS | 0x100U) /* without any of these, they are in an .anim file */
 #define IS_ALIAS 0x40U
 #define MAX_ALIAS_STEPS 64
 #define ANIM_ID_SIZE 8U
@@ -25,11 +26,18 @@ static const uint8_t *tail_of(const rst_model_reader *reader, uint32_t index)
     return rst_record(reader->parts[RST_SEQUENCES], index) + reader->layout->sequence_tail;
 }
 
+/* Files converted to an old version keep the alias flag, with a target of 0, on sequences with keys. */
+static bool is_alias(const rst_model_reader *reader, uint32_t index)
+{
+    uint32_t flags = rst_u32(tail_of(reader, index) + FLAGS);
+    return flags & IS_ALIAS && !(reader->layout->has_shared_timeline && flags & OWN_KEYS);
+}
+
 static uint32_t follow_aliases(rst_model_reader *reader, uint32_t index)
 {
     uint32_t at = index;
     for (int step = 0; step <= MAX_ALIAS_STEPS && at < reader->parts[RST_SEQUENCES].count; step++) {
-        if (!(rst_u32(tail_of(reader, at) + FLAGS) & IS_ALIAS))
+        if (!is_alias(reader, at))
             return at;
         at = rst_u16(tail_of(reader, at) + ALIAS_TARGET);
     }
