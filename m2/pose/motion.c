@@ -6,6 +6,7 @@
 #define STILL 0.0005F         /* a change below this is rounding */
 #define UNREAD_ACTIVITY 0.01F /* for a track with several keys that cannot be looked at */
 #define WORK_BETWEEN_TURNS 8192
+#define ANIMATION_CLOSED 147
 
 typedef struct scorer {
     const rst_context *context; /* or NULL */
@@ -84,29 +85,67 @@ static float activity_of(scorer *score, const rst_track *tracks, size_t count)
     return sum;
 }
 
-/* Over the tracks of bones, colours, weights and transforms. */
+/* Over the tracks of bones, colours, weights and transforms: a sequence's own, or with ROOST_NONE those
+ * that follow global sequences. */
 static float sequence_activity(scorer *score, uint32_t sequence)
 {
     enter(score, sequence);
-    return activity_of(score, score->model->tracks,
-                       (size_t)(score->model->attachment_tracks - score->model->tracks));
+    float sum = 0;
+    for (const rst_track *track = score->model->tracks; track < score->model->attachment_tracks; track++) {
+        spend(score);
+        if (track->is_global == (sequence == ROOST_NONE))
+            sum += track_activity(score, track);
+    }
+    return sum;
+}
+
+/* The first looping variation that moves, or else the first variation. */
+static rst_motion choose_stand(scorer *score, uint32_t first)
+{
+    const roost_model *model = &score->model->shown;
+    rst_motion best = {.sequence = first, .activity = sequence_activity(score, first)};
+    for (uint32_t i = 0; i < model->sequence_count && score->work_left > 0; i++) {
+        const roost_sequence *candidate = &model->sequences[i];
+        const roost_sequence *chosen = &model->sequences[best.sequence];
+        bool is_beaten = chosen->loops && best.activity > 0 && chosen->variation <= candidate->variation;
+        if (i == first || candidate->animation_id != ROOST_ANIMATION_STAND || !candidate->loops || is_beaten)
+            continue;
+        float activity = sequence_activity(score, i);
+        if (activity > 0)
+            best = (rst_motion){.sequence = i, .activity = activity};
+    }
+    return best;
+}
+
+/* The most active of those that loop, or of all if none does. Closed wins a tie, as it is what the game
+ * shows for a missing stand. */
+static rst_motion choose_without_stand(scorer *score)
+{
+    const roost_model *model = &score->model->shown;
+    uint32_t closed = roost_model_find_sequence(model, ANIMATION_CLOSED);
+    uint32_t first = closed == ROOST_NONE ? 0 : closed;
+    for (uint32_t i = 0; i < model->sequence_count && !model->sequences[first].loops; i++)
+        first = model->sequences[i].loops ? i : first;
+    rst_motion best = {.sequence = first, .activity = sequence_activity(score, first)};
+    for (uint32_t i = 0; i < model->sequence_count && score->work_left > 0; i++) {
+        if (i == first || model->sequences[i].loops != model->sequences[first].loops)
+            continue;
+        float activity = sequence_activity(score, i);
+        if (activity > best.activity)
+            best = (rst_motion){.sequence = i, .activity = activity};
+    }
+    return best;
 }
 
 static rst_motion choose_sequence(scorer *score)
 {
     const roost_model *model = &score->model->shown;
+    float global_activity = sequence_activity(score, ROOST_NONE);
     if (model->sequence_count == 0)
-        return (rst_motion){.sequence = ROOST_NONE, .activity = sequence_activity(score, ROOST_NONE)};
-    uint32_t first_stand = roost_model_find_sequence(model, ROOST_ANIMATION_STAND);
-    rst_motion best = {.sequence = first_stand == ROOST_NONE ? 0 : first_stand};
-    best.activity = sequence_activity(score, best.sequence);
-    bool has_moving_stand = first_stand != ROOST_NONE && best.activity > 0;
-    for (uint32_t i = 0; i < model->sequence_count && !has_moving_stand && score->work_left > 0; i++) {
-        float activity = sequence_activity(score, i);
-        has_moving_stand = model->sequences[i].animation_id == ROOST_ANIMATION_STAND && activity > 0;
-        if (has_moving_stand || activity > best.activity)
-            best = (rst_motion){.sequence = i, .activity = activity};
-    }
+        return (rst_motion){.sequence = ROOST_NONE, .activity = global_activity};
+    uint32_t stand = roost_model_find_sequence(model, ROOST_ANIMATION_STAND);
+    rst_motion best = stand == ROOST_NONE ? choose_without_stand(score) : choose_stand(score, stand);
+    best.activity += global_activity;
     best.animation_id = model->sequences[best.sequence].animation_id;
     best.length_ms = model->sequences[best.sequence].length_ms;
     return best;

@@ -198,6 +198,34 @@ Test(model_corpus, every_model_matches_with_either_axis_up)
     cr_assert_gt(models, 100);
 }
 
+Test(model_corpus, a_converted_classic_alias_plays_its_own_keys)
+{
+    test_context test;
+    test_context_init(&test);
+    roost_model *crab;
+    cr_assert_eq(load(&test, "classic/Creature/Crab/Crab.m2", ROOST_UP_Z, &crab), ROOST_OK);
+    cr_expect_neq(crab->sequences[12].length_ms, crab->sequences[0].length_ms);
+    static roost_transform bones[2][ROOST_MAX_BONES];
+    pose_at(crab, 0, 300, bones[0]);
+    pose_at(crab, 12, 300, bones[1]);
+    cr_expect_arr_neq(bones[0], bones[1], crab->bone_count * sizeof **bones);
+    roost_model_release(crab);
+}
+
+Test(model_corpus, a_chest_and_a_wagon_stand_instead_of_opening)
+{
+    const char *const paths[] = {"later/treasurechest01.m2", "later/g_bombwagon.m2"};
+    for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
+        test_context test;
+        test_context_init(&test);
+        roost_model *model;
+        cr_assert_eq(load(&test, paths[i], ROOST_UP_Z, &model), ROOST_OK);
+        cr_expect_eq(model->sequences[roost_model_default_sequence(model)].animation_id,
+                     ROOST_ANIMATION_STAND, "%s", paths[i]);
+        roost_model_release(model);
+    }
+}
+
 Test(model_corpus, bad_models_name_their_causes)
 {
     test_context test;

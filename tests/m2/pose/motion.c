@@ -67,24 +67,63 @@ Test(pose_motion, a_global_sequence_animates_a_model_without_sequences)
     }
 }
 
-Test(pose_motion, a_stand_that_moves_wins_and_otherwise_the_most_active)
+/* Each of four sequences moves a bone by its entry in `yards`. A second bone may follow a global sequence. */
+static rst_motion choose_among(uint32_t version, const gen_sequence sequences[4], const float yards[4],
+                               bool has_global_motion)
 {
+    gen_key keys[8];
+    for (size_t i = 0; i < GEN_COUNT(keys); i++)
+        keys[i] =
+            (gen_key){.sequence = (uint16_t)(i / 2), .time = i % 2 * 9, .value = {i % 2 ? yards[i / 2] : 0}};
+    gen_bone bones[] = {{.translation = {GEN_ARRAY(keys), .interpolation = 1}},
+                        {.translation = GEN_LINEAR({.time = 0}, {.time = 9, .value = {1}})}};
+    bones[1].translation.global_sequence = GEN_REF(0);
+    gen_model description = gen_static_model(version, "a.blp", 1);
+    SET_LIST(description.global_sequences, GEN_ITEMS(uint32_t, 10));
+    SET_LIST(description.sequences, {sequences, 4});
+    SET_LIST(description.bones, {bones, has_global_motion ? 2 : 1});
+    return motion_of(description);
+}
+
+#define LOOP(animation, number)                                                                              \
+    {                                                                                                        \
+        .id = (animation), .variation = (number), .duration = 10                                             \
+    }
+#define ONCE(animation, number)                                                                              \
+    {                                                                                                        \
+        .id = (animation), .variation = (number), .duration = 10, .play_once = true                          \
+    }
+
+Test(pose_motion, the_default_is_a_stand_if_there_is_one_and_otherwise_a_loop)
+{
+    static const struct {
+        const char *what;
+        gen_sequence sequences[4];
+        float yards[4];
+        uint32_t expected;
+    } cases[] = {
+        {"a stand that moves", {LOOP(4, 0), LOOP(5, 0), LOOP(0, 0), LOOP(0, 1)}, {0.2F, 0.5F, 0, 0.1F}, 3},
+        {"a still stand", {LOOP(4, 0), LOOP(5, 0), LOOP(0, 1), LOOP(0, 0)}, {0.2F, 0.5F, 0, 0}, 3},
+        {"not one that holds", {LOOP(4, 0), LOOP(0, 0), ONCE(0, 1), LOOP(0, 2)}, {0.2F, 0, 0.5F, 0}, 1},
+        {"the lowest variation", {ONCE(0, 0), LOOP(0, 2), LOOP(0, 1), LOOP(0, 3)}, {1, 0.5F, 0.1F, 0.5F}, 2},
+        {"the only stand", {LOOP(4, 0), ONCE(0, 0), LOOP(5, 0), LOOP(6, 0)}, {1, 0.5F, 0, 0}, 1},
+        {"the liveliest loop", {ONCE(1, 0), LOOP(4, 0), LOOP(5, 0), LOOP(6, 0)}, {1, 0.1F, 0.5F, 0.2F}, 2},
+        {"closed, among still loops",
+         {ONCE(148, 0), LOOP(149, 0), LOOP(147, 0), ONCE(146, 0)},
+         {1, 0, 0, 1},
+         2},
+        {"no loop", {ONCE(1, 0), ONCE(4, 0), ONCE(5, 0), ONCE(6, 0)}, {0, 0.5F, 0.2F, 0}, 1},
+    };
     FOR_EACH_VERSION(version)
     {
-        for (int stand_moves = 0; stand_moves < 2; stand_moves++) {
-            gen_model description = gen_static_model(version, "a.blp", 1);
-            SET_LIST(description.sequences,
-                     GEN_ITEMS(gen_sequence, {.id = 4, .duration = 10}, {.id = 5, .duration = 20},
-                               {.duration = 30}, {.variation = 1, .duration = 40}));
-            const gen_bone bone = {
-                .translation = GEN_LINEAR({.time = 0}, {.time = 9, .value = {0.2F}}, {.sequence = 1},
-                                          {.sequence = 1, .time = 9, .value = {0.5F}}, {.sequence = 3},
-                                          {.sequence = 3, .time = 9, .value = {stand_moves ? 0.1F : 0}})};
-            SET_LIST(description.bones, {&bone, 1});
-            rst_motion motion = motion_of(description);
-            cr_assert_eq(motion.sequence, stand_moves ? 3 : 1);
-            cr_assert_eq(motion.animation_id, stand_moves ? ROOST_ANIMATION_STAND : ROOST_ANIMATION_RUN);
-            EXPECT_FLOATS(&motion.activity, stand_moves ? 0.1F : 0.5F);
+        for (size_t i = 0; i < 2 * (size_t)GEN_COUNT(cases); i++) {
+            bool has_global_motion = i % 2;
+            const __typeof__(*cases) *each = &cases[i / 2];
+            rst_motion motion = choose_among(version, each->sequences, each->yards, has_global_motion);
+            cr_assert_eq(motion.sequence, each->expected, "version %u: %s", version, each->what);
+            cr_assert_eq(motion.animation_id, each->sequences[each->expected].id);
+            cr_assert_eq(motion.surface_count, each->yards[each->expected] > 0 || has_global_motion);
+            EXPECT_FLOATS(&motion.activity, each->yards[each->expected] + (has_global_motion ? 1.0F : 0.0F));
         }
     }
 }

@@ -47,7 +47,7 @@ void rst_model_unwant_anim_files(const roost_model *model);
 
 /* How a placed model plays when nobody chooses for it. */
 typedef struct rst_motion {
-    uint32_t sequence; /* a stand that moves, else the most active sequence */
+    uint32_t sequence; /* see roost_model_default_sequence */
     uint32_t animation_id;
     uint32_t length_ms;
     float activity;         /* of that sequence, global sequences included; 0 when nothing moves */
