@@ -104,23 +104,24 @@ static void sample_run(const rst_model *model, const rst_moment *at, const uint1
         sample_run_of(model, at, order, length, keeps_still, model->has_packed_rotations, run);
 }
 
+static motion mix_motions(motion from, motion to, float share)
+{
+    return (motion){
+        rst_lerp(from.translation, to.translation, share),
+        rst_lerp_quaternion(from.rotation / rst_length(from.rotation), to.rotation / rst_length(to.rotation),
+                            share),
+        rst_lerp(from.scale, to.scale, share),
+    };
+}
+
 static void blend_run(const rst_blend *blend, const uint16_t *order, size_t length, movers *run)
 {
-    bool is_fading = blend->fade_weight > 0;
-    sample_run(blend->model, &blend->current, order, length, is_fading, run);
-    if (!is_fading)
-        return;
-    movers fading;
-    sample_run(blend->model, &blend->fading, order, length, true, &fading);
-    for (size_t i = 0; i < run->count && i < fading.count; i++) {
-        motion from = run->motions[i];
-        motion to = fading.motions[i];
-        run->motions[i] = (motion){
-            rst_lerp(from.translation, to.translation, blend->fade_weight),
-            rst_lerp_quaternion(from.rotation / rst_length(from.rotation),
-                                to.rotation / rst_length(to.rotation), blend->fade_weight),
-            rst_lerp(from.scale, to.scale, blend->fade_weight),
-        };
+    sample_run(blend->model, &blend->moments[blend->fade_count], order, length, blend->fade_count > 0, run);
+    for (uint32_t fade = blend->fade_count; fade-- > 0;) {
+        movers newer;
+        sample_run(blend->model, &blend->moments[fade], order, length, true, &newer);
+        for (size_t i = 0; i < run->count && i < newer.count; i++)
+            run->motions[i] = mix_motions(newer.motions[i], run->motions[i], blend->fade_weights[fade]);
     }
 }
 

@@ -1,7 +1,6 @@
 /* Moves a playback through time. It never looks at which keys are loaded, so every run is the same. */
 #include "../model/model.h"
-
-#include <roost/pose.h>
+#include "fade.h"
 
 #define MAX_VARIATIONS 64    /* in one chain */
 #define MAX_ENDS_IN_A_STEP 8 /* a longer step loops in place from there on */
@@ -67,9 +66,10 @@ void roost_playback_switch(roost_playback *playback, const roost_model *model, u
     if (!playback)
         return;
     const roost_sequence *next = sequence_at(model, sequence);
-    playback->fade_sequence = playback->sequence;
-    playback->fade_time_ms = playback->time_ms;
-    playback->fade_weight = next && next->fade_ms && sequence_at(model, playback->sequence) ? 1.0F : 0.0F;
+    if (next && next->fade_ms && sequence_at(model, playback->sequence))
+        rst_fade_begin(playback, model);
+    else
+        rst_fade_advance(playback, INFINITY);
     begin(playback, model, sequence);
 }
 
@@ -113,8 +113,7 @@ static void run(roost_playback *playback, const roost_sequence *sequence, float 
     playback->time_ms += elapsed_ms;
     if (playback->fade_weight > 0) {
         playback->fade_time_ms += elapsed_ms;
-        playback->fade_weight =
-            sequence->fade_ms ? fmaxf(playback->fade_weight - elapsed_ms / (float)sequence->fade_ms, 0) : 0;
+        rst_fade_advance(playback, sequence->fade_ms ? elapsed_ms / (float)sequence->fade_ms : INFINITY);
     }
 }
 
@@ -124,7 +123,7 @@ void roost_playback_advance(roost_playback *playback, const roost_model *model, 
         return;
     playback->clock_ms += elapsed_ms;
     if (!sequence_at(model, playback->sequence)) {
-        playback->fade_weight = 0;
+        rst_fade_advance(playback, INFINITY);
         return;
     }
     for (int ends = 0;; ends++) {

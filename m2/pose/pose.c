@@ -98,23 +98,52 @@ static roost_camera_pose pose_camera(const rst_blend *blend, uint32_t index)
     return pose;
 }
 
-/* Returns whether a sequence plays. One that is fading out stands in for one that cannot play yet. */
+/* One of the sequences that a playback mixes. */
+typedef struct layer {
+    uint32_t sequence;
+    float time_ms;
+    float older_weight; /* the share of all older layers, in their mix with this one */
+} layer;
+
+/* Newest first. Returns how many have a share. */
+static size_t list_layers(const roost_playback *playback, const roost_model *model,
+                          layer layers[1 + RST_MAX_FADES])
+{
+    layers[0] = (layer){playback->sequence, playback->time_ms, fminf(playback->fade_weight, 1.0F)};
+    if (!(playback->fade_weight > 0))
+        return 1;
+    layers[1] = (layer){playback->fade_sequence, playback->fade_time_ms, 0};
+    rst_fade_history history = rst_fade_history_of(playback);
+    size_t count = 2;
+    for (const rst_held_pose *held = history.held;
+         held < history.held + RST_HELD_POSES && held->weight && held->sequence < model->sequence_count;
+         held++) {
+        double time_ms = (double)held->phase * model->sequences[held->sequence].length_ms / RST_WHOLE;
+        layers[count - 1].older_weight = (float)held->weight / RST_WHOLE;
+        layers[count++] = (layer){held->sequence, (float)time_ms, 0};
+    }
+    return count;
+}
+
+/* Returns whether a sequence plays. Those that are fading out stand in for one that cannot play yet. */
 static bool enter_playback(const roost_playback *playback, bool is_ready, rst_blend *blend)
 {
     const rst_model *model = blend->model;
-    blend->current = rst_clock_moment(model, playback->clock_ms);
-    bool is_fading = playback->fade_weight > 0 &&
-                     roost_model_sequence_state(&model->shown, playback->fade_sequence) == ROOST_OK;
-    if (is_fading && is_ready) {
-        blend->fading = blend->current;
-        blend->fade_weight = fminf(playback->fade_weight, 1.0F);
+    layer layers[1 + RST_MAX_FADES];
+    size_t count = list_layers(playback, &model->shown, layers);
+    blend->moments[0] = rst_clock_moment(model, playback->clock_ms);
+    const layer *newer = NULL;
+    for (size_t i = is_ready ? 0 : 1; i < count; i++) {
+        if (i > 0 && roost_model_sequence_state(&model->shown, layers[i].sequence) != ROOST_OK)
+            continue;
+        if (newer) {
+            blend->fade_weights[blend->fade_count++] = newer->older_weight;
+            blend->moments[blend->fade_count] = blend->moments[0];
+        }
+        rst_enter_sequence(model, layers[i].sequence, layers[i].time_ms, &blend->moments[blend->fade_count]);
+        newer = &layers[i];
     }
-    if (is_fading)
-        rst_enter_sequence(model, playback->fade_sequence, playback->fade_time_ms,
-                           is_ready ? &blend->fading : &blend->current);
-    if (is_ready)
-        rst_enter_sequence(model, playback->sequence, playback->time_ms, &blend->current);
-    return is_ready || is_fading;
+    return newer != NULL;
 }
 
 static void pose_the_rest(const rst_blend *blend, const roost_pose_desc *desc)
@@ -148,8 +177,8 @@ roost_code roost_model_pose(const roost_model *model, const roost_pose_desc *des
         rst_pose_bones(&blend, desc->model_to_view, desc->bones);
     /* At rest the bones have no keys, but parts that a stand hides must stay hidden. */
     if (!is_playing) {
-        blend.current.global_keys = blend.model->keys;
-        rst_enter_rest(blend.model, &blend.current);
+        blend.moments[0].global_keys = blend.model->keys;
+        rst_enter_rest(blend.model, blend.moments);
     }
     pose_the_rest(&blend, desc);
     return model->sequence_count ? code : ROOST_OK;

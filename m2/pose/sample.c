@@ -22,14 +22,19 @@ static rst_view keys_of(const rst_model *model, uint32_t sequence)
                                                                                       : (rst_view){0};
 }
 
-void rst_enter_sequence(const rst_model *model, uint32_t sequence, float time_ms, rst_moment *moment)
+double rst_time_in_sequence(const roost_sequence *sequence, float time_ms)
 {
-    const roost_sequence *shown = &model->shown.sequences[sequence];
-    const rst_sequence_keys *keys = &model->sequence_keys[sequence];
-    double length = shown->length_ms;
+    double length = sequence->length_ms;
     double time = time_ms > 0 && isfinite(time_ms) ? time_ms : 0;
     if (time > length)
-        time = shown->loops && length > 0 ? fmod(time, length) : length;
+        time = sequence->loops && length > 0 ? fmod(time, length) : length;
+    return time;
+}
+
+void rst_enter_sequence(const rst_model *model, uint32_t sequence, float time_ms, rst_moment *moment)
+{
+    const rst_sequence_keys *keys = &model->sequence_keys[sequence];
+    double time = rst_time_in_sequence(&model->shown.sequences[sequence], time_ms);
     uint32_t whole_ms = (uint32_t)time;
     moment->own_keys = keys_of(model, sequence);
     moment->first_keys = keys_of(model, 0);
@@ -48,8 +53,8 @@ void rst_enter_rest(const rst_model *model, rst_moment *moment)
 
 rst_blend rst_resting_blend(const rst_model *model)
 {
-    rst_blend blend = {.model = model, .current = rst_clock_moment(model, 0)};
-    rst_enter_rest(model, &blend.current);
+    rst_blend blend = {.model = model, .moments = {rst_clock_moment(model, 0)}};
+    rst_enter_rest(model, blend.moments);
     return blend;
 }
 
@@ -118,10 +123,12 @@ rst_f4 rst_sample(const rst_blend *blend, const rst_track *track, rst_f4 fallbac
 {
     if (track->count == 0)
         return fallback;
-    rst_f4 value = sample_at(blend->model, track, &blend->current, fallback);
-    if (blend->fade_weight == 0)
+    rst_f4 value = sample_at(blend->model, track, &blend->moments[blend->fade_count], fallback);
+    if (blend->fade_count == 0)
         return value;
-    value = mix(track, value, sample_at(blend->model, track, &blend->fading, fallback), blend->fade_weight);
+    for (uint32_t i = blend->fade_count; i-- > 0;)
+        value = mix(track, sample_at(blend->model, track, &blend->moments[i], fallback), value,
+                    blend->fade_weights[i]);
     return rst_is_tame4(value) ? value : fallback;
 }
 

@@ -1,23 +1,30 @@
-/* The value of any track at a moment, or during a cross-fade between two. */
+/* The value of any track at a moment, or during a cross-fade between several. */
 #ifndef RST_POSE_SAMPLE_H
 #define RST_POSE_SAMPLE_H
 
+#include "fade.h"
 #include "keys.h"
 
 #define RST_ZEROS ((rst_f4){0, 0, 0, 0})
 #define RST_ONES ((rst_f4){1, 1, 1, 1})
 #define RST_NO_ROTATION ((rst_f4){0, 0, 0, 1})
 
+#define RST_MAX_FADES (1 + RST_HELD_POSES)
+
 typedef struct rst_blend {
     const rst_model *model;
-    rst_moment current, fading;
-    float fade_weight; /* 0: `fading` is not used */
+    uint32_t fade_count;
+    float fade_weights[RST_MAX_FADES];     /* each mixes its moment with the mix of all older ones */
+    rst_moment moments[1 + RST_MAX_FADES]; /* newest first; one more than `fade_count` */
 } rst_blend;
 
 /* Only global sequences play. */
 rst_moment rst_clock_moment(const rst_model *model, double clock_ms);
 
-/* Adds a sequence whose keys are ready. A time past its end loops or holds. */
+/* From 0 to its length: a time past its end loops or holds. */
+double rst_time_in_sequence(const roost_sequence *sequence, float time_ms);
+
+/* Adds a sequence whose keys are ready. */
 void rst_enter_sequence(const rst_model *model, uint32_t sequence, float time_ms, rst_moment *moment);
 
 /* Adds what materials, lights and cameras show while no sequence plays. */

@@ -17,26 +17,29 @@ typedef struct roost_playback {
 
     uint32_t fade_sequence; /* the one that is fading out */
     float fade_time_ms;     /* where that one is */
-    float fade_weight;      /* its share of the pose: from 1 down to 0, which is no cross-fade */
+    float fade_weight;      /* the share of all that is fading out: from 1 down to 0, no cross-fade */
 
-    uint32_t plays;        /* counts each time that a sequence began, or began again */
-    uint32_t repeats_left; /* before another variation is chosen */
-    uint32_t reserved[3];  /* zero */
-    uint64_t random;       /* chooses variations */
+    uint32_t plays;           /* counts each time that a sequence began, or began again */
+    uint32_t repeats_left;    /* before another variation is chosen */
+    uint16_t fade_history[6]; /* Roost's own: what a switch during a cross-fade left to fade out */
+    uint64_t random;          /* chooses variations */
 } roost_playback;
 
 /* The first variation of an animation, as an index into `sequences`, or ROOST_NONE. */
 ROOST_API uint32_t roost_model_find_sequence(const roost_model *model, uint32_t animation_id);
 
-/* What a placed model plays: a stand that moves, else the sequence that moves it most. ROOST_NONE for a
- * model without sequences. The first call for a model may look through its keys. */
+/* What a placed model plays: the first looping variation of its stand that moves, else its first stand,
+ * however still. A model without a stand plays the sequence that moves it most, and one that loops if it has
+ * any. ROOST_NONE for a model without sequences. The first call for a model may look through its keys. */
 ROOST_API uint32_t roost_model_default_sequence(const roost_model *model);
 
 /* Starts a sequence at `phase`, from 0 to 1 of its length. One seed always gives the same variations. */
 ROOST_API void roost_playback_start(roost_playback *playback, const roost_model *model, uint32_t sequence,
                                     float phase, uint64_t seed);
 
-/* Changes to the start of another sequence, with a cross-fade of that sequence's `fade_ms`. */
+/* Changes to the start of another sequence, with a cross-fade of that sequence's `fade_ms`. Unless that is
+ * 0, the pose does not jump, however many switches interrupt each other. From the third of those on, the fade
+ * may start up to half of `fade_ms` late. */
 ROOST_API void roost_playback_switch(roost_playback *playback, const roost_model *model, uint32_t sequence);
 
 /* Moves on by `elapsed_ms`: at its end a sequence holds, loops or gives way to one of its variations.

@@ -1,0 +1,43 @@
+/* What a playback's `fade_history` holds: the sequences of cross-fades that a switch interrupted.
+ *
+ * A pose is a nested mix, newest outermost: mix(sequence, mix(fade_sequence, mix(held[0], held[1]))). A
+ * switch only wraps that in one more mix, in which the new sequence has no share yet, so the pose stays as it
+ * was. To have room for that at any time, no sequence fades in while held[1] is in use. */
+#ifndef RST_POSE_FADE_H
+#define RST_POSE_FADE_H
+
+#include <roost/pose.h>
+
+#include <string.h>
+
+#define RST_HELD_POSES 2
+#define RST_WHOLE 65535.0F /* 1 in a held pose's fractions */
+
+/* A sequence, stopped at one moment. */
+typedef struct rst_held_pose {
+    uint16_t sequence;
+    uint16_t phase;  /* of its length */
+    uint16_t weight; /* of it and any older one, in their mix with the next newer; 0 when unused */
+} rst_held_pose;
+
+typedef struct rst_fade_history {
+    rst_held_pose held[RST_HELD_POSES];
+} rst_fade_history;
+
+_Static_assert(sizeof(rst_fade_history) == sizeof((roost_playback){0}.fade_history), "it is kept there");
+_Static_assert(ROOST_MAX_SEQUENCES <= UINT16_MAX, "a held pose can name any sequence");
+
+static inline rst_fade_history rst_fade_history_of(const roost_playback *playback)
+{
+    rst_fade_history history;
+    memcpy(&history, playback->fade_history, sizeof history);
+    return history;
+}
+
+/* Starts a cross-fade from all that the playback shows now. Its `sequence` must exist. */
+void rst_fade_begin(roost_playback *playback, const roost_model *model);
+
+/* Moves a cross-fade on by `progress`, of which 1 is a whole fade; it may be infinite. */
+void rst_fade_advance(roost_playback *playback, float progress);
+
+#endif
