@@ -21,6 +21,13 @@ void json_add_text(cJSON *object, const char *key, const char *text)
     cJSON_AddItemToObject(object, key, json_text(text));
 }
 
+void json_add_names(cJSON *parent, const char *key, const names *list)
+{
+    cJSON *array = cJSON_AddArrayToObject(parent, key);
+    for (size_t i = 0; i < list->count; i++)
+        cJSON_AddItemToArray(array, json_text(list->items[i]));
+}
+
 void json_add_settings(cJSON *parent, const roost_settings *settings)
 {
     cJSON *out = cJSON_AddObjectToObject(parent, "settings");

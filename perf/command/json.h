@@ -2,6 +2,8 @@
 #ifndef COMMAND_JSON_H
 #define COMMAND_JSON_H
 
+#include "list.h"
+
 #include <cJSON.h>
 #include <roost/settings.h>
 
@@ -9,6 +11,7 @@
 cJSON *json_text(const char *text);
 
 void json_add_text(cJSON *object, const char *key, const char *text);
+void json_add_names(cJSON *parent, const char *key, const names *list);
 
 /* Adds "settings": numbers as numbers, and the rest as a settings file spells them. */
 void json_add_settings(cJSON *parent, const roost_settings *settings);

@@ -28,13 +28,6 @@ static void add_numbers(cJSON *parent, const char *key, const numbers *list)
         cJSON_AddItemToArray(array, rounded(list->items[i]));
 }
 
-static void add_names(cJSON *parent, const char *key, const names *list)
-{
-    cJSON *array = cJSON_AddArrayToObject(parent, key);
-    for (size_t i = 0; i < list->count; i++)
-        cJSON_AddItemToArray(array, json_text(list->items[i]));
-}
-
 static void add_spread(cJSON *parent, const char *key, const spread *figures)
 {
     cJSON *out = cJSON_AddObjectToObject(parent, key);
@@ -77,9 +70,9 @@ static void add_scene(cJSON *parent, const run_result *run)
     char hash[17];
     snprintf(hash, sizeof hash, "%016" PRIx64, run->scene.hash);
     json_add_text(parent, "scene_hash", hash);
-    add_names(parent, "missing_models", &run->missing_models);
-    add_names(parent, "failed_models", &run->failed_models);
-    add_names(parent, "messages", &run->measured.messages);
+    json_add_names(parent, "missing_models", &run->missing_models);
+    json_add_names(parent, "failed_models", &run->failed_models);
+    json_add_names(parent, "messages", &run->measured.messages);
 }
 
 static void add_requests(cJSON *parent, const request_counts *requests)

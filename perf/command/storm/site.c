@@ -3,7 +3,6 @@
 #include "generate/world.h"
 #include "process.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
@@ -14,56 +13,17 @@
 /* Static, so that an exit for want of memory removes it too. */
 static char generated_folder[PATH_MAX];
 
-typedef struct survey {
-    char folder[ROOST_MAX_PATH];
-    char prefix[2 * ROOST_MAX_PATH]; /* of a tile's path, up to its column */
-    bool has_tile[MAP_TILES];
-} survey;
-
-static bool note_tile(void *user, const char *path)
-{
-    survey *found = user;
-    size_t length = strlen(found->prefix);
-    if (strncasecmp(path, found->prefix, length) != 0 || !isdigit((unsigned char)path[length]))
-        return true;
-    char *end = NULL;
-    unsigned long col = strtoul(path + length, &end, 10);
-    unsigned long row = *end == '_' ? strtoul(end + 1, &end, 10) : ULONG_MAX;
-    bool is_tile = strcasecmp(end, ".adt") == 0 || strcasecmp(end, "_obj0.adt") == 0;
-    if (is_tile && col < ROOST_MAP_SIDE && row < ROOST_MAP_SIDE)
-        found->has_tile[row * ROOST_MAP_SIDE + col] = true;
-    return true;
-}
-
-static roost_code list_map(void *user, roost_job *job, roost_error *error)
-{
-    survey *found = user;
-    return roost_job_list(job, found->folder, note_tile, found, error);
-}
-
 /* Failures are left to the storm's first request, whose message also lists what is there. */
 static void find_tiles(site *where)
 {
-    survey found = {0};
-    snprintf(found.folder, sizeof found.folder, "world/maps/%s", where->map);
-    snprintf(found.prefix, sizeof found.prefix, "%s/%s_", found.folder, where->map);
-    roost_settings settings;
-    roost_settings_init(&settings, sizeof settings);
-    settings.workers = 0;
-    roost_desc desc = {.size = sizeof desc,
-                       .data_paths = where->data_paths,
-                       .data_path_count = where->data_path_count,
-                       .settings = &settings};
-    roost_job_desc job = {.size = sizeof job, .run = list_map, .user = &found};
-    roost_streamer *streamer = NULL;
-    if (roost_create(&desc, &streamer, NULL) == ROOST_OK &&
-        roost_request_job(streamer, &job, NULL, NULL) == ROOST_OK)
-        roost_finish(streamer, ROOST_OFF);
-    roost_destroy(streamer);
-
-    for (int32_t i = 0; i < MAP_TILES; i++)
-        if (found.has_tile[i])
-            where->tiles[where->tile_count++] = (tile_coord){i % ROOST_MAP_SIDE, i / ROOST_MAP_SIDE};
+    const roost_load_desc defaults = {.size = sizeof defaults};
+    roost_error error;
+    map_tiles map = {0};
+    game_data *data = game_data_open(where->data_paths, where->data_path_count, &defaults, &error);
+    if (data)
+        map_tiles_add_files(&map, data, where->map);
+    game_data_close(data);
+    where->tile_count = map_tiles_list(&map, where->tiles);
     if (!where->tile_count)
         where->tiles[where->tile_count++] = (tile_coord){ROOST_NO_TILE, ROOST_NO_TILE};
 }

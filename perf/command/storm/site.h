@@ -2,13 +2,10 @@
 #ifndef STORM_SITE_H
 #define STORM_SITE_H
 
+#include "data/map_tiles.h"
 #include "flags/flags.h"
 
 #include <roost/streamer.h>
-
-enum {
-    MAP_TILES = ROOST_MAP_SIDE * ROOST_MAP_SIDE
-};
 
 typedef struct site {
     const char *const *data_paths;

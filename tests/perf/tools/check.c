@@ -7,24 +7,6 @@
 
 TestSuite(check, .init = scratch_create, .fini = scratch_remove, .timeout = 300);
 
-#define check_json(...) command_run("check", "--json", __VA_ARGS__)
-
-/* Hands the result on. */
-static command_result with_totals(command_result result, int models, int failed, int warnings)
-{
-    cr_assert_eq(result.status, failed > 0, "status %d: %s%s", result.status, result.out, result.err);
-    cr_expect_eq(json_number(result.json, "models"), models, "%s", result.out);
-    cr_assert_eq(count_at(result.json, "failed"), failed, "%s", result.out);
-    cr_assert_eq(count_at(result.json, "warnings"), warnings, "%s", result.out);
-    return result;
-}
-
-static void expect_totals(command_result result, int models, int failed, int warnings)
-{
-    with_totals(result, models, failed, warnings);
-    command_free(&result);
-}
-
 static void save_mixed_folder(void)
 {
     save_texture("Art/Good.BLP");
@@ -105,6 +87,28 @@ Test(check, a_lost_anim_file_is_a_warning)
     }
 }
 
+Test(check, a_file_warns_of_the_same_textures_as_its_folder)
+{
+    gen_model model = gen_static_model(264, NULL, 1);
+    model.textures = (__typeof__(model.textures))GEN_ITEMS(gen_texture, {.path = "a.blp"},
+                                                           {.path = "replaceable.blp", .type = 11});
+    save_model("a.m2", model);
+    expect_totals(check_json(scratch.path), 1, 0, 2);
+    expect_totals(check_json(IN_SCRATCH("a.m2")), 1, 0, 2);
+}
+
+Test(check, a_warning_comes_once_however_many_paths_give_it)
+{
+    save_model("one/a.m2", gen_static_model(264, "lost.blp", 1));
+    save_model("two/b.m2", gen_static_model(264, "lost.blp", 1));
+    command_result result = with_totals(check_json(IN_SCRATCH("one"), IN_SCRATCH("two")), 2, 0, 1);
+    cr_expect_eq(count_at(result.json, "warnings.0.used_by"), 2);
+    cr_expect_str_eq(json_string(result.json, "warnings.0.source"), IN_SCRATCH("one"));
+    cr_expect_str_eq(json_string(result.json, "warnings.0.other_sources.0"), IN_SCRATCH("two"));
+    command_free(&result);
+    expect_totals(check_json(IN_SCRATCH("one"), IN_SCRATCH("two/b.m2")), 2, 0, 1);
+}
+
 Test(check, a_listfile_leads_to_companions)
 {
     gen_model model = gen_static_model(274, NULL, 1);
@@ -158,6 +162,10 @@ Test(check, an_archive_is_listed_and_loaded)
         cr_expect_str_eq(json_string(result.json, "failed.0.path"), "world/cut.m2");
         command_free(&result);
     }
+    temp_dir_write_text(&scratch, "patch-2.MPQ", "not an archive");
+    command_result result = with_totals(check_json(scratch.path), 2, 1, 2);
+    expect_words(json_string(result.json, "warnings.0.path"), "patch-2.MPQ");
+    command_free(&result);
 }
 #endif
 

@@ -37,6 +37,24 @@ static inline int count_at(const cJSON *root, const char *path)
     return cJSON_GetArraySize(json_at(root, path));
 }
 
+#define check_json(...) command_run("check", "--json", __VA_ARGS__)
+
+/* Hands the result on. */
+static inline command_result with_totals(command_result result, int models, int failed, int warnings)
+{
+    cr_assert_eq(result.status, failed > 0, "status %d: %s%s", result.status, result.out, result.err);
+    cr_expect_eq(json_number(result.json, "models"), models, "%s", result.out);
+    cr_assert_eq(count_at(result.json, "failed"), failed, "%s", result.out);
+    cr_assert_eq(count_at(result.json, "warnings"), warnings, "%s", result.out);
+    return result;
+}
+
+static inline void expect_totals(command_result result, int models, int failed, int warnings)
+{
+    with_totals(result, models, failed, warnings);
+    command_free(&result);
+}
+
 static inline void expect_point(const cJSON *root, const char *path, double x, double y, double z,
                                 double within)
 {

@@ -109,6 +109,47 @@ Test(inspect, a_tile_is_the_same_whole_or_split)
     command_free(&result);
 }
 
+Test(inspect, the_default_sequence_is_an_index_or_null)
+{
+    gen_model model = {.sequences = GEN_ITEMS(gen_sequence, {.id = 4, .duration = 10}, {.duration = 10})};
+    save_model("a.m2", model);
+    command_result result = inspect_json(IN_SCRATCH("a.m2"));
+    cr_expect_eq(json_number(result.json, "default_sequence"), 1);
+    command_free(&result);
+    save_model("a.m2", (gen_model){0});
+    result = inspect_json(IN_SCRATCH("a.m2"));
+    cr_expect(cJSON_IsNull(json_at(result.json, "default_sequence")));
+    command_free(&result);
+}
+
+Test(inspect, a_map_lists_its_tiles_or_its_building)
+{
+    const char *const files[] = {"a.WdT", "123456"};
+    for (size_t i = 0; i < GEN_COUNT(files); i++) {
+        save_file(files[i], gen_wdt(&(gen_map){.tiles = {[2] = 1 << 5, [63] = (uint64_t)1 << 63}}));
+        command_result result = inspect_json(IN_SCRATCH(files[i]));
+        cr_expect_str_eq(json_string(result.json, "kind"), "map");
+        cr_expect(json_number(result.json, "tiles") == 2 && json_number(result.json, "wmos") == 0);
+        cr_expect_eq(json_number(result.json, "tile_list.0.col"), 5);
+        cr_expect_eq(json_number(result.json, "tile_list.0.row"), 2);
+        cr_expect_eq(json_number(result.json, "tile_list.1.col"), 63);
+        command_free(&result);
+    }
+    save_file("keep.wdt", gen_wdt(&(gen_map){.building = &(gen_placement){.path = "World\\Keep.WMO"}}));
+    command_result result = inspect_json(IN_SCRATCH("keep.wdt"));
+    cr_expect(json_number(result.json, "tiles") == 0 && json_number(result.json, "wmos") == 1);
+    cr_expect_str_eq(json_string(result.json, "wmo_list.0.path"), "world/keep.wmo");
+    command_free(&result);
+
+    cr_assert_eq(truncate(IN_SCRATCH("keep.wdt"), 1000), 0);
+    expect_refusal(command_run("inspect", IN_SCRATCH("keep.wdt")), 1, "keep.wdt: MAIN: cut off");
+    save_file("tile.wdt", gen_adt(&(gen_tile){0}));
+    expect_refusal(command_run("inspect", IN_SCRATCH("tile.wdt")), 1, "not a map");
+    save_texture("texture.wdt");
+    expect_refusal(command_run("inspect", IN_SCRATCH("texture.wdt")), 1, "not a map");
+    expect_refusal(command_run("inspect", IN_SCRATCH("none.wdt")), 1, "none.wdt: no such file");
+}
+
 Test(inspect, a_texture_is_known_by_its_extension_or_its_bytes)
 {
     const char *const files[] = {"a.BlP", "123456"};

@@ -53,6 +53,17 @@ static void expect_line(const char *corpus, const cJSON *expected)
     command_free(&result);
 }
 
+Test(inspect_corpus, a_real_map_lists_the_tile_beside_it)
+{
+    command_result result =
+        succeeded(command_run("inspect", "--json", "--data", corpus_or_skip(), "tiles/azeroth.wdt"));
+    int found = 0;
+    for (const cJSON *tile = json_at(result.json, "tile_list")->child; tile; tile = tile->next)
+        found += json_number(tile, "col") == 38 && json_number(tile, "row") == 46;
+    cr_expect_eq(found, 1);
+    command_free(&result);
+}
+
 Test(inspect_corpus, gives_every_model_and_tile_line)
 {
     const char *corpus = corpus_or_skip();

@@ -1,8 +1,9 @@
 /* roost check */
-#include "checker.h"
 #include "command.h"
-#include "file_kind.h"
 #include "list.h"
+#include "map.h"
+#include "models.h"
+#include "tools/disk_file.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -33,8 +34,12 @@ static void check_by_folder(findings *found, const flags *parsed, const names *f
 
 static int check(const flags *parsed, bool wants_json)
 {
-    if (parsed->argument_count == 0)
-        return complain(EXIT_BAD_USAGE, "check: needs a PATH; see roost check --help");
+    if (parsed->tile_count && !parsed->map)
+        return complain(EXIT_BAD_USAGE, "--map: needed with --tile; it names a folder in World/Maps");
+    if (parsed->map && !parsed->data_path_count)
+        return complain(EXIT_BAD_USAGE, "--data: needed with --map");
+    if (parsed->argument_count == 0 && !parsed->map)
+        return complain(EXIT_BAD_USAGE, "check: needs a PATH, or --data and --map; see roost check --help");
     for (size_t i = 0; i < parsed->data_path_count; i++)
         if (access(parsed->data_paths[i], R_OK) != 0)
             return complain(EXIT_BAD_DATA, "--data: %s: %s", parsed->data_paths[i], strerror(errno));
@@ -46,12 +51,14 @@ static int check(const flags *parsed, bool wants_json)
         names_add(&paths, parsed->arguments[i]);
     names_unique(&paths);
     for (size_t i = 0; i < paths.count; i++) {
-        if (file_kind_of(paths.items[i]) == KIND_CONTAINER)
+        if (is_container(paths.items[i]))
             check_container(&found, parsed, paths.items[i]);
         else
             names_add(&files, paths.items[i]);
     }
     check_by_folder(&found, parsed, &files);
+    if (parsed->map)
+        check_map(&found, parsed);
     size_t failures = findings_report(&found, wants_json);
     names_free(&files);
     names_free(&paths);
@@ -68,12 +75,14 @@ int run_check(int argc, const char **argv)
         .summary =
             "Loads every model in these files, folders or archives, and lists each fault with its cause.\n"
             "A missing or bad texture or .anim file is a warning; --data says where else to look for them.\n"
-            "The exit status is 1 if any model failed.",
+            "With --map, it loads every file that the map's tiles need from the data.\n"
+            "The exit status is 1 if any model, tile or building failed.",
         .examples = "  roost check Rabbit.m2 mods/\n"
                     "  roost check patch-4.mpq --data ~/wow/Data\n"
+                    "  roost check --data ~/wow/Data --data patch-4.mpq --map azeroth\n"
                     "  roost check export --listfile listfile.csv --json\n",
         .own = own,
-        .shared = FLAGS_DATA | FLAGS_LISTFILE | FLAGS_SETTINGS,
+        .shared = FLAGS_WORLD | FLAGS_LISTFILE | FLAGS_SETTINGS,
     };
     flags parsed;
     int status = flags_parse(&parsed, &usage, argc, argv);

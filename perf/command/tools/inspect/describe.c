@@ -111,6 +111,9 @@ void describe_model(cJSON *out, const roost_model *model)
     };
     for (size_t i = 0; i < sizeof figures / sizeof *figures; i++)
         cJSON_AddNumberToObject(out, figures[i].key, figures[i].value);
+    uint32_t sequence = roost_model_default_sequence(model);
+    cJSON_AddItemToObject(out, "default_sequence",
+                          sequence == ROOST_NONE ? cJSON_CreateNull() : cJSON_CreateNumber(sequence));
     cJSON *bounds = cJSON_AddObjectToObject(out, "bounds");
     cJSON_AddItemToObject(bounds, "min", cJSON_CreateFloatArray(model->bounds.min, 3));
     cJSON_AddItemToObject(bounds, "max", cJSON_CreateFloatArray(model->bounds.max, 3));
@@ -200,6 +203,23 @@ void describe_tile(cJSON *out, const roost_listing *listing)
     cJSON_AddItemToObject(out, "model_list", models);
     cJSON_AddItemToObject(out, "wmo_list",
                           tally(listing->building_paths, listing->buildings, listing->building_count));
+}
+
+void describe_map(cJSON *out, const map_tiles *map)
+{
+    tile_coord tiles[MAP_TILES];
+    size_t count = map_tiles_list(map, tiles);
+    uint32_t buildings = map->building[0] != '\0';
+    cJSON_AddNumberToObject(out, "tiles", (double)count);
+    cJSON_AddNumberToObject(out, "wmos", buildings);
+    cJSON *list = cJSON_AddArrayToObject(out, "tile_list");
+    for (size_t i = 0; i < count; i++) {
+        cJSON *row = add_row(list);
+        cJSON_AddNumberToObject(row, "col", tiles[i].col);
+        cJSON_AddNumberToObject(row, "row", tiles[i].row);
+    }
+    cJSON_AddItemToObject(out, "wmo_list",
+                          tally((const char *const[]){map->building}, &(roost_placement){0}, buildings));
 }
 
 void describe_texture(cJSON *out, const roost_texture *texture)

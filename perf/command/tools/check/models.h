@@ -1,10 +1,14 @@
-/* Loads models on a streamer's workers, and notes what goes wrong. Textures and companions that a source
- * lacks are sought in the flags' data paths. */
-#ifndef TOOLS_CHECKER_H
-#define TOOLS_CHECKER_H
+/* Checks models, with their skins, .anim files and textures. What a source lacks is sought in the flags' data
+ * paths. */
+#ifndef CHECK_MODELS_H
+#define CHECK_MODELS_H
 
 #include "findings.h"
 #include "flags/flags.h"
+#include "list.h"
+
+/* Models by game path: in `container`, or with NULL in the data paths alone. */
+void check_models(findings *found, const flags *parsed, const char *container, const names *paths);
 
 /* Every model in a folder or archive. */
 void check_container(findings *found, const flags *parsed, const char *container);

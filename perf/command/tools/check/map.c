@@ -1,0 +1,116 @@
+#include "map.h"
+
+#include "checker.h"
+#include "data/map_tiles.h"
+#include "models.h"
+
+#include <ctype.h>
+#include <stdio.h>
+
+/* While tiles load, their models are refused. Each is then absent, so the tile's report names it. */
+static roost_code refuse_models(void *user, const char *path, void **file, uint64_t *size, roost_error *error)
+{
+    (void)user, (void)error;
+    *file = NULL;
+    *size = 0;
+    return has_extension(path, ".m2") ? ROOST_UNSUPPORTED : ROOST_NOT_FOUND;
+}
+
+static roost_code read_nothing(void *user, void *file, uint64_t offset, void *buffer, size_t size,
+                               roost_error *error)
+{
+    (void)user, (void)file, (void)offset, (void)buffer, (void)size, (void)error;
+    return ROOST_INVALID;
+}
+
+/* Without it, Roost could not tell that a map is absent, nor say which there are. */
+static void list_nothing(void *user, const char *folder, roost_path_visitor visit, void *visitor_user)
+{
+    (void)user, (void)folder, (void)visit, (void)visitor_user;
+}
+
+static const roost_source without_models = {sizeof without_models, .open = refuse_models,
+                                            .read = read_nothing, .list = list_nothing};
+
+static tile_coord tile_of(const check_task *task)
+{
+    return ((const tile_coord *)task->owner->files)[task->index];
+}
+
+static roost_code request_tile(check_task *task, roost_error *error)
+{
+    tile_coord tile = tile_of(task);
+    const roost_tile_desc desc = {sizeof desc, task->owner->parsed->map, tile.col, tile.row, .user = task};
+    return roost_request_tile(task->owner->streamer, &desc, NULL, error);
+}
+
+static void end_tile(check_task *task, const roost_event *event)
+{
+    checker *self = task->owner;
+    const char *path = event->path ? event->path : self->parsed->map;
+    /* Partial extractions lack tiles, so this is no failure. */
+    if (event->code == ROOST_NOT_FOUND && !self->parsed->tile_count && tile_of(task).col != ROOST_NO_TILE) {
+        char text[ROOST_MAX_PATH + 64];
+        (void)snprintf(text, sizeof text, "%s: the map lists it, but there is no such file", path);
+        checker_note(self, FOUND_WARNING, path, text);
+    } else if (event->code != ROOST_OK) {
+        checker_note(self, FOUND_FAILURE, path, event->message);
+    }
+    for (uint32_t i = 0; event->report && i < event->report->absent_model_count; i++) {
+        names_add(self->user, event->report->absent_models[i]);
+        checker_note(self, FOUND_USE, event->report->absent_models[i], path);
+    }
+}
+
+/* A tile's own failure comes in its event, and models have their turn later. That leaves its buildings. */
+static void note_error(checker *self, const roost_message *message)
+{
+    const char *path = message->path;
+    if (!has_extension(path, ".m2") && !has_extension(path, ".adt") && !has_extension(path, ".wdt"))
+        checker_note(self, FOUND_FAILURE, path, message->text);
+}
+
+static const check_kind tile_kind = {sizeof(check_task), request_tile, end_tile, note_error};
+
+/* Those of the WDT and those in its folder. Where there are none, the one of a map without terrain, whose
+ * request says what is wrong if that is not it. */
+static size_t find_tiles(findings *found, const flags *parsed, tile_coord tiles[MAP_TILES])
+{
+    const roost_load_desc options = {sizeof options, .settings = &parsed->settings};
+    char path[2 * ROOST_MAX_PATH];
+    (void)snprintf(path, sizeof path, "world/maps/%s/%s.wdt", parsed->map, parsed->map);
+    for (char *at = path; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    map_tiles map = {0};
+    gen_bytes wdt = {0};
+    roost_error error;
+    game_data *data = game_data_open(parsed->data_paths, parsed->data_path_count, &options, &error);
+    roost_code code = data ? game_data_read(data, path, &wdt, &error) : error.code;
+    if (code == ROOST_OK)
+        code = map_tiles_add_wdt(&map, path, &wdt, parsed->listfile, &error);
+    if (data)
+        map_tiles_add_files(&map, data, parsed->map);
+    gen_bytes_free(&wdt);
+    game_data_close(data);
+
+    size_t count = map_tiles_list(&map, tiles);
+    if (count && code != ROOST_OK && code != ROOST_NOT_FOUND)
+        findings_add(found, FOUND_FAILURE, "", path, error.message);
+    if (count == 0 || (map.building[0] && count < MAP_TILES))
+        tiles[count++] = (tile_coord){ROOST_NO_TILE, ROOST_NO_TILE};
+    return count;
+}
+
+void check_map(findings *found, const flags *parsed)
+{
+    tile_coord all[MAP_TILES];
+    const tile_coord *tiles = parsed->tile_count ? parsed->tiles : all;
+    size_t count = parsed->tile_count ? parsed->tile_count : find_tiles(found, parsed, all);
+    names models = {0};
+    found->tiles += count;
+    checker_run(&(checker){found, parsed, &tile_kind, tiles, count, .source = "",
+                           .host_source = &without_models, .user = &models});
+    names_unique(&models);
+    check_models(found, parsed, NULL, &models);
+    names_free(&models);
+}
