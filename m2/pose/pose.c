@@ -166,7 +166,10 @@ roost_code roost_model_pose(const roost_model *model, const roost_pose_desc *des
     if ((desc->attachments || desc->lights) && !desc->bones && model->bone_count)
         return ROOST_INVALID;
 
-    rst_blend blend = {.model = rst_model_of(model)};
+    rst_blend blend; /* most poses use one of its moments, so the others are not cleared */
+    blend.model = rst_model_of(model);
+    blend.fade_count = 0;
+    blend.moments[0] = (rst_moment){0};
     roost_code code = ROOST_OK;
     bool is_playing = false;
     if (desc->playback) {
