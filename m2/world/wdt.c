@@ -14,22 +14,21 @@ typedef struct main_entry {
     uint32_t flags, unused;
 } main_entry;
 
-static roost_code find_chunks(rst_walk *walk)
+static roost_code find_chunks(rst_walk *walk, uint32_t *flags)
 {
     const rst_chunk *chunks = walk->chunks;
-    uint32_t flags = 0;
     roost_code code = rst_walk_start(walk, "map (WDT)", WDT_VERSION);
     while (!code && !walk->is_over)
         code = rst_walk_step(walk);
-    if (!code && chunks[MPHD].size >= sizeof flags)
-        code = rst_walk_read(walk, chunks[MPHD].offset, &flags, sizeof flags);
+    if (!code && chunks[MPHD].size >= sizeof *flags)
+        code = rst_walk_read(walk, chunks[MPHD].offset, flags, sizeof *flags);
     if (code)
         return code;
     if (chunks[MAIN].size < sizeof(main_entry) * ROOST_MAP_SIDE * ROOST_MAP_SIDE)
         return rst_fail(walk->context->error, ROOST_CORRUPT,
                         "%s: MAIN: it has %u bytes, too few for 64 x 64 tiles: it is cut off, or not a map",
                         walk->file->path, chunks[MAIN].size);
-    if (flags & MAP_IS_ONE_BUILDING && !chunks[RST_MODF].offset)
+    if (*flags & MAP_IS_ONE_BUILDING && !chunks[RST_MODF].offset)
         return rst_fail(walk->context->error, ROOST_CORRUPT,
                         "%s: MODF: the map is one building, but is cut off before it", walk->file->path);
     return ROOST_OK;
@@ -57,14 +56,17 @@ roost_code rst_wdt_read(const rst_context *context, const rst_reader *file, rst_
     rst_walk walk = {.context = context, .file = file, .tags = RST_LISTING_TAGS "MPHDMAIN", .chunks = chunks};
     uint64_t tiles[ROOST_MAP_SIDE] = {0};
     roost_listing *listing = NULL;
-    roost_code code = find_chunks(&walk);
+    uint32_t flags = 0;
+    roost_code code = find_chunks(&walk, &flags);
     if (!code)
         code = read_tiles(&walk, tiles);
     /* Unlike a tile's records, a map's own are measured from its centre. */
     if (!code)
         code = rst_listing_build(&walk, 0, sizeof **map, &listing);
     *map = (rst_map *)listing;
-    if (listing)
+    if (listing) {
         memcpy((*map)->tiles, tiles, sizeof tiles);
+        (*map)->flags = flags;
+    }
     return code;
 }

@@ -8,6 +8,9 @@
 extern "C" {
 #endif
 
+#define ROOST_MAX_LIQUID_IDS 64U        /* different ones in a tile, or in a group of a building */
+#define ROOST_MAX_LIQUID_CELLS 1048576U /* there, dry ones included */
+
 /* How a liquid looks and behaves. Magma and slime are opaque. */
 typedef enum roost_liquid_kind {
     ROOST_LIQUID_WATER = 0,
@@ -40,7 +43,27 @@ typedef struct roost_liquid {
     uint32_t texture_count;
     uint32_t cell_count;
     roost_box bounds;
+    const roost_mesh *mesh; /* NULL unless it was kept */
 } roost_liquid;
+
+/* The surface of a liquid, above or below a point. */
+typedef struct roost_liquid_level {
+    float height; /* along the up axis */
+    roost_liquid_kind kind;
+    uint32_t id;
+} roost_liquid_level;
+
+/* Finds the nearest surface at or above `point`, or else the nearest below it. False where there is none,
+ * for NULL, and unless the data for queries was kept. A surface may lie under the ground. Any thread. */
+ROOST_API bool roost_liquid_level_at(const roost_liquid *liquid, const float point[3],
+                                     roost_liquid_level *level);
+
+/* Keeps a liquid alive, even past its streamer, until a matching release. Returns it. Takes NULL. Any
+ * thread. */
+ROOST_API const roost_liquid *roost_liquid_retain(const roost_liquid *liquid);
+
+/* Drops one reference; the last one frees the liquid. Takes NULL. Any thread. */
+ROOST_API void roost_liquid_release(const roost_liquid *liquid);
 
 #ifdef __cplusplus
 }

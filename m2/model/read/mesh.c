@@ -2,12 +2,23 @@
 #include "reader.h"
 #include "scan.h"
 
+#include "../../mesh/mesh.h"
+
 /* Elements between chances to yield. One bad vertex sends only its own piece down the slow path. */
 #define VERTEX_PIECE 256U
 #define INDEX_PIECE 12288U
 
-#define VERTEX_ALIGNMENT 16U
 #define ADDRESSABLE_VERTICES 65536U
+
+static const roost_attribute attributes[] = {
+    {ROOST_ATTRIBUTE_POSITION, ROOST_COMPONENT_FLOAT, 3, offsetof(roost_vertex, position)},
+    {ROOST_ATTRIBUTE_WEIGHTS, ROOST_COMPONENT_UNORM8, 4, offsetof(roost_vertex, weights)},
+    {ROOST_ATTRIBUTE_BONES, ROOST_COMPONENT_UINT8, 4, offsetof(roost_vertex, bones)},
+    {ROOST_ATTRIBUTE_NORMAL, ROOST_COMPONENT_FLOAT, 3, offsetof(roost_vertex, normal)},
+    {ROOST_ATTRIBUTE_UV0, ROOST_COMPONENT_FLOAT, 2, offsetof(roost_vertex, uv[0])},
+    {ROOST_ATTRIBUTE_UV1, ROOST_COMPONENT_FLOAT, 2, offsetof(roost_vertex, uv[1])},
+};
+static const rst_mesh_format mesh_format = RST_MESH_FORMAT(ROOST_MESH_MODEL, roost_vertex, attributes);
 
 static void turn_y_up(float point[3])
 {
@@ -115,24 +126,20 @@ roost_code rst_read_mesh(rst_model_reader *reader)
         rst_read_box(reader, reader->image.data + reader->layout->bounds_field, &reader->model->shown.bounds);
         return ROOST_OK;
     }
-    size_t head = (sizeof(roost_mesh) + VERTEX_ALIGNMENT - 1) / VERTEX_ALIGNMENT * VERTEX_ALIGNMENT;
-    reader->mesh_size = head + vertex_count * sizeof(roost_vertex) + index_count * sizeof(uint16_t);
-    reader->mesh = rst_allocate(reader, reader->mesh_size, "mesh");
+    reader->mesh = rst_mesh_alloc(reader->context, reader->path, &mesh_format, vertex_count, index_count);
     if (!reader->mesh)
         return ROOST_NO_MEMORY;
+    reader->mesh_size = rst_mesh_size(reader->mesh);
 
-    roost_vertex *vertices = (roost_vertex *)((char *)reader->mesh + head);
-    uint16_t *indices = (uint16_t *)(vertices + vertex_count);
-    *reader->mesh = (roost_mesh){
-        .vertices = vertices,
-        .indices = indices,
-        .vertex_count = vertex_count,
-        .index_count = index_count,
-        .index_size = sizeof *indices,
-        .layout = {sizeof *vertices, offsetof(roost_vertex, position), offsetof(roost_vertex, weights),
-                   offsetof(roost_vertex, bones), offsetof(roost_vertex, normal),
-                   offsetof(roost_vertex, uv[0]), offsetof(roost_vertex, uv[1])},
-    };
+    roost_vertex *vertices = (roost_vertex *)reader->mesh->vertices;
+    uint16_t *indices = (uint16_t *)reader->mesh->indices;
+    reader->mesh->layout = (roost_vertex_layout){sizeof *vertices,
+                                                 offsetof(roost_vertex, position),
+                                                 offsetof(roost_vertex, weights),
+                                                 offsetof(roost_vertex, bones),
+                                                 offsetof(roost_vertex, normal),
+                                                 offsetof(roost_vertex, uv[0]),
+                                                 offsetof(roost_vertex, uv[1])};
     roost_code code = read_indices(reader, indices);
     return code == ROOST_OK ? read_vertices(reader, vertices) : code;
 }
