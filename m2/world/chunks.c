@@ -2,6 +2,9 @@
 
 #include <roost/m2/checked.h>
 
+/* Editors leave a few heads of zeros between chunks. A longer run is the file's unused end. */
+#define MAX_EMPTY_HEADS 8U
+
 typedef struct chunk_head {
     char reversed_tag[4];
     uint32_t size;
@@ -59,6 +62,19 @@ roost_code rst_walk_start(rst_walk *walk, const char *kind, uint32_t version)
     return ROOST_OK;
 }
 
+static roost_code read_memory(void *data, uint64_t offset, void *buffer, size_t size)
+{
+    memcpy(buffer, (const uint8_t *)data + offset, size);
+    return ROOST_OK;
+}
+
+roost_code rst_check_version(const rst_context *context, const char *path, rst_bytes file, const char *kind,
+                             uint32_t version)
+{
+    rst_reader reader = {path, file.size, file.data, read_memory};
+    return rst_walk_start(&(rst_walk){.context = context, .file = &reader}, kind, version);
+}
+
 static roost_code note_chunk(rst_walk *walk, rst_chunk chunk)
 {
     for (size_t i = 0; walk->tags[4 * i]; i++) {
@@ -93,7 +109,9 @@ roost_code rst_walk_step(rst_walk *walk)
     bool is_padding = memcmp(&head, &(chunk_head){0}, sizeof head) == 0;
     walk->next = chunk.offset + chunk.size;
     walk->is_cut = walk->next > walk->file->size;
-    walk->is_over = walk->next >= walk->file->size || is_padding;
+    walk->empty_heads = is_padding ? walk->empty_heads + 1 : 0;
+    walk->is_over = walk->next + (is_padding ? sizeof head - 1 : 0) >= walk->file->size ||
+                    walk->empty_heads > MAX_EMPTY_HEADS;
     return note_chunk(walk, chunk);
 }
 

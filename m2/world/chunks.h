@@ -22,6 +22,7 @@ typedef struct rst_walk {
     rst_chunk *chunks; /* one for each of `tags`, zeroed at first */
 
     uint32_t walked;
+    uint32_t empty_heads; /* all zeros, in a row */
     uint64_t next;
     char tag[5];        /* of the chunk last met */
     bool is_cut;        /* that chunk runs past the end of the file */
@@ -35,6 +36,10 @@ typedef struct rst_walk {
 
 /* Checks the leading MVER chunk. `kind` names the format in messages. */
 roost_code rst_walk_start(rst_walk *walk, const char *kind, uint32_t version);
+
+/* The same check, for a file in memory. */
+roost_code rst_check_version(const rst_context *context, const char *path, rst_bytes file, const char *kind,
+                             uint32_t version);
 
 /* Meets one more chunk, and notes it if it is wanted. A wanted one that is cut off is an error. */
 roost_code rst_walk_step(rst_walk *walk);

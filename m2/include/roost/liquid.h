@@ -8,6 +8,7 @@
 extern "C" {
 #endif
 
+#define ROOST_MAX_CHUNK_LIQUIDS 8U      /* that overlap in one chunk of a tile */
 #define ROOST_MAX_LIQUID_IDS 64U        /* different ones in a tile, or in a group of a building */
 #define ROOST_MAX_LIQUID_CELLS 1048576U /* there, dry ones included */
 

@@ -53,7 +53,7 @@ typedef struct roost_terrain_chunk {
 
 /* Chunks that need no more than these textures between them: one run of the mesh's indices. */
 typedef struct roost_terrain_draw {
-    uint32_t first_index, index_count;
+    uint32_t first_index, index_count; /* the count is 0 if its chunks are all holes */
     uint32_t first_chunk, chunk_count; /* a run of `chunk_order`; their indices follow in that order */
     roost_box bounds;
     uint32_t texture_count;

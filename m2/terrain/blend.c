@@ -1,0 +1,255 @@
+/* Turns each chunk's alpha maps and shadow into its square of the blend image. */
+#include "terrain.h"
+
+#include "../model/simd.h"
+
+#include <roost/m2/checked.h>
+
+#define MAPS (ROOST_CHUNK_LAYERS - 1)
+#define IMAGE_SIDE (RST_TILE_SIDE * RST_BLEND_SIDE)
+#define ROW_BYTES ((size_t)IMAGE_SIDE * 4)
+#define CACHE_LINE 64U
+#define LAST (RST_BLEND_SIDE - 1)
+
+/* The cost of a chunk, in about microseconds. */
+enum {
+    COPY_COST = 2,
+    DECODE_COST = 8,
+    COST_BETWEEN_TURNS = 50
+};
+
+static const uint8_t zeros[RST_BLEND_TEXELS];
+
+/* What one square is made of. */
+typedef struct square {
+    const uint8_t *weights[MAPS];
+    uint64_t shadow[RST_BLEND_SIDE]; /* a word a row */
+} square;
+
+static void decompress(uint8_t *plane, rst_view stored)
+{
+    uint32_t done = 0;
+    /* An empty run is legal, so the bytes that are looked at need a limit of their own. */
+    uint32_t end = rst_min(stored.size, 2 * RST_BLEND_TEXELS);
+    for (uint32_t at = 0; done < RST_BLEND_TEXELS && at + 1 < end;) {
+        uint8_t control = stored.data[at++];
+        uint32_t count = rst_min(control & 0x7FU, RST_BLEND_TEXELS - done);
+        if (control & 0x80) {
+            memset(plane + done, stored.data[at++], count);
+        } else {
+            count = rst_min(count, end - at);
+            memcpy(plane + done, stored.data + at, count);
+            at += count;
+        }
+        done += count;
+    }
+    memset(plane + done, 0, RST_BLEND_TEXELS - done);
+}
+
+static void widen(uint8_t *restrict plane, const uint8_t *restrict nibbles)
+{
+    for (size_t i = 0; i < RST_BLEND_TEXELS / 2; i++) {
+        plane[2 * i] = (uint8_t)((nibbles[i] & 15) * 17);
+        plane[2 * i + 1] = (uint8_t)((nibbles[i] >> 4) * 17);
+    }
+}
+
+static void repeat_edges(uint8_t *plane)
+{
+    for (size_t row = 0; row < LAST; row++)
+        plane[row * RST_BLEND_SIDE + LAST] = plane[row * RST_BLEND_SIDE + LAST - 1];
+    memcpy(plane + (size_t)LAST * RST_BLEND_SIDE, plane + (size_t)(LAST - 1) * RST_BLEND_SIDE,
+           RST_BLEND_SIDE);
+}
+
+/* a * b / 255, rounded. */
+RST_INLINE uint8_t share_of(uint8_t a, uint8_t b)
+{
+    uint16_t product = (uint16_t)(a * b + 128);
+    return (uint8_t)((uint16_t)(product + (product >> 8)) >> 8);
+}
+
+/* Each 4-bit map is a coat of paint over those below it. */
+static void coats_to_weights(uint8_t *restrict first, uint8_t *restrict second, const uint8_t *restrict third)
+{
+    for (size_t i = 0; i < RST_BLEND_TEXELS; i++) {
+        uint8_t uncovered = (uint8_t)(255 - third[i]);
+        second[i] = share_of(second[i], uncovered);
+        first[i] = share_of(first[i], (uint8_t)(uncovered - second[i]));
+    }
+}
+
+/* Returns the cost. */
+static uint32_t decode(rst_terrain_builder *builder, const rst_chunk_source *source, square *decoded)
+{
+    bool needs_edges = !builder->has_wide_alpha && !source->has_all_texels;
+    uint32_t cost = COPY_COST;
+    for (size_t i = 0; i < MAPS; i++) {
+        rst_alpha_map map = source->maps[i];
+        uint8_t *plane = builder->planes[i];
+        decoded->weights[i] = map.bytes.data ? plane : zeros;
+        if (!map.bytes.data)
+            continue;
+        if (map.is_compressed)
+            decompress(plane, map.bytes);
+        else if (builder->has_wide_alpha)
+            decoded->weights[i] = map.bytes.data;
+        else
+            widen(plane, map.bytes.data);
+        if (needs_edges)
+            repeat_edges(plane);
+        cost += map.is_compressed ? DECODE_COST : !builder->has_wide_alpha;
+    }
+    /* A plane without a map is written too, but never read. */
+    if (!builder->has_wide_alpha && (source->maps[1].bytes.data || source->maps[2].bytes.data)) {
+        for (size_t i = 0; i < 2; i++)
+            if (!source->maps[i].bytes.data)
+                memset(builder->planes[i], 0, RST_BLEND_TEXELS);
+        coats_to_weights(builder->planes[0], builder->planes[1], decoded->weights[2]);
+    }
+
+    memcpy(decoded->shadow, source->shadow ? source->shadow : zeros, sizeof decoded->shadow);
+    if (source->shadow && needs_edges) {
+        for (size_t row = 0; row < LAST; row++)
+            decoded->shadow[row] =
+                (decoded->shadow[row] & UINT64_MAX >> 1) | (decoded->shadow[row] >> (LAST - 1) << LAST);
+        decoded->shadow[LAST] = decoded->shadow[LAST - 1];
+    }
+    return cost;
+}
+
+#if RST_SSE2
+RST_INLINE __m128i load16(const uint8_t *at)
+{
+    return _mm_castps_si128(rst_load4(at));
+}
+
+/* A byte of 255 for each of the low 16 bits that is set. */
+RST_INLINE __m128i spread_bits(uint64_t bits)
+{
+    const __m128i masks = _mm_set1_epi64x((long long)UINT64_C(0x8040201008040201));
+    __m128i copies = _mm_cvtsi32_si128((int)(bits & 0xFFFF));
+    copies = _mm_unpacklo_epi8(copies, copies);
+    copies = _mm_unpacklo_epi16(copies, copies);
+    copies = _mm_unpacklo_epi32(copies, copies);
+    return _mm_cmpeq_epi8(_mm_and_si128(copies, masks), masks);
+}
+
+/* Returns whether some texel's weights sum past 255. */
+static bool interleave(uint8_t *out, const square *from)
+{
+    const __m128i full = _mm_set1_epi8(-1);
+    const uint8_t *reds = from->weights[0];
+    const uint8_t *greens = from->weights[1];
+    const uint8_t *blues = from->weights[2];
+    __m128i excess = _mm_setzero_si128();
+    for (size_t row = 0; row < RST_BLEND_SIDE; row++, out += ROW_BYTES) {
+        uint64_t shadow = from->shadow[row];
+#pragma GCC unroll 4
+        for (size_t column = 0; column < RST_BLEND_SIDE; column += 16) {
+            __m128i red = load16(reds + row * RST_BLEND_SIDE + column);
+            __m128i green = load16(greens + row * RST_BLEND_SIDE + column);
+            __m128i blue = load16(blues + row * RST_BLEND_SIDE + column);
+            __m128i alpha = shadow ? spread_bits(shadow >> column) : _mm_setzero_si128();
+            __m128i room = _mm_xor_si128(red, full);
+            excess = _mm_or_si128(excess, _mm_subs_epu8(green, room));
+            excess = _mm_or_si128(excess, _mm_subs_epu8(blue, _mm_subs_epu8(room, green)));
+            __m128i low[2] = {_mm_unpacklo_epi8(red, green), _mm_unpacklo_epi8(blue, alpha)};
+            __m128i high[2] = {_mm_unpackhi_epi8(red, green), _mm_unpackhi_epi8(blue, alpha)};
+            __m128i *texels = (__m128i *)(out + 4 * column);
+            _mm_store_si128(texels, _mm_unpacklo_epi16(low[0], low[1]));
+            _mm_store_si128(texels + 1, _mm_unpackhi_epi16(low[0], low[1]));
+            _mm_store_si128(texels + 2, _mm_unpacklo_epi16(high[0], high[1]));
+            _mm_store_si128(texels + 3, _mm_unpackhi_epi16(high[0], high[1]));
+        }
+    }
+    return _mm_movemask_epi8(_mm_cmpeq_epi8(excess, _mm_setzero_si128())) != 0xFFFF;
+}
+#else
+static bool interleave(uint8_t *out, const square *from)
+{
+    uint32_t sums = 0;
+    for (size_t row = 0; row < RST_BLEND_SIDE; row++, out += ROW_BYTES) {
+        for (size_t column = 0; column < RST_BLEND_SIDE; column++) {
+            uint32_t red = from->weights[0][row * RST_BLEND_SIDE + column];
+            uint32_t green = from->weights[1][row * RST_BLEND_SIDE + column];
+            uint32_t blue = from->weights[2][row * RST_BLEND_SIDE + column];
+            uint32_t texel =
+                red | green << 8 | blue << 16 | (from->shadow[row] >> column & 1 ? 0xFF000000 : 0);
+            sums |= red + green + blue;
+            memcpy(out + 4 * column, &texel, sizeof texel);
+        }
+    }
+    return sums > 255;
+}
+#endif
+
+static void scale_down_excess(uint8_t *out)
+{
+    for (size_t i = 0; i < RST_BLEND_TEXELS; i++) {
+        uint8_t *texel = out + i / RST_BLEND_SIDE * ROW_BYTES + i % RST_BLEND_SIDE * 4;
+        uint32_t sum = (uint32_t)(texel[0] + texel[1] + texel[2]);
+        if (sum <= 255)
+            continue;
+        uint32_t two = (uint32_t)(texel[0] + texel[1]) * 255 / sum;
+        texel[0] = (uint8_t)(texel[0] * 255U / sum);
+        texel[1] = (uint8_t)(two - texel[0]);
+        texel[2] = (uint8_t)(255 - two);
+    }
+}
+
+static bool is_blank(const rst_terrain_builder *builder)
+{
+    for (const rst_chunk_source *source = builder->sources; source < builder->sources + ROOST_TILE_CHUNKS;
+         source++) {
+        if (source->maps[0].bytes.data || source->maps[1].bytes.data || source->maps[2].bytes.data)
+            return false;
+        if (source->shadow && memcmp(source->shadow, zeros, RST_BLEND_TEXELS / 8) != 0)
+            return false;
+    }
+    return true;
+}
+
+size_t rst_blend_size(const roost_texture *blend)
+{
+    return sizeof *blend + CACHE_LINE + blend->size;
+}
+
+roost_code rst_build_blend(rst_terrain_builder *builder)
+{
+    uint32_t side = is_blank(builder) ? 1 : IMAGE_SIDE;
+    roost_texture image = {
+        .format = ROOST_PIXELS_RGBA8,
+        .width = side,
+        .height = side,
+        .level_count = 1,
+        .levels = {{.width = side, .height = side, .size = side * side * 4, .row_size = side * 4}},
+        .size = side * side * 4,
+        .has_alpha = true,
+    };
+    builder->blend = rst_checked_alloc(builder->context, builder->root.path, rst_blend_size(&image));
+    if (!builder->blend)
+        return ROOST_NO_MEMORY;
+    /* Aligned, so that no two squares share a cache line. */
+    uint8_t *pixels = (uint8_t *)(builder->blend + 1);
+    image.bytes = pixels += -(uintptr_t)pixels % CACHE_LINE;
+    *builder->blend = image;
+    memset(pixels, 0, 4);
+
+    uint32_t cost = 0;
+    for (size_t i = 0; side == IMAGE_SIDE && i < ROOST_TILE_CHUNKS; i++) {
+        uint8_t *corner = pixels + RST_BLEND_SIDE * (i / RST_TILE_SIDE * ROW_BYTES + i % RST_TILE_SIDE * 4);
+        square decoded;
+        cost += decode(builder, &builder->sources[i], &decoded);
+        if (interleave(corner, &decoded)) {
+            scale_down_excess(corner);
+            cost += DECODE_COST;
+        }
+        if (cost >= COST_BETWEEN_TURNS) {
+            cost = 0;
+            if (rst_checked_proceed(builder->context, builder->root.path))
+                return ROOST_CANCELLED;
+        }
+    }
+    return ROOST_OK;
+}
