@@ -4,19 +4,8 @@
 
 #include <roost/m2/checked.h>
 
-#define WMO_VERSION 17
 #define NAME_MASK 0xFFFFFFU
 #define MOST_SETS 65536U /* all that a placement's 16 bits can choose from */
-
-enum {
-    MODS,
-    MODN,
-    MODI,
-    MODD,
-    LOADED_CHUNKS,
-    MOHD = LOADED_CHUNKS,
-    WMO_CHUNKS
-};
 
 typedef struct mods_record {
     char name[20];
@@ -30,12 +19,13 @@ typedef struct modd_record {
     uint8_t bgra[4];
 } modd_record;
 
-_Static_assert(sizeof(mods_record) == 32 && sizeof(modd_record) == 40, "records are copied from the file");
+_Static_assert(sizeof(mods_record) == 32 && sizeof(modd_record) == RST_MODD_SIZE,
+               "records are copied from the file");
 
-static roost_code find_chunks(rst_walk *walk)
+roost_code rst_wmo_walk_root(rst_walk *walk)
 {
     const rst_chunk *chunks = walk->chunks;
-    roost_code code = rst_walk_start(walk, "building (WMO)", WMO_VERSION);
+    roost_code code = rst_walk_start(walk, RST_WMO_KIND, RST_WMO_VERSION);
     while (!code && !walk->is_over)
         code = rst_walk_step(walk);
     if (code)
@@ -129,13 +119,13 @@ static roost_code assemble(rst_catalog *catalog, const rst_chunk *chunks, rst_bu
 
 roost_code rst_wmo_read(const rst_context *context, const rst_reader *file, rst_building **building)
 {
-    rst_chunk chunks[WMO_CHUNKS] = {0};
-    rst_walk walk = {.context = context, .file = file, .tags = "MODSMODNMODIMODDMOHD", .chunks = chunks};
+    rst_chunk chunks[RST_WMO_ROOT_CHUNKS] = {0};
+    rst_walk walk = {.context = context, .file = file, .tags = RST_WMO_ROOT_TAGS, .chunks = chunks};
     rst_catalog catalog = {.context = context, .path = file->path};
     *building = NULL;
-    roost_code code = find_chunks(&walk);
+    roost_code code = rst_wmo_walk_root(&walk);
     if (!code)
-        code = rst_walk_load(&walk, LOADED_CHUNKS);
+        code = rst_walk_load(&walk, MOHD);
     /* Counts come from the chunks' sizes: those in MOHD are wrong even in the game's own files. */
     for (uint32_t i = 0; !code && i < chunks[MODD].size / sizeof(modd_record); i++) {
         code = rst_checked_pace(context, file->path, i);

@@ -16,6 +16,7 @@ extern "C" {
  * ROOST_MAX_VERTICES, ROOST_MAX_INDICES or ROOST_MAX_DRAWS. Later releases may raise them. */
 #define ROOST_MAX_BUILDING_GROUPS 2048U
 #define ROOST_MAX_BUILDING_PARTS 16384U /* materials, portals, portal links, lights, or fogs */
+#define ROOST_MAX_GROUP_LINKS 1024U     /* portal links of one group */
 
 #define ROOST_BUILDING_LAYERS 3 /* most textures in one material */
 
@@ -127,9 +128,9 @@ typedef struct roost_building_group {
     uint32_t index;   /* among the building's groups */
     uint32_t flags;   /* ROOST_GROUP_ bits */
     bool is_missing;  /* its file is absent or damaged: it has only flags, bounds and portal links */
-    bool is_flooded;  /* it has no `liquid` surface, but is full of `flood_kind` to the top of its bounds */
-    roost_liquid_kind flood_kind;
-    roost_box bounds;   /* holds every vertex, and its liquid */
+    bool is_flooded;  /* it has no `liquid`, but is under `flood`, whose height is the top of its bounds */
+    roost_liquid_level flood;
+    roost_box bounds;   /* holds its triangles and its liquid */
     uint8_t ambient[4]; /* RGBA, for the formula at roost_building_vertex; often black */
     uint32_t fogs[4];   /* into the building's `fogs`, or ROOST_NONE */
 
@@ -140,10 +141,9 @@ typedef struct roost_building_group {
     uint32_t draw_count, link_count, doodad_count, light_count;
     uint32_t triangle_count; /* in all its draws */
 
-    const roost_mesh *mesh;        /* NULL unless it was kept, and for a group without draws */
-    const roost_liquid *liquid;    /* or NULL */
-    const roost_mesh *liquid_mesh; /* NULL unless it was kept */
-    roost_collision collision;     /* ready for a physics engine; empty unless it was kept. No normals */
+    const roost_mesh *mesh;     /* NULL unless it was kept, and for a group without draws */
+    const roost_liquid *liquid; /* or NULL */
+    roost_collision collision;  /* ready for a physics engine; empty unless it was kept. No normals */
 } roost_building_group;
 
 /* Where one of a building's doodads is. */
@@ -213,10 +213,10 @@ ROOST_API uint32_t roost_building_group_at(const roost_building *building, const
 ROOST_API bool roost_building_raycast(const roost_building *building, const roost_transform *placement,
                                       const roost_ray *ray, roost_hit *hit);
 
-/* Finds the liquid above or below a point, in a group whose bounds hold the point. `level` gets the height of
- * its surface, and `kind` may be NULL. False if there is none. */
+/* Finds the surface of the liquid above or below a point, in a group whose bounds hold the point. Of several,
+ * it is the nearest at or above the point, or else the nearest below. False if there is none. */
 ROOST_API bool roost_building_liquid_at(const roost_building *building, const roost_transform *placement,
-                                        const float point[3], float *level, roost_liquid_kind *kind);
+                                        const float point[3], roost_liquid_level *level);
 
 /* Sets `visible`, one for each group, to whether a camera at `eye` may see it, through the portals. Returns
  * whether it may see the world outside. `view_projection` is column-major, as OpenGL, GLM and Godot have it,

@@ -12,7 +12,7 @@ typedef struct rst_building_options {
     roost_up_axis up_axis;
     roost_winding winding;
     bool keep_collision; /* for rays, physics and finding the camera's room */
-    bool keep_meshes;    /* each group owns its meshes, and shows them as `mesh` and `liquid_mesh` */
+    bool keep_meshes;    /* each group and each liquid owns its mesh, and shows it as `mesh` */
 } rst_building_options;
 
 typedef struct rst_building_root rst_building_root;
