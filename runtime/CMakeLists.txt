@@ -6,7 +6,7 @@ add_custom_target(roost_layers COMMENT "Checking the layers of runtime/"
     COMMAND ${CMAKE_COMMAND} -DRUNTIME=${CMAKE_CURRENT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/cmake/check_layers.cmake)
 add_dependencies(roost_runtime roost_layers)
 
-# Archives: StormLib reads their tables; zlib and libbz2, which it needs too, unpack their sectors.
+# Archives: zlib, libbz2 and, for PKWARE's format, StormLib unpack their sectors.
 find_path(ROOST_STORM_INCLUDE StormLib.h)
 find_library(ROOST_STORM_LIBRARY storm)
 find_package(ZLIB QUIET)

@@ -4,6 +4,7 @@
 
 #include <roost/m2/checked.h>
 
+#include <stdlib.h>
 #include <string.h>
 
 #ifdef RST_MPQ
@@ -13,7 +14,6 @@ typedef struct archive_layer {
     rst_disk_file file;
     bool was_just_written; /* when it was opened, so its status may hide a later write */
     atomic_uint *generation;
-    void (*release)(void *block);
     rst_mpq_tables *tables;
     char path[];
 } archive_layer;
@@ -108,7 +108,7 @@ static roost_code list_files(rst_layer *layer, rst_walk *walk)
 static void close_archive(rst_layer *layer)
 {
     archive_layer *archive = (archive_layer *)layer;
-    archive->release(archive->tables);
+    free(archive->tables);
     rst_os_file_close(archive->file.descriptor);
 }
 
@@ -127,7 +127,7 @@ roost_code rst_archive_layer_create(const rst_disk_file *file, atomic_uint *gene
         return code;
     archive_layer *archive = rst_checked_alloc(context, path, sizeof *archive + strlen(path) + 1);
     if (!archive) {
-        context->free(context->user, tables);
+        free(tables);
         return ROOST_NO_MEMORY;
     }
     *archive = (archive_layer){.layer = {with_file, list_files, close_archive, archive->path, 1},
@@ -135,7 +135,6 @@ roost_code rst_archive_layer_create(const rst_disk_file *file, atomic_uint *gene
                                         .descriptor = file->descriptor,
                                         .status = file->status},
                                .was_just_written = was_just_written,
-                               .release = context->release,
                                .tables = tables};
     archive->generation = generation;
     stpcpy(archive->path, path);

@@ -63,6 +63,7 @@ typedef struct rst_mpq_tables {
     rst_mpq_numbers numbers;
 } rst_mpq_tables;
 
+/* The tables are one block from malloc. */
 roost_code rst_mpq_tables_read(const rst_context *context, const rst_reader *file,
                                const rst_mpq_layout *layout, rst_mpq_tables **tables);
 

@@ -6,6 +6,7 @@
 
 #include <roost/m2/checked.h>
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A slot's block. A search ends at a slot that was never used, and goes on past one that is vacated. */
@@ -85,10 +86,11 @@ roost_code rst_mpq_tables_read(const rst_context *context, const rst_reader *fil
     size_t slots_size = layout->hash_count * sizeof(mpq_slot);
     size_t blocks_size = layout->block_count * sizeof(mpq_block);
     size_t high_size = layout->high_block_offset ? layout->block_count * sizeof(uint16_t) : 0;
-    rst_mpq_tables *made =
-        rst_checked_alloc(context, file->path, sizeof *made + slots_size + blocks_size + high_size);
+    /* Outside `memory_mb`: hosts have set that without the megabytes that a whole game's tables take. */
+    rst_mpq_tables *made = malloc(sizeof *made + slots_size + blocks_size + high_size);
     if (!made)
-        return ROOST_NO_MEMORY;
+        return rst_fail(context->error, ROOST_IO_ERROR, "%s: tables: the system has no memory for them",
+                        file->path);
     *made = (rst_mpq_tables){*layout, .slots = (mpq_slot *)(made + 1)};
     made->blocks = (mpq_block *)(made->slots + layout->hash_count);
     made->high_offsets = high_size ? (uint16_t *)(made->blocks + layout->block_count) : NULL;
@@ -103,7 +105,7 @@ roost_code rst_mpq_tables_read(const rst_context *context, const rst_reader *fil
     if (!code)
         code = check_slots(context, file, made);
     if (code)
-        context->free(context->user, made);
+        free(made);
     else
         *tables = made;
     return code;
