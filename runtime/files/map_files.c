@@ -186,6 +186,8 @@ roost_code rst_map_load(rst_files *files, const rst_context *context, const char
 {
     *map = NULL;
     roost_code code = rst_files_with(files, context, path, parse_map, &(parse_job){context, map, false});
+    if (*map)
+        (*map)->has_flags = true;
     if (code != ROOST_NOT_FOUND)
         return code;
     map_contents found;

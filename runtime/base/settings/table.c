@@ -56,6 +56,8 @@ const rst_setting rst_settings[] = {
     {WHOLE(memory_mb, "512", 1, 1048576, "Hard cap on all that Roost holds, in megabytes")},
     {WHOLE(cache_mb, "128", 0, 1048576, "Megabytes of unused assets kept for reuse")},
     {SWITCH(debug, "off", "Log diagnostic records")},
+    {REAL(horizon_radius, "8", 0, 32,
+          "Tiles round the focus that show the horizon, where that is asked for")},
 };
 
 const size_t rst_setting_count = sizeof rst_settings / sizeof *rst_settings;

@@ -2,10 +2,12 @@
 #ifndef ROOST_RENDERER_H
 #define ROOST_RENDERER_H
 
+#include <roost/building.h>
 #include <roost/mesh.h>
 #include <roost/model.h>
 #include <roost/placement.h>
 #include <roost/pose.h>
+#include <roost/terrain.h>
 #include <roost/texture.h>
 
 #ifdef __cplusplus
@@ -20,10 +22,19 @@ typedef uint64_t roost_object;
  * to are valid for the call only, except where a field says otherwise. Paths are lower-case with forward
  * slashes, and come from files: pass them through roost_printable before showing them. */
 
-/* A mesh to create. */
+/* What a tile holds. A host asks for some of these in roost_desc. Later releases may add bits. */
+typedef enum roost_content {
+    ROOST_CONTENT_MODELS = 0x1,
+    ROOST_CONTENT_TERRAIN = 0x2,
+    ROOST_CONTENT_WATER = 0x4,     /* all liquids; with ROOST_CONTENT_BUILDINGS, those in buildings too */
+    ROOST_CONTENT_BUILDINGS = 0x8, /* their geometry; models alone bring their placements and doodads */
+    ROOST_CONTENT_HORIZON = 0x10   /* low meshes round the focus, where no tile's terrain is shown */
+} roost_content;
+
+/* A mesh to create. `mesh->kind` says what it is for. */
 typedef struct roost_mesh_info {
     const char *path;         /* valid until the mesh is destroyed */
-    const roost_model *model; /* valid until the mesh is destroyed */
+    const roost_model *model; /* likewise; NULL unless the mesh is a model's */
     const roost_mesh *mesh;
     roost_object staged; /* what `stage` returned, or 0 */
 } roost_mesh_info;
@@ -33,6 +44,7 @@ typedef struct roost_texture_info {
     const char *path; /* valid until the texture is destroyed */
     const roost_texture *texture;
     roost_object staged; /* what `stage` returned, or 0 */
+    bool is_blend;       /* a terrain's blend image, named after its tile: one level, and not a colour */
 } roost_texture_info;
 
 #define ROOST_MAX_SLICE_BYTES 262144U /* no slice is larger, so a staging ring of this size always serves */
@@ -76,6 +88,22 @@ typedef struct roost_asset {
     const roost_object *textures;
 } roost_asset;
 
+/* A liquid as the renderer holds it. This and the next are valid as roost_asset is. */
+typedef struct roost_liquid_asset {
+    const roost_liquid *liquid;
+    roost_object mesh;
+    const roost_object *textures; /* one for each of its `texture_paths`: 0 where the data lacks that frame */
+} roost_liquid_asset;
+
+/* A building as the renderer holds it. */
+typedef struct roost_building_asset {
+    const char *path;
+    const roost_building *building;
+    const roost_object *meshes;               /* one for each group: 0 if it is missing or has no draws */
+    const roost_liquid_asset *const *liquids; /* one for each group: NULL if it is dry, or without water */
+    const roost_object *textures;             /* one for each of its `texture_paths`: 0 where that failed */
+} roost_building_asset;
+
 /* A tile. Valid as long as the batch or request that it came with. */
 typedef struct roost_tile {
     uint64_t id;      /* never repeats within a streamer */
@@ -107,6 +135,10 @@ typedef struct roost_batch_info {
     roost_appearance appearance;
     /* For placeholders: ROOST_NOT_FOUND, ROOST_OK for a model without triangles, or another failure. */
     roost_code cause;
+    /* Only for a host that asks for buildings, and valid until the batch is destroyed. For buildings: what
+     * to draw, or NULL with a `cause`. For models: NULL, or the building that they are all doodads of, whose
+     * `building->doodads[identity.doodad_index]` says which groups hold each, and whether it is indoors. */
+    const roost_building_asset *building;
 } roost_batch_info;
 
 /* One animated instance. */
@@ -123,7 +155,36 @@ typedef struct roost_instance_info {
     /* With an asset: its default sequence at that phase. Copy it, and advance the copy. */
     const roost_playback *playback;
     roost_appearance appearance;
+    const roost_building_asset *building; /* as for a batch of models */
 } roost_instance_info;
+
+/* The ground of a tile, in world space. All that it points to is valid until it is destroyed. */
+typedef struct roost_terrain_info {
+    const roost_tile *tile;
+    const char *path; /* of the tile's file */
+    const roost_terrain *terrain;
+    roost_object mesh;
+    roost_object blend;           /* a texture: see roost_terrain */
+    const roost_object *textures; /* one for each of its `texture_paths`: 0 where that is unused or failed */
+    roost_appearance appearance;
+} roost_terrain_info;
+
+/* The liquids of a tile, in world space. All that it points to is valid until it is destroyed. */
+typedef struct roost_water_info {
+    const roost_tile *tile;
+    const char *path; /* of the tile's file */
+    const roost_liquid_asset *asset;
+    roost_appearance appearance;
+} roost_water_info;
+
+/* A low mesh of roost_terrain_vertex, in world space, that stands in for one tile's terrain. */
+typedef struct roost_horizon_info {
+    const char *map;
+    int32_t col, row;
+    roost_object mesh;
+    uint32_t index_count;
+    roost_box bounds;
+} roost_horizon_info;
 
 /* Every callback is optional. All but `stage` run on the main thread, inside roost_frame, roost_finish or
  * roost_destroy, and their time counts against the budget. From them the host may make, release and
@@ -164,7 +225,7 @@ typedef struct roost_renderer {
     roost_code (*create_placeholders)(void *user, const roost_batch_info *info, roost_object *placeholders);
     void (*destroy_placeholders)(void *user, roost_object placeholders);
 
-    /* Placements of one WMO. Its geometry is the host's to load. */
+    /* Placements of one WMO. A host that asks for buildings gets its geometry too, as `building`. */
     roost_code (*create_buildings)(void *user, const roost_batch_info *info, roost_object *buildings);
     void (*destroy_buildings)(void *user, roost_object buildings);
 
@@ -173,6 +234,16 @@ typedef struct roost_renderer {
      * `unstage` exactly once, when the upload has ended or been given up. */
     roost_object (*stage)(void *user, const char *path, const roost_mesh *mesh, const roost_texture *texture);
     void (*unstage)(void *user, roost_object staged);
+
+    /* For hosts that ask for this content. Each comes after its meshes and textures are complete. */
+    roost_code (*create_terrain)(void *user, const roost_terrain_info *info, roost_object *terrain);
+    void (*destroy_terrain)(void *user, roost_object terrain);
+    roost_code (*create_water)(void *user, const roost_water_info *info, roost_object *water);
+    void (*destroy_water)(void *user, roost_object water);
+    /* Draw every one that exists: it is destroyed in the step that creates its tile's terrain, and created
+     * again in the step that destroys that. */
+    roost_code (*create_horizon)(void *user, const roost_horizon_info *info, roost_object *horizon);
+    void (*destroy_horizon)(void *user, roost_object horizon);
 } roost_renderer;
 
 /* Models that the engine has imported for itself, such as GLB scenes. Roost prefers its own animation

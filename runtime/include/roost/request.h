@@ -2,6 +2,7 @@
 #ifndef ROOST_REQUEST_H
 #define ROOST_REQUEST_H
 
+#include <roost/map.h>
 #include <roost/renderer.h>
 #include <roost/source.h>
 
@@ -36,7 +37,10 @@ typedef enum roost_event_type {
     ROOST_EVENT_TILE_FAILED = 5,
     ROOST_EVENT_TILE_RELEASED = 6,
     /* The focus's map did not load: the message lists the maps that there are. */
-    ROOST_EVENT_FOCUS_FAILED = 7
+    ROOST_EVENT_FOCUS_FAILED = 7,
+    /* Only for a host that sets `content`: one kind of a tile's content has all been handed over, or has
+     * failed. It comes once for each tile and kind, before the tile completes, and names no request. */
+    ROOST_EVENT_CONTENT_COMPLETE = 8
 } roost_event_type;
 
 /* Placements by what became of them. Buildings are not counted, and their doodads are. */
@@ -52,9 +56,11 @@ typedef struct roost_tile_report {
     roost_placement_counts placements; /* all that it lists, whichever tile draws them */
     const char *const *absent_models;  /* the paths of those that are missing or failed */
     uint32_t absent_model_count;
+    uint32_t failed_content;          /* roost_content bits: kinds that the file or the renderer lost whole */
+    roost_placement_counts buildings; /* for a host that asks for buildings; none counts as empty */
 } roost_tile_report;
 
-/* Valid for the call. The last five fields are set on completion, according to what was asked for, and
+/* Valid for the call. The fields from `report` on are set on completion, according to what was asked for, and
  * stay valid until the request is released. Later releases may add fields at the end. */
 typedef struct roost_event {
     roost_event_type type;
@@ -69,6 +75,10 @@ typedef struct roost_event {
     roost_object texture;
     const roost_texture *pixels;
     void *job_result; /* see roost_job_set_result */
+    const roost_building_asset *building;
+    const roost_map *map;
+    const roost_map_list *map_list;
+    roost_content content; /* of ROOST_EVENT_CONTENT_COMPLETE */
 } roost_event;
 
 /* In every *_desc, set `size` to the struct's sizeof; a field left zero has its default. Roost copies what
@@ -96,6 +106,11 @@ typedef struct roost_placements_desc {
      * and takes constant time. Use it for large tiles. */
     bool borrow;
     void *user;
+    /* Buildings, which bring their doodads. Those of one whose origin is the host have that origin too. */
+    const char *const *building_paths;
+    const roost_placement *buildings;
+    uint32_t building_path_count;
+    uint32_t building_count;
 } roost_placements_desc;
 
 /* A model, uploaded with its textures but not placed. */
@@ -106,6 +121,14 @@ typedef struct roost_model_desc {
     bool all_sequences; /* also wait for its .anim files, which otherwise load on first use */
     void *user;
 } roost_model_desc;
+
+/* A building, uploaded with its textures and liquids but not placed, and without its doodads' models. */
+typedef struct roost_building_desc {
+    size_t size;
+    const char *path; /* of its root */
+    int32_t priority;
+    void *user;
+} roost_building_desc;
 
 /* A texture. */
 typedef struct roost_texture_desc {
@@ -119,7 +142,7 @@ typedef struct roost_texture_desc {
 /* A job of the host's, as its `run` sees it. Valid for that call, on that thread. */
 typedef struct roost_job roost_job;
 
-/* Work of the host's own, such as terrain, on Roost's pool and within its budget. Neither callback runs
+/* Work of the host's own, such as sound, on Roost's pool and within its budget. Neither callback runs
  * after the request's event, so that is the place to free what `user` points to. */
 typedef struct roost_job_desc {
     size_t size;
@@ -145,6 +168,8 @@ ROOST_API roost_code roost_request_placements(roost_streamer *streamer, const ro
                                               roost_request *request, roost_error *error);
 ROOST_API roost_code roost_request_model(roost_streamer *streamer, const roost_model_desc *desc,
                                          roost_request *request, roost_error *error);
+ROOST_API roost_code roost_request_building(roost_streamer *streamer, const roost_building_desc *desc,
+                                            roost_request *request, roost_error *error);
 ROOST_API roost_code roost_request_texture(roost_streamer *streamer, const roost_texture_desc *desc,
                                            roost_request *request, roost_error *error);
 ROOST_API roost_code roost_request_job(roost_streamer *streamer, const roost_job_desc *desc,

@@ -1,4 +1,4 @@
-/* Roost streams World of Warcraft models into a renderer without making a frame late.
+/* Roost streams a World of Warcraft world into a renderer without making a frame late.
  * This header brings in the whole API; start reading at roost/streamer.h. */
 #ifndef ROOST_ROOST_H
 #define ROOST_ROOST_H

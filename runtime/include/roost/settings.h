@@ -47,6 +47,7 @@ typedef struct roost_settings {
     bool complete_mips;                    /* fixed; every mip chain reaches 1 x 1 */
     bool debug;                            /* log diagnostic records */
     bool reserved[3];                      /* false */
+    double horizon_radius; /* tiles round the focus with a low mesh, for a host that asks for the horizon */
 } roost_settings;
 
 /* How a setting is written as text. */

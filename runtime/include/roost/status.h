@@ -58,11 +58,12 @@ typedef enum roost_stage {
 /* Why a request is not visible yet. */
 typedef struct roost_status {
     roost_stage stage;
-    float progress;       /* 0 to 1 */
-    double waited_ms;     /* from the request until now, or until its event */
-    roost_wait waits_for; /* for a tile: what its oldest unfinished model waits for */
-    roost_lane lane;      /* where a ready step waits */
-    const char *path;     /* the file that waits, or "" */
+    float progress;            /* 0 to 1 */
+    double waited_ms;          /* from the request until now, or until its event */
+    roost_wait waits_for;      /* for a tile: what its oldest unfinished model waits for */
+    roost_lane lane;           /* where a ready step waits */
+    const char *path;          /* the file that waits, or "" */
+    uint32_t complete_content; /* for a tile: the roost_content bits that are complete */
 } roost_status;
 
 /* Totals. Those marked "so far" count from roost_create. */
@@ -72,7 +73,7 @@ typedef struct roost_stats {
     uint32_t pending_jobs;             /* queued, running, or in the mailbox */
     uint32_t workers;                  /* threads, with ROOST_AUTO resolved */
     uint32_t tiles, models, textures;  /* held now: loading, in use, cached or remembered as failed */
-    uint32_t batches;                  /* of all four kinds, now */
+    uint32_t batches;                  /* of every kind, terrain and water too, now */
     roost_placement_counts placements; /* in the scene now; one that tiles share counts once */
     uint64_t memory_bytes;             /* counted against `memory_mb` */
     uint64_t peak_memory_bytes;        /* so far */
@@ -81,6 +82,7 @@ typedef struct roost_stats {
     uint64_t loads;                    /* so far: jobs that read a tile, building, model or texture */
     uint64_t cache_hits;               /* so far: wishes that something already held met */
     uint64_t uploaded_bytes;           /* so far */
+    roost_placement_counts buildings;  /* in the scene now, for a host that asks for buildings */
 } roost_stats;
 
 /* NULL for a stale handle. */

@@ -8,6 +8,7 @@
 
 #include <roost/settings.h>
 #include <roost/status.h>
+#include <roost/world.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -75,6 +76,12 @@ typedef struct roost_desc {
     /* Called in nested pairs on the thread that does the work, workers too. Give both or neither. */
     void (*span_begin)(void *user, const roost_span *span);
     void (*span_end)(void *user, const roost_span *span);
+
+    /* What tiles bring, as roost_content bits. With 0 they bring models, and send no content events. */
+    uint32_t content;
+    /* Keeps heights, liquid levels and collision trees in memory, for roost_get_world and the queries of
+     * terrain, liquids and buildings. */
+    bool keep_queries;
 } roost_desc;
 
 /* Where the camera is, in the axes of `up_axis`. */
@@ -119,6 +126,13 @@ ROOST_API roost_code roost_configure(roost_streamer *streamer, const roost_setti
  * stays as it is until it is released. The focus tries its failed tiles again, and follows a changed list of
  * tiles. */
 ROOST_API roost_code roost_forget(roost_streamer *streamer, const char *path, roost_error *error);
+
+/* What the tiles of `map`, and the host's own without a map, have completed so far, for queries on any
+ * thread; NULL stands for every map. It needs `keep_queries`, and takes time in proportion to the tiles. The
+ * world never changes, so take a new one after a content event or a release. Give it to roost_world_release.
+ */
+ROOST_API roost_code roost_get_world(roost_streamer *streamer, const char *map, const roost_world **world,
+                                     roost_error *error);
 
 /* Empties the cache, over the next frames. */
 ROOST_API void roost_trim(roost_streamer *streamer);

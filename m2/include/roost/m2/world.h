@@ -34,6 +34,7 @@ typedef struct rst_map {
     roost_listing listing;          /* the one building of a map without terrain; otherwise empty */
     uint64_t tiles[ROOST_MAP_SIDE]; /* bit `col` of word `row` is set where a tile exists */
     uint32_t flags;                 /* MPHD's, which say how terrain stores its alpha maps */
+    bool has_flags;                 /* it was read from a WDT */
 } rst_map;
 
 roost_code rst_wdt_read(const rst_context *context, const rst_reader *file, rst_map **map);
