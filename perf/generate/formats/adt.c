@@ -1,11 +1,12 @@
 /* Tiles and maps. */
-#include "chunks.h"
+#include "terrain.h"
 
 #include <math.h>
 #include <string.h>
 
 enum {
     AT_TILE_HEADER = 12 + 8, /* the MHDR payload, from which its offsets count */
+    AT_WATER_OFFSET = AT_TILE_HEADER + 0x28,
     DOODAD_BY_FILE_ID = 0x40,
     BUILDING_SCALED = 0x4,
     BUILDING_BY_FILE_ID = 0x8,
@@ -88,6 +89,37 @@ static void append_placements(gen_bytes *out, const gen_tile *tile, size_t offse
     name_table_free(&building_names);
 }
 
+static size_t append_textures(gen_bytes *out, const gen_tile *tile)
+{
+    gen_bytes names = {0};
+    for (uint32_t i = 0; i < tile->textures.count; i++)
+        gen_append(&names, tile->textures.items[i], strlen(tile->textures.items[i]) + 1);
+    size_t at = chunk_take(out, "MTEX", &names);
+    if (tile->texture_flags.count)
+        chunk_append(out, "MTXF", tile->texture_flags.items, (size_t)tile->texture_flags.count * 4);
+    return at;
+}
+
+/* Fills the MCIN payload at `index_at`, unless that is 0. */
+static void append_terrain(gen_bytes *out, const gen_tile *tile, terrain_parts parts, size_t index_at)
+{
+    if (!tile->ground)
+        return;
+    gen_bytes chunks = {0};
+    gen_bytes water = {0};
+    terrain_write(&chunks, &water, tile, parts);
+    if (water.size)
+        gen_set_u32(out, AT_WATER_OFFSET, (uint32_t)(chunk_take(out, "MH2O", &water) - AT_TILE_HEADER));
+    size_t at = gen_append(out, chunks.data, chunks.size);
+    gen_bytes_free(&chunks);
+    for (size_t entry = index_at; index_at && at < out->size; entry += 16) {
+        uint32_t size = 8 + gen_get_u32(out, at + 4);
+        gen_set_u32(out, entry, (uint32_t)at);
+        gen_set_u32(out, entry + 4, size);
+        at += size;
+    }
+}
+
 gen_bytes gen_adt(const gen_tile *tile)
 {
     gen_bytes out = begin_file();
@@ -95,13 +127,12 @@ gen_bytes gen_adt(const gen_tile *tile)
     chunk_append(&out, "MHDR", NULL, 64);
     if (tile->ground)
         offsets[0] = chunk_append(&out, "MCIN", NULL, 4096);
-    offsets[1] = chunk_append(&out, "MTEX", NULL, 0);
+    offsets[1] = append_textures(&out, tile);
     append_placements(&out, tile, offsets + 2);
     for (size_t i = 0; i < 8; i++)
         if (offsets[i])
             gen_set_u32(&out, AT_TILE_HEADER + 4 + i * 4, (uint32_t)(offsets[i] - AT_TILE_HEADER));
-    if (tile->ground)
-        terrain_append(&out, tile, offsets[0] + 8);
+    append_terrain(&out, tile, TERRAIN_WHOLE, offsets[0] + 8);
     return out;
 }
 
@@ -109,8 +140,15 @@ gen_bytes gen_adt_root(const gen_tile *tile)
 {
     gen_bytes out = begin_file();
     chunk_append(&out, "MHDR", NULL, 64);
-    if (tile->ground)
-        terrain_append(&out, tile, 0);
+    append_terrain(&out, tile, TERRAIN_SHAPE, 0);
+    return out;
+}
+
+gen_bytes gen_adt_tex0(const gen_tile *tile)
+{
+    gen_bytes out = begin_file();
+    append_textures(&out, tile);
+    append_terrain(&out, tile, TERRAIN_PAINT, 0);
     return out;
 }
 
@@ -127,7 +165,7 @@ gen_bytes gen_adt_obj0(const gen_tile *tile)
 gen_bytes gen_wdt(const gen_map *map)
 {
     gen_bytes out = begin_file();
-    chunk_append(&out, "MPHD", (uint32_t[8]){map->building ? MAP_IS_ONE_BUILDING : 0}, 32);
+    chunk_append(&out, "MPHD", (uint32_t[8]){map->flags | (map->building ? MAP_IS_ONE_BUILDING : 0)}, 32);
     size_t entries = chunk_append(&out, "MAIN", NULL, (size_t)4096 * 8) + 8;
     for (size_t i = 0; i < 4096; i++)
         gen_set_u32(&out, entries + i * 8, map->tiles[i / 64] >> (i % 64) & 1);
@@ -143,5 +181,35 @@ gen_bytes gen_wdt(const gen_map *map)
     if (map->building)
         chunk_take(&out, "MODF", &record);
     name_table_free(&names);
+    return out;
+}
+
+static void append_far_heights(gen_bytes *out, gen_ground ground, const void *user, size_t col, size_t row)
+{
+    int16_t heights[17 * 17 + 16 * 16];
+    int16_t *next = heights;
+    for (int side = 17; side >= 16; side--) { /* the corners, then the centres */
+        double inset = (17 - side) / 2.0;
+        for (int south = 0; south < side; south++)
+            for (int east = 0; east < side; east++)
+                *next++ = (int16_t)lroundf(
+                    ground(user, HALF_MAP - ((double)row + (south + inset) / 16) * GEN_TILE_YARDS,
+                           HALF_MAP - ((double)col + (east + inset) / 16) * GEN_TILE_YARDS));
+    }
+    chunk_append(out, "MARE", heights, sizeof heights);
+}
+
+gen_bytes gen_wdl(const gen_map *map, gen_ground ground, const void *ground_user, const uint16_t holes[16])
+{
+    gen_bytes out = begin_file();
+    size_t offsets = chunk_append(&out, "MAOF", NULL, (size_t)4096 * 4) + 8;
+    for (size_t i = 0; i < 4096; i++) {
+        if (!(map->tiles[i / 64] >> (i % 64) & 1))
+            continue;
+        gen_set_u32(&out, offsets + i * 4, (uint32_t)out.size);
+        append_far_heights(&out, ground, ground_user, i % 64, i / 64);
+        if (holes)
+            chunk_append(&out, "MAHO", holes, 32);
+    }
     return out;
 }

@@ -22,7 +22,4 @@ typedef struct name_table {
 uint32_t name_table_index(name_table *table, const char *name);
 void name_table_free(name_table *table);
 
-/* Appends the 256 MCNK chunks, and fills the MCIN payload at `index_at` unless that is 0. */
-void terrain_append(gen_bytes *out, const gen_tile *tile, size_t index_at);
-
 #endif

@@ -1,6 +1,6 @@
 /* Writes the world's files, tile by tile. */
 #include "ground.h"
-#include "scatter.h"
+#include "land.h"
 
 #include <errno.h>
 #include <generate/blp.h>
@@ -11,7 +11,8 @@
 
 enum {
     PATH_CAPACITY = CAST_PATH_CAPACITY + 8,
-    CIRCLE_STONES = 9
+    CIRCLE_STONES = 9,
+    MAP_HAS_VERTEX_COLORS = 0x2
 };
 
 typedef struct tile_plan {
@@ -25,6 +26,7 @@ typedef struct writer {
     tile_plan *tiles;                /* row by row */
     gen_bytes pictures[PAINT_COUNT]; /* each painted on first use */
     bool is_shared[PAINT_COUNT];     /* its untinted file is written */
+    land *land;                      /* of the tile that is being written */
     char *error;
     size_t error_capacity;
 } writer;
@@ -112,11 +114,18 @@ static double yards_outside(const object *thing, const cast *tile)
            half;
 }
 
+static void scatter_on_land(gen_bytes *objects, const world_options *options, const cast *tile)
+{
+    scatter_doodads(objects, options, tile);
+    for (size_t at = 0; at < objects->size; at += sizeof(object))
+        land_move_ashore(options, (object *)(objects->data + at));
+}
+
 static void plan_tile(tile_plan *plan, const world_options *options, uint32_t col, uint32_t row)
 {
     gen_bytes objects = {0};
     cast_choose(&plan->cast, options, col, row);
-    scatter_doodads(&objects, options, &plan->cast);
+    scatter_on_land(&objects, options, &plan->cast);
     for (size_t at = 0; at < objects.size; at += sizeof(object)) {
         const object *thing = (const object *)(objects.data + at);
         if (yards_outside(thing, &plan->cast) > -thing->radius)
@@ -125,12 +134,15 @@ static void plan_tile(tile_plan *plan, const world_options *options, uint32_t co
     gen_bytes_free(&objects);
 }
 
-static void list_those_touching(gen_bytes *placements, const gen_bytes *objects, const cast *tile)
+static void list_those_touching(gen_bytes *placements, land *under, const gen_bytes *objects,
+                                const cast *tile)
 {
     for (size_t at = 0; at < objects->size; at += sizeof(object)) {
         const object *thing = (const object *)(objects->data + at);
-        if (yards_outside(thing, tile) < thing->radius)
+        if (yards_outside(thing, tile) < thing->radius) {
             gen_append(placements, &thing->placement, sizeof thing->placement);
+            land_cast_shadow(under, thing);
+        }
     }
 }
 
@@ -146,13 +158,14 @@ static bool save_tile(writer *out, uint32_t index)
     const uint32_t cols = out->options.cols;
     gen_bytes own = {0};
     gen_bytes placements = {0};
-    scatter_doodads(&own, &out->options, tile);
-    list_those_touching(&placements, &own, tile);
+    scatter_on_land(&own, &out->options, tile);
+    land_start(out->land, &out->options, tile->col, tile->row);
+    list_those_touching(&placements, out->land, &own, tile);
     for (uint32_t i = 0; i < 9; i++) {
         uint32_t col = index % cols + i % 3 - 1; /* wraps past the world's first column */
         uint32_t row = index / cols + i / 3 - 1;
         if (col < cols && row < out->options.rows && row * cols + col != index)
-            list_those_touching(&placements, &out->tiles[row * cols + col].overhanging, tile);
+            list_those_touching(&placements, out->land, &out->tiles[row * cols + col].overhanging, tile);
     }
     const gen_placement circle = scatter_circle(&out->options, tile);
     gen_bytes file = gen_adt(&(gen_tile){.col = tile->col,
@@ -161,7 +174,10 @@ static bool save_tile(writer *out, uint32_t index)
                                                      (uint32_t)(placements.size / sizeof(gen_placement))},
                                          .buildings = {&circle, 1},
                                          .ground = ground_of,
-                                         .ground_user = &out->options});
+                                         .ground_user = &out->options,
+                                         .paint = land_paint,
+                                         .paint_user = out->land,
+                                         .textures = GEN_ARRAY(land_textures)});
     gen_bytes_free(&own);
     gen_bytes_free(&placements);
     char path[PATH_CAPACITY];
@@ -169,10 +185,23 @@ static bool save_tile(writer *out, uint32_t index)
     return save(out, path, file);
 }
 
+static bool save_land_textures(writer *out)
+{
+    bool saved = true;
+    for (uint32_t i = 0; saved && i < LAND_TEXTURES; i++)
+        saved = save(out, land_textures[i], land_texture_blp(i));
+    for (uint32_t frame = 0; saved && frame < LAND_WATER_FRAMES; frame++) {
+        char path[PATH_CAPACITY];
+        (void)snprintf(path, sizeof path, "XTextures\\river\\lake_a.%u.blp", frame + 1);
+        saved = save(out, path, land_water_blp(frame));
+    }
+    return saved;
+}
+
 /* The map's own file comes last, so that a world cut short by a full disk is not taken for a whole one. */
 static bool save_world(writer *out)
 {
-    gen_map map = {0};
+    gen_map map = {.flags = MAP_HAS_VERTEX_COLORS};
     bool saved = save_circle(out, &out->tiles[0].cast);
     for (uint32_t i = 0; saved && i < out->options.cols * out->options.rows; i++) {
         const cast *tile = &out->tiles[i].cast;
@@ -181,6 +210,8 @@ static bool save_world(writer *out)
         saved = saved && save_tile(out, i);
         map.tiles[tile->row] |= (uint64_t)1 << tile->col;
     }
+    saved = saved && save_land_textures(out) &&
+            save(out, MAP_STEM ".wdl", gen_wdl(&map, ground_of, &out->options, NULL));
     return saved && save(out, MAP_STEM ".wdt", gen_wdt(&map));
 }
 
@@ -202,9 +233,12 @@ bool world_generate(const char *folder, const world_options *options, char *erro
     uint32_t count = full.cols * full.rows;
     gen_bytes plans = {0};
     gen_append(&plans, NULL, count * sizeof(tile_plan));
+    gen_bytes land_bytes = {0};
+    gen_append(&land_bytes, NULL, sizeof(land));
     writer out = {.folder = folder,
                   .options = full,
                   .tiles = (tile_plan *)plans.data,
+                  .land = (land *)land_bytes.data,
                   .error = error,
                   .error_capacity = capacity};
     for (uint32_t i = 0; i < count; i++)
@@ -217,5 +251,6 @@ bool world_generate(const char *folder, const world_options *options, char *erro
     for (int i = 0; i < PAINT_COUNT; i++)
         gen_bytes_free(&out.pictures[i]);
     gen_bytes_free(&plans);
+    gen_bytes_free(&land_bytes);
     return saved;
 }
