@@ -139,8 +139,11 @@ static bool shows_wide_alpha(const rst_chunk_source *source)
         stored_layer layer = layer_of(source, i);
         if (layer.flags & LAYER_IS_COMPRESSED)
             return true;
-        if (layer.flags & LAYER_HAS_MAP)
-            offsets[count++] = rst_min(layer.map_offset, source->alphas.size);
+        if (!(layer.flags & LAYER_HAS_MAP))
+            continue;
+        if (layer.map_offset > source->alphas.size)
+            return false; /* a damaged chunk must not decide for the tile */
+        offsets[count++] = layer.map_offset;
     }
     offsets[count] = source->alphas.size;
     return count && offsets[1] >= offsets[0] + RST_BLEND_TEXELS;

@@ -16,9 +16,8 @@ target_compile_definitions(roost_fuzzed PUBLIC RST_MPQ)
 target_compile_options(roost_fuzzed PRIVATE -fsanitize=fuzzer-no-link)
 target_link_libraries(roost_fuzzed PUBLIC roost_flags PkgConfig::roost_uv ${ROOST_STORM_LIBRARY} z bz2 m)
 
-add_library(roost_fuzz_support STATIC ../support/test_context.c ../support/parser_check.c
-            ../support/archive_check.c ../support/test_archive.c ../support/model_check.c
-            ../support/model_parser.c)
+file(GLOB support CONFIGURE_DEPENDS ../support/test_*.c ../support/*_check.c ../support/*_parser.c)
+add_library(roost_fuzz_support STATIC ${support})
 target_include_directories(roost_fuzz_support PUBLIC ..)
 target_link_libraries(roost_fuzz_support PUBLIC roost_fuzzed roost_generate)
 
@@ -26,11 +25,15 @@ add_executable(fuzz_seeds seeds/write_seeds.c)
 target_link_libraries(fuzz_seeds PRIVATE roost_fuzz_support -fsanitize=fuzzer-no-link)
 add_custom_target(fuzzers DEPENDS fuzz_seeds)
 
-# NAME.c becomes fuzz_NAME.
+# NAME.c becomes fuzz_NAME, and the samples of NAME_parser become its seeds.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 foreach(source ${sources})
     get_filename_component(name ${source} NAME_WE)
     add_executable(fuzz_${name} ${source})
     target_link_libraries(fuzz_${name} PRIVATE roost_fuzz_support -fsanitize=fuzzer)
     add_dependencies(fuzzers fuzz_${name})
+    list(APPEND parsers ${name}_parser)
 endforeach()
+list(JOIN parsers , names)
+list(JOIN parsers ,& addresses)
+target_compile_definitions(fuzz_seeds PRIVATE "PARSER_NAMES=${names}" "PARSER_ADDRESSES=&${addresses}")

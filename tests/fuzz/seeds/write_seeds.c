@@ -1,7 +1,14 @@
 /* Writes each fuzz target's seeds into FOLDER/TARGET. */
-#include "support/model_parser.h"
+#include "support/parser_check.h"
 
 #include <stdio.h>
+
+/* The build lists one for each target. */
+#ifndef PARSER_NAMES
+#define PARSER_ADDRESSES &adt_parser
+#else
+extern const test_parser PARSER_NAMES; /* NOLINT(readability-redundant-declaration) */
+#endif
 
 static bool write_samples(const char *folder, const test_parser *parser)
 {
@@ -22,8 +29,7 @@ int main(int argc, char **argv)
         (void)fputs("usage: fuzz_seeds FOLDER\n", stderr);
         return 2;
     }
-    const test_parser *parsers[] = {&blp_parser, &adt_parser, &wdt_parser,
-                                    &wmo_parser, &mpq_parser, &model_parser};
+    const test_parser *parsers[] = {PARSER_ADDRESSES};
     bool is_written = true;
     for (uint32_t i = 0; is_written && i < GEN_COUNT(parsers); i++)
         is_written = write_samples(argv[1], parsers[i]);

@@ -10,7 +10,7 @@ static const gen_placement doodads[] = {{.path = "World\\Tree.MDX", .id = 1, .fl
                                         {.path = "world/tree.m2", .id = 3}};
 static const gen_placement inn[] = {
     {.path = "Inn.WMO", .id = 4, .position = {5, 6, 7}, .scale = 2, .doodad_set = 3, .reach = {1, 2, 3}}};
-static const gen_tile village = {32, 32, GEN_ARRAY(doodads), GEN_ARRAY(inn), NULL, NULL};
+static const gen_tile village = {32, 32, .doodads = GEN_ARRAY(doodads), .buildings = GEN_ARRAY(inn)};
 
 static float flat(const void *user, double x, double y)
 {
