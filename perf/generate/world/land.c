@@ -146,9 +146,9 @@ static void tint(uint8_t color[3], float dryness, float remoteness)
 {
     float dry = ramp(dryness, 0.25F, 0.75F);
     float light = blend(0.6F, 1, ramp(remoteness, 0.6F, 1.05F));
-    color[0] = (uint8_t)(light * blend(106, 152, dry));
-    color[1] = (uint8_t)(light * blend(120, 136, dry));
-    color[2] = (uint8_t)(light * blend(124, 116, dry));
+    color[0] = (uint8_t)(light * blend(112, 142, dry));
+    color[1] = (uint8_t)(light * blend(119, 134, dry));
+    color[2] = (uint8_t)(light * blend(122, 122, dry));
 }
 
 void land_paint(const void *tile, gen_chunk *chunk)

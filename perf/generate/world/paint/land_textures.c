@@ -64,7 +64,7 @@ gen_bytes land_texture_blp(uint32_t which)
 gen_bytes land_water_blp(uint32_t frame)
 {
     uint8_t pixels[WATER_PIXELS * WATER_PIXELS * 4];
-    canvas on = {pixels, WATER_PIXELS, {0, 0, 0}, {70, 84, 90}, {0}};
+    canvas on = {pixels, WATER_PIXELS, {0, 0, 0}, {36, 44, 48}, {0}};
     float turn = TAU * (float)frame / LAND_WATER_FRAMES;
     const float shares[2] = {cosf(turn), sinf(turn)};
     for (uint32_t y = 0; y < on.size; y++) {
