@@ -3,7 +3,8 @@
 
 #include "../tree.h"
 
-#define PIECE 4096U          /* a multiple of RST_LEAF_TRIANGLES */
+#define PIECE 4096U /* a multiple of RST_LEAF_TRIANGLES and of WORD_MARKS */
+#define WORD_MARKS 64U
 #define MOST_VERTICES 65536U /* a roost_collision's indices have 16 bits */
 
 /* A face's flags. */
@@ -76,37 +77,48 @@ static roost_code mark_vertices(collider *self, uint32_t first, uint32_t end)
     return self->reader->index_size == 2 ? mark_with(*self, first, end, 2) : mark_with(*self, first, end, 4);
 }
 
-/* Marks are read eight at a time, since most vertices are in long runs that are not used. */
-static uint64_t eight_marks(const collider *self, uint32_t vertex)
+/* The marks of WORD_MARKS vertices, as bits. Most vertices are in long runs that are not used. */
+static uint64_t marks_from(const collider *self, uint32_t vertex)
 {
-    uint64_t marks;
-    memcpy(&marks, self->is_used + vertex, sizeof marks);
+    uint64_t marks = 0;
+#pragma GCC unroll 8
+    for (uint32_t i = 0; i < WORD_MARKS; i += 8) {
+        uint64_t bytes;
+        memcpy(&bytes, self->is_used + vertex + i, sizeof bytes);
+        marks |= bytes * 0x0102040810204080U >> 56 << i; /* gathers the low bit of each byte */
+    }
     return marks;
 }
 
 static roost_code count_vertices(collider *self, uint32_t first, uint32_t end)
 {
-    uint32_t count = 0;
-    for (uint32_t vertex = first; vertex < end; vertex += 8)
-        count += (uint32_t)(eight_marks(self, vertex) * 0x0101010101010101U >> 56);
-    self->vertex_count += count;
+    for (uint32_t word = first; word < end; word += WORD_MARKS)
+        self->vertex_count += (uint32_t)__builtin_popcountll(marks_from(self, word));
     return ROOST_OK;
+}
+
+RST_INLINE void store_box(roost_box *box, rst_extent extent)
+{
+    rst_store4(box, extent.low);
+    rst_store3(box->max, extent.high);
 }
 
 static roost_code copy_vertices(collider *self, uint32_t first, uint32_t end)
 {
     const uint8_t *stored = self->reader->positions;
-    const roost_up_axis up_axis = self->reader->root->options.up_axis;
+    const size_t last = self->reader->vertex_count - 1;
+    const bool is_y_up = self->reader->root->options.up_axis == ROOST_UP_Y;
     uint16_t *numbers = self->numbers;
     float *positions = self->positions;
     size_t count = self->vertex_count;
-    for (uint32_t eight = first; eight < end; eight += 8) {
-        for (uint64_t marks = eight_marks(self, eight); marks; marks &= marks - 1) {
-            size_t vertex = eight + (size_t)__builtin_ctzll(marks) / 8;
-            rst_f4 point = rst_load3(stored + 12 * vertex);
+    for (uint32_t word = first; word < end; word += WORD_MARKS) {
+        for (uint64_t marks = marks_from(self, word); marks; marks &= marks - 1) {
+            size_t vertex = word + (size_t)__builtin_ctzll(marks);
+            const uint8_t *at = stored + 12 * vertex;
+            rst_f4 point = RST_RARELY(vertex == last) ? rst_load3(at) : rst_load4(at);
             if (RST_RARELY(!rst_is_tame4(point)))
-                point = rst_wmo_point(stored + 12 * vertex, ROOST_UP_Z);
-            rst_store4(positions + 3 * count, up_axis == ROOST_UP_Y ? rst_to_y_up(point) : point);
+                point = rst_wmo_point(at, ROOST_UP_Z);
+            rst_store4(positions + 3 * count, is_y_up ? rst_to_y_up(point) : point);
             numbers[vertex] = (uint16_t)count++;
         }
     }
@@ -118,22 +130,25 @@ RST_INLINE void copy_triangles_with(collider self, uint32_t first, uint32_t end,
 {
     const uint8_t *stored = self.reader->indices;
     const size_t second = self.reader->root->options.winding == ROOST_WINDING_CW ? 2 : 1;
+    const uint32_t *face = self.faces + first;
+    uint16_t *out = self.indices + (size_t)3 * first;
     for (uint32_t leaf = first; leaf < end; leaf += RST_LEAF_TRIANGLES) {
         rst_extent extent = RST_EMPTY_EXTENT;
-        for (size_t i = leaf; i < rst_min(leaf + RST_LEAF_TRIANGLES, end); i++) {
-            size_t at = (size_t)3 * self.faces[i];
-            uint16_t a = self.indices[3 * i] = self.numbers[rst_stored_index(stored, index_size, at)];
-            uint16_t b = self.indices[3 * i + 1] =
-                self.numbers[rst_stored_index(stored, index_size, at + second)];
-            uint16_t c = self.indices[3 * i + 2] =
-                self.numbers[rst_stored_index(stored, index_size, at + 3 - second)];
-            rst_f4 corners[3] = {rst_load4(self.positions + (size_t)3 * a),
-                                 rst_load4(self.positions + (size_t)3 * b),
-                                 rst_load4(self.positions + (size_t)3 * c)};
+        for (const uint32_t *stop = face + rst_min(RST_LEAF_TRIANGLES, end - leaf); face < stop;
+             face++, out += 3) {
+            const uint8_t *triangle = stored + (size_t)3 * index_size * *face;
+            size_t a = self.numbers[rst_stored_index(triangle, index_size, 0)];
+            size_t b = self.numbers[rst_stored_index(triangle, index_size, 1)];
+            size_t c = self.numbers[rst_stored_index(triangle, index_size, 2)];
+            out[0] = (uint16_t)a;
+            out[second] = (uint16_t)b;
+            out[3 - second] = (uint16_t)c;
+            rst_f4 corners[3] = {rst_load4(self.positions + 3 * a), rst_load4(self.positions + 3 * b),
+                                 rst_load4(self.positions + 3 * c)};
             extent = rst_extent_with(extent, rst_min4(rst_min4(corners[0], corners[1]), corners[2]),
                                      rst_max4(rst_max4(corners[0], corners[1]), corners[2]));
         }
-        self.tree[leaf / RST_LEAF_TRIANGLES] = rst_box_between(extent.low, extent.high);
+        store_box(&self.tree[leaf / RST_LEAF_TRIANGLES], extent);
     }
 }
 
@@ -157,7 +172,7 @@ static roost_code bound_parents(const collider *self, const rst_tree_shape *shap
             for (uint32_t child = first; child < rst_min(first + RST_NODE_CHILDREN, end); child++)
                 extent = rst_extent_with(extent, rst_load3(self->tree[child].min),
                                          rst_load3(self->tree[child].max));
-            *parent++ = rst_box_between(extent.low, extent.high);
+            store_box(parent++, extent);
             code = rst_group_spend(self->reader, 8);
         }
     }
@@ -220,7 +235,7 @@ roost_code rst_read_group_collision(rst_group_reader *reader)
                      .face_count = rst_min(reader->faces.size / reader->face_size, reader->index_count / 3)};
     if (!self.face_count || reader->group->shown.flags & (ROOST_GROUP_UNREACHABLE | ROOST_GROUP_ANTIPORTAL))
         return ROOST_OK;
-    size_t mark_count = (size_t)reader->vertex_count + 8;
+    size_t mark_count = (size_t)reader->vertex_count + WORD_MARKS;
     self.faces =
         rst_checked_alloc(reader->context, reader->path,
                           self.face_count * sizeof *self.faces + mark_count * (sizeof *self.numbers + 1));
