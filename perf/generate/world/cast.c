@@ -1,5 +1,6 @@
 #include "cast.h"
 
+#include "house/furniture.h"
 #include "shapes/shapes.h"
 
 #include <stdio.h>
@@ -32,6 +33,11 @@ static const species
     roost = {"GryphonRoost", shape_roost, PAINT_STRAW, IN_THE_OPEN, 5, 0, false},
     crag = {"Crag", shape_crag, PAINT_CLIFF, IN_THE_OPEN, 60, 0, false};
 
+static const species furniture[CAST_SIZE - CAST_OUTDOORS] = {
+    {.name = "Table", .build = shape_table}, {.name = "Stool", .build = shape_stool},
+    {.name = "Barrel", .build = shape_barrel}, {.name = "Bed", .build = shape_bed},
+};
+
 /* The commonest ranks, and a cycle for the rest. */
 static const species *const leaders[] = {
     &grass, &pine, &oak, &bush, &flowers, &fence, &fern, &oak, &pine, &birch, &rock, &bush, &flowers, &aspen,
@@ -44,6 +50,8 @@ static const species *const followers[] = {
 
 static const species *species_of(uint32_t rank)
 {
+    if (rank >= CAST_OUTDOORS)
+        return &furniture[rank - CAST_OUTDOORS];
     switch (rank) {
     case CAST_MENHIR:
     case CAST_LOST:
@@ -62,6 +70,8 @@ static const species *species_of(uint32_t rank)
 /* The side of the square of tiles that shares this rank's model. */
 static uint32_t range_of(uint32_t rank)
 {
+    if (rank >= CAST_OUTDOORS)
+        return WORLD_MAX_SIDE;
     if (rank >= CAST_RANKS || rank % 8 == 7)
         return 1;
     return rank % 2 == 1 ? REGION_TILES : WORLD_MAX_SIDE;
@@ -94,11 +104,11 @@ void cast_choose(cast *tile, const world_options *options, uint32_t col, uint32_
         *part = (role){
             .species = species_of(rank),
             .count = count_of(rank, col, row),
-            .seed = seed_for(options->seed, (home_row * WORLD_MAX_SIDE + home_col) * CAST_SIZE + rank),
+            .seed = seed_for(options->seed, (home_row * WORLD_MAX_SIDE + home_col) * CAST_OUTDOORS + rank),
             .is_new =
                 is_first_of_range(col, range, options->cols) && is_first_of_range(row, range, options->rows),
             .is_common = range == WORLD_MAX_SIDE,
-            .has_own_texture = rank % 5 < 3 || rank == CAST_CRAG,
+            .has_own_texture = (rank % 5 < 3 && rank < CAST_OUTDOORS) || rank == CAST_CRAG,
             .lacks_texture = rank == 71 && (col + 3 * row) % 16 == 8,
         };
         part->is_new &= part->count > 0 && rank != CAST_LOST;

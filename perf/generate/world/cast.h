@@ -20,6 +20,12 @@ enum {
     /* Roles that only some tiles have. */
     CAST_CRAG = CAST_RANKS,
     CAST_LOST, /* its files are never written */
+    CAST_OUTDOORS,
+    /* Roles that only houses place. */
+    CAST_TABLE = CAST_OUTDOORS,
+    CAST_STOOL,
+    CAST_BARREL,
+    CAST_BED,
     CAST_SIZE,
     CAST_PATH_CAPACITY = 72
 };

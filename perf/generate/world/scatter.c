@@ -5,7 +5,8 @@
 
 enum {
     SERIAL_BITS = 20, /* of an id; the rest name the tile */
-    MOST_CLEARINGS = 3,
+    MOST_CLEARINGS = TILE_BUILDINGS + 2,
+    HOUSE_SITES = 12, /* tried for each, to find a level one */
     FENCES_IN_A_ROW = 14,
     CRAG_YARDS = 45,
     ROOST_ALONE_YARDS = 8,
@@ -178,7 +179,7 @@ static void shuffle(scatterer *s, size_t from_byte)
     }
 }
 
-gen_placement scatter_circle(const world_options *options, const cast *tile)
+static gen_placement scatter_circle(const world_options *options, const cast *tile)
 {
     dice own = {seed_for(~options->seed, first_id(tile))};
     float bearing = roll(&own, 0, TAU);
@@ -191,18 +192,76 @@ gen_placement scatter_circle(const world_options *options, const cast *tile)
     return circle;
 }
 
+/* Stands a house with its floor just above all the ground under it, and returns how far that ground falls. */
+static float stand_house(gen_placement *house, const world_options *options, house_kind kind, spot at,
+                         float bearing)
+{
+    float lowest = INFINITY;
+    float highest = -INFINITY;
+    for (int along = -3; along <= 3; along++) {
+        spot middle = stepped(at, bearing, (house_half_length(kind) + 2) * (float)along / 3);
+        for (int side = -1; side <= 1; side++) {
+            float z = height_at(options, stepped(middle, bearing + TAU / 4, HOUSE_HALF_WIDTH * (float)side));
+            lowest = fminf(lowest, z);
+            highest = fmaxf(highest, z);
+        }
+    }
+    *house = (gen_placement){.path = house_path(kind),
+                             .position = {(float)at.x, (float)at.y, highest + 0.4F},
+                             .heading = glm_deg(bearing),
+                             .reach = {HOUSE_REACH, HOUSE_REACH, HOUSE_REACH / 2}};
+    return highest - lowest;
+}
+
+/* Houses face the middle of the tile. Each kind looks for a site in a third of it that has nothing else, but
+ * the inn by the roost stands behind that if the circle leaves it room. */
+static gen_placement scatter_house(const world_options *options, const cast *tile,
+                                   const gen_placement *circle, house_kind kind)
+{
+    dice own = {seed_for(~options->seed, first_id(tile) + 1 + kind)};
+    const spot center = spot_in(tile, 0.5, 0.5);
+    gen_placement best = {0};
+    float least_fall = INFINITY;
+    for (int i = 0; i < HOUSE_SITES; i++) {
+        float bearing = glm_rad(circle->heading) + TAU / 3 * ((float)kind + 1) + roll(&own, -0.6F, 0.6F);
+        gen_placement site;
+        float fall = stand_house(&site, options, kind, stepped(center, bearing, roll(&own, 115, 190)),
+                                 bearing + TAU / 2);
+        if (fall < least_fall) {
+            least_fall = fall;
+            best = site;
+        }
+    }
+    const spot behind = stepped(center, TAU * 0.53F, ROOST_CLEARING_YARDS + 17);
+    if (kind == HOUSE_INN && tile->col == WORLD_CENTER_TILE && tile->row == WORLD_CENTER_TILE &&
+        hypot(behind.x - circle->position[0], behind.y - circle->position[1]) > HOUSE_REACH + CIRCLE_YARDS)
+        stand_house(&best, options, kind, behind, TAU * -0.04F);
+    best.id = first_id(tile) + 1 + kind;
+    return best;
+}
+
+void scatter_buildings(gen_placement buildings[TILE_BUILDINGS], const world_options *options,
+                       const cast *tile)
+{
+    buildings[0] = scatter_circle(options, tile);
+    for (int kind = 0; kind < HOUSE_KINDS; kind++)
+        buildings[1 + kind] = scatter_house(options, tile, buildings, (house_kind)kind);
+}
+
 void scatter_doodads(gen_bytes *objects, const world_options *options, const cast *tile)
 {
     const size_t start = objects->size;
-    const gen_placement circle = scatter_circle(options, tile);
+    gen_placement buildings[TILE_BUILDINGS];
+    scatter_buildings(buildings, options, tile);
     const spot center = spot_in(tile, 0.5, 0.5);
     scatterer s = {.options = options,
                    .tile = tile,
                    .objects = objects,
                    .dice = {seed_for(options->seed, first_id(tile))},
-                   .last_id = circle.id,
-                   .clearings = {{{circle.position[0], circle.position[1]}, 2 * CIRCLE_YARDS}},
-                   .clearing_count = 1};
+                   .last_id = buildings[TILE_BUILDINGS - 1].id};
+    for (int i = 0; i < TILE_BUILDINGS; i++)
+        s.clearings[s.clearing_count++] = (clearing){{buildings[i].position[0], buildings[i].position[1]},
+                                                     i ? HOUSE_REACH : 2 * CIRCLE_YARDS};
     if (tile->col == WORLD_CENTER_TILE && tile->row == WORLD_CENTER_TILE) {
         place_roost(&s, center);
         s.clearings[s.clearing_count++] = (clearing){center, ROOST_CLEARING_YARDS + 1};

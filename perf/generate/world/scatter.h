@@ -2,7 +2,7 @@
 #ifndef GENERATE_SCATTER_H
 #define GENERATE_SCATTER_H
 
-#include "cast.h"
+#include "house/house.h"
 
 #include <generate/map.h>
 
@@ -17,7 +17,10 @@ typedef struct object {
 /* Appends an `object` for each of the tile's own doodads, the same on every call. */
 void scatter_doodads(gen_bytes *objects, const world_options *options, const cast *tile);
 
-/* The tile's one building, which keeps clear of its edges. */
-gen_placement scatter_circle(const world_options *options, const cast *tile);
+#define TILE_BUILDINGS (1 + HOUSE_KINDS)
+
+/* The tile's stone circle and then its houses, which keep clear of its edges and of each other. */
+void scatter_buildings(gen_placement buildings[TILE_BUILDINGS], const world_options *options,
+                       const cast *tile);
 
 #endif

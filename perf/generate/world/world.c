@@ -167,12 +167,13 @@ static bool save_tile(writer *out, uint32_t index)
         if (col < cols && row < out->options.rows && row * cols + col != index)
             list_those_touching(&placements, out->land, &out->tiles[row * cols + col].overhanging, tile);
     }
-    const gen_placement circle = scatter_circle(&out->options, tile);
+    gen_placement buildings[TILE_BUILDINGS];
+    scatter_buildings(buildings, &out->options, tile);
     gen_bytes file = gen_adt(&(gen_tile){.col = tile->col,
                                          .row = tile->row,
                                          .doodads = {(const gen_placement *)placements.data,
                                                      (uint32_t)(placements.size / sizeof(gen_placement))},
-                                         .buildings = {&circle, 1},
+                                         .buildings = GEN_ARRAY(buildings),
                                          .ground = ground_of,
                                          .ground_user = &out->options,
                                          .paint = land_paint,
@@ -202,7 +203,8 @@ static bool save_land_textures(writer *out)
 static bool save_world(writer *out)
 {
     gen_map map = {.flags = MAP_HAS_VERTEX_COLORS};
-    bool saved = save_circle(out, &out->tiles[0].cast);
+    bool saved = save_circle(out, &out->tiles[0].cast) &&
+                 report(out, houses_save(out->folder, &out->tiles[0].cast), "the houses");
     for (uint32_t i = 0; saved && i < out->options.cols * out->options.rows; i++) {
         const cast *tile = &out->tiles[i].cast;
         for (uint32_t rank = 0; saved && rank < CAST_SIZE; rank++)

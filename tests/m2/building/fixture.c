@@ -102,10 +102,10 @@ static rst_bytes stored_group(void *folder, uint32_t index, const char *path)
     return (rst_bytes){site.groups[0].data, site.groups[0].size};
 }
 
-const roost_building *site_load(const char *file)
+const roost_building *site_load_from(const char *data, const char *file)
 {
     char folder[1024];
-    (void)snprintf(folder, sizeof folder, "%s/%s", corpus_or_skip(), file);
+    (void)snprintf(folder, sizeof folder, "%s/%s", data, file);
     char *name = strrchr(folder, '/');
     *name++ = '\0';
     read_file(folder, name, &site.root);
@@ -113,6 +113,11 @@ const roost_building *site_load(const char *file)
     cr_assert_eq(site.test.error.code, ROOST_OK, "%s", site.test.error.message);
     cr_assert_eq(site.test.warning_count, 0, "%s", site.test.warnings[0].message);
     return site.building;
+}
+
+const roost_building *site_load(const char *file)
+{
+    return site_load_from(corpus_or_skip(), file);
 }
 
 static uint8_t *find_tag(const gen_bytes *file, const char *tag)

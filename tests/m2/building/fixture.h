@@ -36,8 +36,9 @@ const roost_building *site_build(void); /* it must succeed */
 /* Both of those. */
 const roost_building *site_make(void);
 
-/* The same for a root of the corpus, with the groups beside it. */
-const roost_building *site_load(const char *file);
+/* The same for a root on disk, with its groups beside it. They must load without a warning. */
+const roost_building *site_load_from(const char *data, const char *file);
+const roost_building *site_load(const char *file); /* from the corpus */
 
 /* The offset of the payload of a file's first chunk with some tag. */
 size_t payload_of(const gen_bytes *file, const char *tag);

@@ -209,8 +209,27 @@ Test(world, objects_stand_on_rolling_ground_and_scale_multiplies_them)
     }
     cr_expect_eq(near_roost, 1);
     cr_expect_gt(highest - lowest, 15);
-    cr_expect_eq(tile->building_count, 1);
+    cr_expect_eq(tile->building_count, 3);
     roost_free_listing(tile);
+}
+
+Test(world, houses_stand_above_the_ground_on_bases_that_reach_it)
+{
+    const world_options options = {.seed = 5, .cols = 2, .rows = 2};
+    char error[256];
+    cr_assert(world_generate(scratch.path, &options, error, sizeof error), "%s", error);
+    for (uint32_t i = 0; i < 8; i++) {
+        const roost_listing *tile = load_tile(31 + i / 4, 31 + i / 2 % 2);
+        const float *m = tile->buildings[1 + i % 2].transform.m;
+        for (int corner = 0; corner < 4; corner++) {
+            float x = (i % 2 ? 10.0F : 14.0F) * (corner % 2 ? 1.0F : -1.0F);
+            float y = corner < 2 ? 6 : -6;
+            float below =
+                m[11] - world_ground_height(&options, m[3] + m[0] * x + m[1] * y, m[7] + m[4] * x + m[5] * y);
+            cr_expect(below > 0 && below < 7, "house %u is %g above the ground", i, below);
+        }
+        roost_free_listing(tile);
+    }
 }
 
 typedef struct moment {
