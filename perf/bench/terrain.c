@@ -1,65 +1,21 @@
 /* Building a tile's terrain and water from bytes in memory, into reused memory, against reading the same
  * file from the page cache. It measures a generated world, and the shadowmoon map when ROOST_CORPUS is set.
  */
+#include "reused.h"
+
 #include <generate/world.h>
 #include <roost/m2/terrain_build.h>
 
 #include <err.h>
-#include <fcntl.h>
 #include <glob.h>
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
-#include <uv.h>
 
 #define ROUNDS 100 /* the contenders take turns, and the best round of each counts */
 #define MOST_TILES 4
-#define BUFFER_BYTES ((size_t)16 << 20)
-#define PAGE 4096
 #define RAYS 20000
-
-/* Hands out the same memory for each tile. */
-typedef struct arena {
-    char *bytes;
-    size_t used;
-} arena;
-
-static void *take(void *user, size_t size)
-{
-    arena *from = user;
-    size_t start = from->used;
-    from->used += (size + 63) / 64 * 64;
-    return from->used <= BUFFER_BYTES ? from->bytes + start : NULL;
-}
-
-static void keep(void *user, void *block)
-{
-    (void)user, (void)block;
-}
-
-static bool go_on(void *user)
-{
-    (void)user;
-    return true;
-}
-
-static void stop_on_warning(void *user, const roost_error *warning)
-{
-    (void)user;
-    errx(1, "%s", warning->message);
-}
-
-static size_t read_whole(const char *path, void *buffer)
-{
-    int file = open(path, O_RDONLY);
-    ssize_t size = file < 0 ? -1 : read(file, buffer, BUFFER_BYTES);
-    if (size < 0)
-        err(1, "%s", path);
-    close(file);
-    return (size_t)size;
-}
 
 static size_t upload_size(const roost_mesh *mesh)
 {
@@ -76,18 +32,12 @@ typedef struct built_tile {
 static built_tile build(arena *memory, const rst_tile_files *files, bool keep_queries)
 {
     roost_error error;
-    const rst_context context = {.user = memory,
-                                 .alloc = take,
-                                 .free = keep,
-                                 .proceed = go_on,
-                                 .warn = stop_on_warning,
-                                 .error = &error};
+    const rst_context context = reusing_context(memory, &error);
     roost_terrain *terrain;
     roost_liquid *liquid;
     roost_mesh *ground;
     roost_mesh *water;
     roost_texture *blend;
-    memory->used = 0;
     if (rst_terrain_build(&context, files, &(rst_terrain_options){.keep_queries = keep_queries}, &terrain,
                           &ground, &blend) ||
         rst_water_build(&context, files, &(rst_liquid_options){.keep_queries = keep_queries}, &liquid,
@@ -96,11 +46,6 @@ static built_tile build(arena *memory, const rst_tile_files *files, bool keep_qu
     if (!terrain)
         errx(1, "%s: it has no terrain", files->path);
     return (built_tile){terrain, upload_size(ground) + upload_size(water) + blend->size};
-}
-
-static double ms_since(uint64_t start)
-{
-    return (double)(uv_hrtime() - start) / 1e6;
 }
 
 /* Nanoseconds for a ray from above the middle of the tile to a point on its floor, or else for the height of
