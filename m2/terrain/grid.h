@@ -6,11 +6,11 @@
 
 #include <roost/m2/terrain_build.h>
 
-#define RST_TILE_SIDE 16U  /* chunks */
-#define RST_CHUNK_SIDE 8U  /* cells */
-#define RST_TILE_CELLS 128 /* along a side */
-#define RST_HALF_MAP_CELLS (ROOST_MAP_SIDE / 2 * RST_TILE_CELLS)
-#define RST_VERTEX_ROW 17U /* from a chunk's vertex to the one a cell further south */
+#define RST_TILE_SIDE 16U       /* chunks */
+#define RST_CHUNK_SIDE 8U       /* cells */
+#define RST_TILE_CELLS 128      /* along a side */
+#define RST_HALF_MAP_CELLS 4096 /* from the edge of a map to its centre */
+#define RST_VERTEX_ROW 17U      /* from a chunk's vertex to the one a cell further south */
 #define RST_CELL_INDICES 12U
 
 /* The game's X of a line that lies `half_cells` south of the map's edge, or the Y of one that far east. Every

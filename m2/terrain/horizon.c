@@ -158,10 +158,9 @@ static roost_terrain_vertex far_vertex(uint32_t south, uint32_t east, float heig
     return vertex;
 }
 
-static void write_vertices(roost_terrain_vertex *vertices, const rst_horizon *horizon, uint32_t col,
-                           uint32_t row, roost_up_axis up_axis)
+static void write_vertices(roost_terrain_vertex *vertices, const rst_horizon *horizon, const far_tile *tile,
+                           uint32_t col, uint32_t row, roost_up_axis up_axis)
 {
-    const far_tile *tile = tile_at(horizon, col, row);
     const int16_t *heights = tile->heights;
     for (uint32_t corner = 0; corner < CORNERS; corner++) {
         uint32_t r = corner / CORNER_SIDE;
@@ -196,7 +195,7 @@ roost_code rst_horizon_build_mesh(const rst_context *context, const char *path, 
     *mesh = cells ? rst_mesh_alloc(context, path, &mesh_format, POINTS, cells * RST_CELL_INDICES) : NULL;
     if (!*mesh)
         return cells ? ROOST_NO_MEMORY : ROOST_OK;
-    write_vertices((roost_terrain_vertex *)(*mesh)->vertex_data, horizon, col, row, up_axis);
+    write_vertices((roost_terrain_vertex *)(*mesh)->vertex_data, horizon, tile, col, row, up_axis);
     uint16_t *indices = (uint16_t *)(*mesh)->indices;
     for (uint32_t i = 0; i < ROOST_TILE_CHUNKS; i++) {
         if (tile->holes[i / RST_TILE_SIDE] >> i % RST_TILE_SIDE & 1)

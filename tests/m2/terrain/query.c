@@ -139,7 +139,7 @@ static void paint_holes(const void *user, gen_chunk *chunk)
 Test(terrain_query, generated_tiles_agree_with_a_search)
 {
     for (int i = 0; i < 2; i++) {
-        land.options.up_axis = i;
+        land.options.up_axis = i ? ROOST_UP_Y : ROOST_UP_Z;
         land.tile.col = land.tile.row = i ? 63 : 31; /* where floats are coarsest, and finest */
         land_write(paint_holes);
         cr_assert_eq(land_build(), ROOST_OK);
@@ -155,7 +155,7 @@ Test(terrain_query, a_real_map_agrees_with_a_search)
                        "shadowmoon/WORLD/maps/shadowmoonvalley2/shadowmoonvalley2_%d_%d.adt", 31 + i % 2,
                        28 + i / 2);
         land_load(path);
-        land.options.up_axis = i % 2;
+        land.options.up_axis = i % 2 ? ROOST_UP_Y : ROOST_UP_Z;
         cr_assert_eq(land_build(), ROOST_OK);
         compare_at_points(2500);
     }

@@ -40,8 +40,8 @@ Test(terrain_shape, axes_and_winding_follow_the_options)
     roost_terrain_vertex plain = *land_vertex(77, 0);
     cr_expect_arr_eq(plain.normal, ((int8_t[]){-10, 20, 125}), 3);
     for (int i = 0; i < 4; i++) {
-        land.options.up_axis = i / 2;
-        land.options.winding = i % 2;
+        land.options.up_axis = i / 2 ? ROOST_UP_Y : ROOST_UP_Z;
+        land.options.winding = i % 2 ? ROOST_WINDING_CW : ROOST_WINDING_CCW;
         cr_assert_eq(land_build(), ROOST_OK);
         for (size_t at = 0; at < 3000; at += 3) {
             double normal[3];

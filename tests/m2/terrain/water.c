@@ -109,8 +109,8 @@ Test(water, it_faces_up_and_meets_the_terrain_in_any_axes)
     liquids[0] = (gen_liquid){.id = 1, .level = 2};
     write_liquids(1);
     for (int i = 0; i < 4; i++) {
-        land.options.up_axis = i / 2;
-        land.options.winding = i % 2;
+        land.options.up_axis = i / 2 ? ROOST_UP_Y : ROOST_UP_Z;
+        land.options.winding = i % 2 ? ROOST_WINDING_CW : ROOST_WINDING_CCW;
         cr_assert(land_build_water() == ROOST_OK && land_build() == ROOST_OK);
         for (size_t at = 0; at < 6; at += 3) {
             double normal[3];
