@@ -37,7 +37,11 @@ typedef struct rst_world_tile {
 size_t rst_world_size(uint32_t tile_capacity);
 roost_world *rst_world_init(void *block, uint32_t tile_capacity, roost_up_axis up_axis,
                             void (*release)(void *block));
-/* Takes constant time, and retains what the tile has. Only before the world is first asked. */
+/* The winding that the models and buildings were built with, for the terrain's triangles to match. It starts
+ * as ROOST_WINDING_CCW. Only before the world is first asked. */
+void rst_world_set_winding(roost_world *world, roost_winding winding);
+/* Takes constant time, and retains what the tile has. Only before the world is first asked, and at most
+ * `tile_capacity` times. */
 void rst_world_add(roost_world *world, const rst_world_tile *tile);
 
 #endif
