@@ -7,8 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MAPS_FOLDER "world/maps"
-#define MOST_MAPS_COUNTED 1024U
+#define MOST_MAP_NAME_BYTES 131072U
 
 typedef struct parse_job {
     const rst_context *context;
@@ -25,10 +24,12 @@ typedef struct map_contents {
     bool is_complete;
 } map_contents;
 
-/* The names of the maps there are: sorted, distinct, and cut to fit. */
+/* The names of the maps there are, as they are gathered. */
 typedef struct map_names {
-    size_t count;
-    char names[MOST_MAPS_COUNTED][64];
+    uint32_t count, text_size;
+    bool is_full;
+    uint32_t offsets[ROOST_MAX_MAPS]; /* into `text`, in order of name */
+    char text[MOST_MAP_NAME_BYTES];
 } map_names;
 
 /* The end of an error's message: as many items as fit, and a count of the rest. */
@@ -56,13 +57,19 @@ static const char *finish_list(item_list *list)
 }
 
 /* Reads "_N" as tile names have it: decimal, without padding. Returns what follows, or NULL. */
-static const char *parse_coordinate(const char *text, unsigned long *value)
+static const char *parse_coordinate(const char *text, uint32_t *value)
 {
     size_t digits = text && text[0] == '_' ? strspn(text + 1, "0123456789") : 0;
     if (digits == 0 || digits > 2 || (digits == 2 && text[1] == '0'))
         return NULL;
-    *value = strtoul(text + 1, NULL, 10);
+    *value = (uint32_t)strtoul(text + 1, NULL, 10);
     return *value < ROOST_MAP_SIDE ? text + 1 + digits : NULL;
+}
+
+bool rst_tile_place_read(const char *suffix, uint32_t *col, uint32_t *row)
+{
+    const char *rest = parse_coordinate(parse_coordinate(suffix, col), row);
+    return rest && strcmp(rest, ".adt") == 0;
 }
 
 static bool add_tile(void *user, const char *path)
@@ -70,12 +77,10 @@ static bool add_tile(void *user, const char *path)
     map_contents *map = user;
     const char *file = path + strlen(map->folder) + 1;
     size_t length = strlen(map->name);
-    unsigned long col = 0;
-    unsigned long row = 0;
+    uint32_t col;
+    uint32_t row;
     map->file_count++;
-    const char *rest = strncmp(file, map->name, length) == 0 ? file + length : NULL;
-    rest = parse_coordinate(parse_coordinate(rest, &col), &row);
-    if (rest && strcmp(rest, ".adt") == 0) {
+    if (strncmp(file, map->name, length) == 0 && rst_tile_place_read(file + length, &col, &row)) {
         map->tiles[row] |= (uint64_t)1 << col;
         map->tile_count++;
     }
@@ -96,35 +101,97 @@ static roost_code list_map(rst_files *files, const rst_context *context, const c
     return rst_files_list_quietly(files, context, map->folder, add_tile, map, &map->is_complete);
 }
 
+/* Writes NAME if the path is "world/maps/NAME/NAME.wdt", or that of one of the map's tiles. */
+static bool name_map(char name[ROOST_MAX_PATH], const char *path)
+{
+    const char *folder = path + sizeof RST_MAPS_FOLDER;
+    size_t length = strcspn(folder, "/");
+    if (!folder[length] || strncmp(folder + length + 1, folder, length) != 0)
+        return false;
+    (void)snprintf(name, ROOST_MAX_PATH, "%.*s", (int)length, folder);
+    const char *suffix = folder + 2 * length + 1;
+    return strcmp(suffix, ".wdt") == 0 || rst_tile_place_read(suffix, &(uint32_t){0}, &(uint32_t){0});
+}
+
 static bool add_map(void *user, const char *path)
 {
     map_names *maps = user;
-    const char *start = path + sizeof MAPS_FOLDER;
-    size_t length = strcspn(start, "/");
-    char name[sizeof *maps->names];
-    (void)snprintf(name, sizeof name, "%.*s", (int)length, start);
-    size_t at = maps->count; /* from the end, since listings are mostly sorted */
-    while (at > 0 && strcmp(maps->names[at - 1], name) > 0)
-        at--;
-    if (start[length] && (at == 0 || strcmp(maps->names[at - 1], name) != 0)) {
-        memmove(maps->names + at + 1, maps->names + at, (maps->count++ - at) * sizeof name);
-        memcpy(maps->names[at], name, sizeof name);
+    char name[ROOST_MAX_PATH];
+    if (!name_map(name, path))
+        return true;
+    uint32_t at = 0;
+    for (uint32_t end = maps->count; at < end;) {
+        uint32_t middle = (at + end) / 2;
+        int order = strcmp(maps->text + maps->offsets[middle], name);
+        if (order == 0)
+            return true;
+        if (order < 0)
+            at = middle + 1;
+        else
+            end = middle;
     }
-    return maps->count < MOST_MAPS_COUNTED;
+    uint32_t size = (uint32_t)strlen(name) + 1;
+    maps->is_full = maps->count == ROOST_MAX_MAPS || size > sizeof maps->text - maps->text_size;
+    if (maps->is_full)
+        return false;
+    memmove(maps->offsets + at + 1, maps->offsets + at, (maps->count++ - at) * sizeof *maps->offsets);
+    maps->offsets[at] = maps->text_size;
+    memcpy(maps->text + maps->text_size, name, size);
+    maps->text_size += size;
+    return true;
+}
+
+/* Whatever the result, the caller frees `maps`. */
+static roost_code gather_maps(rst_files *files, const rst_context *context, const char *path,
+                              map_names **maps, bool *is_complete)
+{
+    *maps = rst_checked_alloc(context, path, sizeof **maps);
+    if (!*maps)
+        return ROOST_NO_MEMORY;
+    memset(*maps, 0, offsetof(map_names, offsets));
+    return rst_files_list_quietly(files, context, RST_MAPS_FOLDER, add_map, *maps, is_complete);
+}
+
+static roost_code make_list(const rst_context *context, const map_names *maps, bool is_complete,
+                            roost_map_list **list)
+{
+    if (maps->is_full)
+        return rst_fail(context->error, ROOST_OVER_LIMIT,
+                        RST_MAPS_FOLDER ": maps: over the limit of %u, or of %u bytes for their names",
+                        ROOST_MAX_MAPS, MOST_MAP_NAME_BYTES);
+    *list = rst_checked_alloc(context, RST_MAPS_FOLDER,
+                              sizeof **list + maps->count * sizeof(char *) + maps->text_size);
+    if (!*list)
+        return ROOST_NO_MEMORY;
+    const char **names = (const char **)(*list + 1);
+    const char *text = memcpy(names + maps->count, maps->text, maps->text_size);
+    for (uint32_t i = 0; i < maps->count; i++)
+        names[i] = text + maps->offsets[i];
+    **list = (roost_map_list){names, maps->count, is_complete};
+    return ROOST_OK;
+}
+
+roost_code rst_map_list_load(rst_files *files, const rst_context *context, roost_map_list **list)
+{
+    *list = NULL;
+    map_names *maps;
+    bool is_complete;
+    roost_code code = gather_maps(files, context, RST_MAPS_FOLDER, &maps, &is_complete);
+    if (!code)
+        code = make_list(context, maps, is_complete, list);
+    context->free(context->user, maps);
+    return code;
 }
 
 static roost_code explain_absent_map(rst_files *files, const rst_context *context, const char *path,
                                      const map_contents *map)
 {
-    map_names *maps = rst_checked_alloc(context, path, sizeof *maps);
-    if (!maps)
-        return ROOST_NO_MEMORY;
-    maps->count = 0;
+    map_names *maps;
     bool is_complete;
-    roost_code code = rst_files_list_quietly(files, context, MAPS_FOLDER, add_map, maps, &is_complete);
+    roost_code code = gather_maps(files, context, path, &maps, &is_complete);
     item_list list = {0};
-    for (size_t i = 0; i < maps->count; i++)
-        add_item(&list, maps->names[i]);
+    for (size_t i = 0; !code && i < maps->count; i++)
+        add_item(&list, maps->text + maps->offsets[i]);
     context->free(context->user, maps);
     if (code)
         return code;

@@ -4,6 +4,16 @@
 
 #include "files/files.h"
 
+#include <roost/map.h>
+
+#define RST_MAPS_FOLDER "world/maps"
+
+/* Reads the end of a tile's normal path: "_COL_ROW.adt". */
+bool rst_tile_place_read(const char *suffix, uint32_t *col, uint32_t *row);
+
+/* The result is one block. */
+roost_code rst_map_list_load(rst_files *files, const rst_context *context, roost_map_list **list);
+
 /* `path` is "world/maps/NAME/NAME.wdt". Without that file, the tiles are those that the sources list, or
  * all of them when a source cannot list. */
 roost_code rst_map_load(rst_files *files, const rst_context *context, const char *path, rst_map **map);
