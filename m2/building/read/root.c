@@ -120,19 +120,19 @@ static roost_code name_group(root_reader *self, const uint8_t *record, uint32_t 
     const rst_context *context = self->context;
     const rst_chunk *ids = &self->chunks[GFID];
     uint32_t file_id = number < ids->size / 4 ? rst_chunk_u32(ids, number) : 0;
-    char *path = self->read_paths + self->paths_size;
+    char *out = self->read_paths + self->paths_size;
     char resolved[ROOST_MAX_PATH] = "";
     if (!file_id || !context->resolve || !context->resolve(context->user, file_id, resolved) ||
-        rst_path_normalize(path, resolved, NULL) != ROOST_OK) {
+        rst_path_normalize(out, resolved, NULL) != ROOST_OK) {
         int stem = (int)strlen(self->path);
         if (stem >= 4 && strcmp(self->path + stem - 4, ".wmo") == 0)
             stem -= 4;
-        if (snprintf(path, ROOST_MAX_PATH, "%.*s_%03u.wmo", stem, self->path, number) >= ROOST_MAX_PATH)
+        if (snprintf(out, ROOST_MAX_PATH, "%.*s_%03u.wmo", stem, self->path, number) >= ROOST_MAX_PATH)
             return rst_fail(context->error, ROOST_OVER_LIMIT,
                             "%s: path length: its groups' are over the limit of %d bytes", self->path,
                             ROOST_MAX_PATH - 1);
     }
-    self->paths_size += strlen(path) + 1;
+    self->paths_size += strlen(out) + 1;
     return ROOST_OK;
 }
 

@@ -113,6 +113,10 @@ void cast_choose(cast *tile, const world_options *options, uint32_t col, uint32_
         };
         part->is_new &= part->count > 0 && rank != CAST_LOST;
 
+        if (rank >= CAST_OUTDOORS) {
+            (void)snprintf(part->path, sizeof part->path, "World\\wmo\\Storm\\%s.m2", part->species->name);
+            continue;
+        }
         char home[24] = "Common";
         if (!part->is_common)
             (void)snprintf(home, sizeof home, "%s_%u_%u", range == 1 ? "Tile" : "Region", home_col, home_row);

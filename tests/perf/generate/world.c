@@ -218,7 +218,7 @@ Test(world, houses_stand_above_the_ground_on_bases_that_reach_it)
     const world_options options = {.seed = 5, .cols = 2, .rows = 2};
     char error[256];
     cr_assert(world_generate(scratch.path, &options, error, sizeof error), "%s", error);
-    for (uint32_t i = 0; i < 8; i++) {
+    for (int i = 0; i < 8; i++) {
         const roost_listing *tile = load_tile(31 + i / 4, 31 + i / 2 % 2);
         const float *m = tile->buildings[1 + i % 2].transform.m;
         for (int corner = 0; corner < 4; corner++) {
@@ -226,7 +226,7 @@ Test(world, houses_stand_above_the_ground_on_bases_that_reach_it)
             float y = corner < 2 ? 6 : -6;
             float below =
                 m[11] - world_ground_height(&options, m[3] + m[0] * x + m[1] * y, m[7] + m[4] * x + m[5] * y);
-            cr_expect(below > 0 && below < 7, "house %u is %g above the ground", i, below);
+            cr_expect(below > 0 && below < 7, "house %d is %g above the ground", i, below);
         }
         roost_free_listing(tile);
     }

@@ -127,21 +127,21 @@ static void add_window(const facade *wall, float along, float sill)
 /* Plaster between a sill and a plate, round a door unless that is NULL. */
 static void add_wall(const facade *wall, float half, const float *door)
 {
-    float left = door ? *door - DOOR : half;
-    add_face(wall, PLASTER, -half, left, 0, HEIGHT, 0);
-    add_timber(wall, -half, left - (door ? BEAM : 0), 0, 2 * BEAM, 0.1F);
+    float opening = door ? *door - DOOR : half;
+    add_face(wall, PLASTER, -half, opening, 0, HEIGHT, 0);
+    add_timber(wall, -half, opening - (door ? BEAM : 0), 0, 2 * BEAM, 0.1F);
     add_timber(wall, -half, half, HEIGHT - 2 * BEAM, HEIGHT, 0.1F);
     for (int side = -1; side <= 1; side += 2)
         add_timber(wall, (float)side * (half - 2 * BEAM), (float)side * half, 0, HEIGHT - 0.01F, 0.14F);
     if (!door)
         return;
-    float right = *door + DOOR;
-    add_face(wall, PLASTER, right, half, 0, HEIGHT, 0);
-    add_face(wall, PLASTER, left, right, LINTEL, HEIGHT, 0);
-    add_timber(wall, right + BEAM, half, 0, 2 * BEAM, 0.1F);
-    add_timber(wall, left - 2 * BEAM, left, 0, LINTEL, 0.14F);
-    add_timber(wall, right, right + 2 * BEAM, 0, LINTEL, 0.14F);
-    add_timber(wall, left - 3 * BEAM, right + 3 * BEAM, LINTEL, LINTEL + 2 * BEAM, 0.18F);
+    float beyond = *door + DOOR;
+    add_face(wall, PLASTER, beyond, half, 0, HEIGHT, 0);
+    add_face(wall, PLASTER, opening, beyond, LINTEL, HEIGHT, 0);
+    add_timber(wall, beyond + BEAM, half, 0, 2 * BEAM, 0.1F);
+    add_timber(wall, opening - 2 * BEAM, opening, 0, LINTEL, 0.14F);
+    add_timber(wall, beyond, beyond + 2 * BEAM, 0, LINTEL, 0.14F);
+    add_timber(wall, opening - 3 * BEAM, beyond + 3 * BEAM, LINTEL, LINTEL + 2 * BEAM, 0.18F);
 }
 
 /* Posts, and between them windows, but for the bay that a chimney takes. */

@@ -5,18 +5,18 @@
 #include <generate/blp.h>
 #include <math.h>
 
-#define FOLDER "World\\Storm\\Textures\\House"
+#define FOLDER "World\\wmo\\Storm\\"
 #define UNLIT 0x1
 #define TWO_SIDED 0x4
 
 const gen_wall_material surface_materials[SURFACE_COUNT] = {
-    [PLASTER] = {{FOLDER "Plaster.blp"}},
-    [BEAMS] = {{FOLDER "Beams.blp"}},
-    [BOARDS] = {{FOLDER "Boards.blp"}},
-    [MASONRY] = {{FOLDER "Masonry.blp"}},
-    [SHINGLES] = {{FOLDER "Shingles.blp"}, .flags = TWO_SIDED},
-    [LAMPLIT_GLASS] = {{FOLDER "LamplitGlass.blp"}, .flags = UNLIT},
-    [DAYLIT_GLASS] = {{FOLDER "DaylitGlass.blp"}, .flags = UNLIT},
+    [PLASTER] = {.textures = {FOLDER "Plaster.blp"}},
+    [BEAMS] = {.textures = {FOLDER "Beams.blp"}},
+    [BOARDS] = {.textures = {FOLDER "Boards.blp"}},
+    [MASONRY] = {.textures = {FOLDER "Masonry.blp"}},
+    [SHINGLES] = {.textures = {FOLDER "Shingles.blp"}, .flags = TWO_SIDED},
+    [LAMPLIT_GLASS] = {.textures = {FOLDER "LamplitGlass.blp"}, .flags = UNLIT},
+    [DAYLIT_GLASS] = {.textures = {FOLDER "DaylitGlass.blp"}, .flags = UNLIT},
 };
 
 /* Courses of blocks, each half a block along from the last. */
