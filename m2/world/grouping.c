@@ -5,6 +5,8 @@
 
 #include <roost/m2/checked.h>
 
+#include <string.h>
+
 typedef struct grouper grouper;
 
 /* One placement in world space, and where to find its fault if it has one. */
@@ -15,6 +17,7 @@ typedef struct candidate {
     const roost_box *bounds; /* buildings only */
     const char *field;
     uint32_t number;
+    uint32_t parent; /* a doodad's building's group */
 } candidate;
 
 struct grouper {
@@ -24,6 +27,8 @@ struct grouper {
     roost_up_axis up_axis;
     roost_code (*visit)(grouper *self, const candidate *placed, uint32_t *group);
     uint32_t *group_of; /* for each candidate in turn; RST_LEFT_OUT for a bad one */
+    uint32_t *order;    /* of the buildings, sorted by path; NULL unless by building */
+    uint32_t *parents;
     uint32_t visited, kept;
     rst_group *groups;
     roost_transform *transforms;
@@ -68,7 +73,7 @@ static roost_code offer(grouper *self, const candidate *placed)
     return code ? code : self->visit(self, placed, &self->group_of[self->visited++]);
 }
 
-static roost_code offer_doodads(grouper *self, uint32_t number)
+static roost_code offer_doodads(grouper *self, uint32_t number, uint32_t group)
 {
     const roost_placement *parent = &self->listing->buildings[number];
     const rst_building *building = building_of(self, parent);
@@ -84,8 +89,10 @@ static roost_code offer_doodads(grouper *self, uint32_t number)
         roost_transform transform = rst_transform_within(&parent->transform, &doodad->transform);
         roost_identity identity = doodad->identity;
         identity.id = parent->identity.id;
+        if (parent->identity.origin == ROOST_ORIGIN_HOST)
+            identity.origin = ROOST_ORIGIN_HOST; /* its id is only a tag, so it cannot be shared */
         code = offer(self, &(candidate){building->paths[doodad->path_index], &transform, &identity, NULL,
-                                        "a doodad of buildings", number});
+                                        "a doodad of buildings", number, group});
     }
     return code;
 }
@@ -101,25 +108,65 @@ static roost_code offer_building(grouper *self, uint32_t number)
     const roost_placement *building = &listing->buildings[number];
     roost_box bounds =
         listing->building_bounds ? listing->building_bounds[number] : rst_box_at(&building->transform);
-    roost_code code =
-        offer(self, &(candidate){path_of(building, listing->building_paths, listing->building_path_count),
-                                 &building->transform, &building->identity, &bounds, "buildings", number});
-    return code || self->group_of[self->visited - 1] == RST_LEFT_OUT ? code : offer_doodads(self, number);
+    return offer(self, &(candidate){path_of(building, listing->building_paths, listing->building_path_count),
+                                    &building->transform, &building->identity, &bounds, "buildings", number,
+                                    RST_NO_PARENT});
+}
+
+static roost_code offer_placements(grouper *self)
+{
+    const roost_listing *listing = self->listing;
+    roost_code code = ROOST_OK;
+    for (uint32_t i = 0; !code && i < listing->placement_count; i++) {
+        const roost_placement *placement = &listing->placements[i];
+        code = offer(self, &(candidate){path_of(placement, listing->model_paths, listing->model_path_count),
+                                        &placement->transform, &placement->identity, NULL, "placements", i,
+                                        RST_NO_PARENT});
+    }
+    return code;
+}
+
+static roost_code offer_by_building(grouper *self)
+{
+    uint32_t count = self->listing->building_count;
+    roost_code code = ROOST_OK;
+    for (uint32_t i = 0; !code && i < count; i++)
+        code = offer_building(self, self->order[i]);
+    if (!code)
+        code = offer_placements(self);
+    for (uint32_t i = 0; !code && i < count; i++)
+        if (self->group_of[i] != RST_LEFT_OUT)
+            code = offer_doodads(self, self->order[i], self->group_of[i]);
+    return code;
 }
 
 static roost_code offer_all(grouper *self)
 {
-    const roost_listing *listing = self->listing;
-    roost_code code = ROOST_OK;
     self->visited = 0;
-    for (uint32_t i = 0; !code && i < listing->placement_count; i++) {
-        const roost_placement *placement = &listing->placements[i];
-        code = offer(self, &(candidate){path_of(placement, listing->model_paths, listing->model_path_count),
-                                        &placement->transform, &placement->identity, NULL, "placements", i});
-    }
-    for (uint32_t i = 0; !code && i < listing->building_count; i++)
+    if (self->order)
+        return offer_by_building(self);
+    roost_code code = offer_placements(self);
+    for (uint32_t i = 0; !code && i < self->listing->building_count; i++) {
         code = offer_building(self, i);
+        if (!code && self->group_of[self->visited - 1] != RST_LEFT_OUT)
+            code = offer_doodads(self, i, RST_NO_PARENT);
+    }
     return code;
+}
+
+/* A counting sort. `order` has room for the counts after the buildings; those without a path go last. */
+static void sort_buildings(const roost_listing *listing, uint32_t *order)
+{
+    uint32_t *starts = order + listing->building_count;
+    uint32_t last = listing->building_path_count;
+    memset(starts, 0, (last + 2) * sizeof *starts);
+    for (uint32_t i = 0; i < listing->building_count; i++)
+        starts[(listing->buildings[i].path_index < last ? listing->buildings[i].path_index : last) + 1]++;
+    for (uint32_t path = 0; path <= last; path++)
+        starts[path + 1] += starts[path];
+    for (uint32_t i = 0; i < listing->building_count; i++)
+        order[starts[listing->buildings[i].path_index < last ? listing->buildings[i].path_index : last]++] =
+            i;
 }
 
 static bool is_sound(const roost_box *box)
@@ -161,6 +208,8 @@ static roost_code write_candidate(grouper *self, const candidate *placed, uint32
     bool is_y_up = self->up_axis == ROOST_UP_Y;
     self->transforms[at] = is_y_up ? rst_transform_to_y_up(placed->transform) : *placed->transform;
     self->identities[at] = *placed->identity;
+    if (self->parents)
+        self->parents[at] = placed->parent;
     if (placed->bounds) {
         roost_box bounds = is_y_up ? rst_box_to_y_up(placed->bounds) : *placed->bounds;
         if (group->count == 1)
@@ -190,16 +239,18 @@ static roost_code assemble(grouper *self, rst_grouping **result)
     const rst_context *context = self->catalog.context;
     size_t arrays_size = self->catalog.count * sizeof(rst_group) +
                          self->kept * (sizeof(roost_transform) + sizeof(roost_identity));
-    rst_grouping *grouping =
-        rst_checked_alloc(context, self->catalog.path,
-                          sizeof *grouping + arrays_size + rst_catalog_export_size(&self->catalog));
+    size_t parents_size = self->order ? (self->kept + self->kept % 2) * sizeof *self->parents : 0;
+    rst_grouping *grouping = rst_checked_alloc(context, self->catalog.path,
+                                               sizeof *grouping + arrays_size + parents_size +
+                                                   rst_catalog_export_size(&self->catalog));
     if (!grouping)
         return ROOST_NO_MEMORY;
     self->transforms = (roost_transform *)(grouping + 1);
     self->identities = (roost_identity *)(self->transforms + self->kept);
-    self->groups = (rst_group *)(self->identities + self->kept);
-    *grouping =
-        (rst_grouping){self->groups, self->transforms, self->identities, self->catalog.count, self->kept};
+    self->groups = (rst_group *)((char *)(self->identities + self->kept) + parents_size);
+    self->parents = self->order ? (uint32_t *)(self->identities + self->kept) : NULL;
+    *grouping = (rst_grouping){self->groups,        self->transforms, self->identities,
+                               self->catalog.count, self->kept,       self->parents};
     lay_out_groups(self, rst_catalog_export(&self->catalog, self->groups + self->catalog.count));
     self->visit = write_candidate;
     roost_code code = offer_all(self);
@@ -212,7 +263,7 @@ static roost_code assemble(grouper *self, rst_grouping **result)
 
 roost_code rst_group_placements(const rst_context *context, const char *path, const roost_listing *listing,
                                 const rst_building *const *buildings, roost_up_axis up_axis,
-                                rst_grouping **grouping)
+                                bool is_by_building, rst_grouping **grouping)
 {
     grouper self = {.catalog = {.context = context, .path = path},
                     .listing = listing,
@@ -227,7 +278,11 @@ roost_code rst_group_placements(const rst_context *context, const char *path, co
     roost_code code = count_candidates(&self, &total);
     if (code)
         return code;
-    self.group_of = rst_checked_alloc(context, path, (size_t)total * sizeof *self.group_of);
+    size_t order_count =
+        is_by_building ? (size_t)listing->building_count + listing->building_path_count + 2 : 0;
+    self.group_of = rst_checked_alloc(context, path, ((size_t)total + order_count) * sizeof *self.group_of);
+    if (self.group_of && is_by_building)
+        sort_buildings(listing, self.order = self.group_of + total);
     code = self.group_of ? offer_all(&self) : ROOST_NO_MEMORY;
     if (!code)
         code = assemble(&self, grouping);

@@ -266,6 +266,7 @@ static void schedule_step(rst_focus *focus)
 void rst_focus_review(rst_focus *focus)
 {
     const roost_settings *settings = &focus->scene->base->settings;
+    rst_horizon_follow(focus->scene, focus->wanted_map, focus->position);
     double unload_radius = settings->unload_radius < 0 ? settings->load_radius + 1 : settings->unload_radius;
     rst_viewpoint view = rst_viewpoint_make(focus->position, focus->velocity, (float)settings->load_radius,
                                             (float)unload_radius);
@@ -278,6 +279,7 @@ void rst_focus_review(rst_focus *focus)
 void rst_focus_retry(rst_focus *focus)
 {
     focus->retries_all = focus->may_reload = true;
+    rst_horizon_review_file(focus->scene);
     schedule_step(focus);
 }
 
@@ -363,5 +365,6 @@ void rst_focus_close(rst_focus *focus)
     }
     rst_use_end(&focus->file);
     rst_use_end(&focus->new_file);
+    rst_horizon_follow(focus->scene, "", focus->position);
     rst_park(&focus->task);
 }

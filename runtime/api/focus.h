@@ -3,7 +3,7 @@
 #define RST_FOCUS_H
 
 #include "api/request.h"
-#include "scene/tiles/tiles.h"
+#include "scene/horizon/horizon.h"
 
 #include <roost/scheduler/viewpoint.h>
 

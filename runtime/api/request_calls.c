@@ -2,6 +2,7 @@
 #include "api/streamer.h"
 #include "assets/host_job.h"
 #include "assets/texture.h"
+#include "assets/world/building.h"
 #include "base/options.h"
 
 #include <roost/m2/path.h>
@@ -51,18 +52,31 @@ roost_code roost_request_tile(roost_streamer *streamer, const roost_tile_desc *d
                     error);
 }
 
+static roost_code check_count(const char *field, uint32_t count, uint32_t limit, const void *array,
+                              roost_error *error)
+{
+    if (count > limit)
+        return rst_fail(error, ROOST_OVER_LIMIT, "placements: %s: %u is over the limit of %u", field, count,
+                        limit);
+    if (!count || array)
+        return ROOST_OK;
+    rst_fail(error, ROOST_INVALID, "placements: an array is NULL, but has a count");
+    return ROOST_INVALID;
+}
+
 static roost_code check_placements(const roost_placements_desc *d, roost_error *error)
 {
-    if (d->placement_count > ROOST_MAX_PLACEMENTS)
-        return rst_fail(error, ROOST_OVER_LIMIT, "placements: placement_count: %u is over the limit of %u",
-                        d->placement_count, ROOST_MAX_PLACEMENTS);
-    if (d->model_path_count > ROOST_MAX_TILE_MODELS)
-        return rst_fail(error, ROOST_OVER_LIMIT, "placements: model_path_count: %u is over the limit of %u",
-                        d->model_path_count, ROOST_MAX_TILE_MODELS);
-    bool has_arrays = (!d->placement_count || d->placements) && (!d->model_path_count || d->model_paths);
-    if (!has_arrays)
-        rst_fail(error, ROOST_INVALID, "placements: an array is NULL, but has a count");
-    return has_arrays ? ROOST_OK : ROOST_INVALID;
+    roost_code code =
+        check_count("placement_count", d->placement_count, ROOST_MAX_PLACEMENTS, d->placements, error);
+    if (!code)
+        code = check_count("model_path_count", d->model_path_count, ROOST_MAX_TILE_MODELS, d->model_paths,
+                           error);
+    if (!code)
+        code = check_count("building_count", d->building_count, ROOST_MAX_PLACEMENTS, d->buildings, error);
+    if (!code)
+        code = check_count("building_path_count", d->building_path_count, ROOST_MAX_TILE_MODELS,
+                           d->building_paths, error);
+    return code;
 }
 
 /* A path that is too long is cut where it is still too long, so that it fails as it would have. */
@@ -71,27 +85,51 @@ static size_t kept_length(const char *path)
     return path ? strnlen(path, ROOST_MAX_PATH) : 0;
 }
 
-/* Points the listing at a copy of itself, and returns that block. */
-static void *copy_listing(rst_base *base, roost_listing *listing)
+static size_t text_size(const char *const *paths, uint32_t count)
 {
-    size_t placements_size = listing->placement_count * sizeof(roost_placement);
-    size_t size = placements_size + listing->model_path_count * (sizeof(char *) + 1);
-    for (uint32_t i = 0; i < listing->model_path_count; i++)
-        size += kept_length(listing->model_paths[i]);
-    char *block = rst_main_alloc(base, size);
+    size_t size = count;
+    for (uint32_t i = 0; i < count; i++)
+        size += kept_length(paths[i]);
+    return size;
+}
+
+/* These two move their cursors past what they write. */
+static const char *const *copy_paths(const char *const *paths, uint32_t count, char **arrays, char **text)
+{
+    const char **copy = (const char **)*arrays;
+    for (uint32_t i = 0; i < count; i++) {
+        size_t length = kept_length(paths[i]);
+        copy[i] = paths[i] ? memcpy(*text, paths[i], length) : NULL;
+        (*text)[length] = '\0';
+        *text += length + 1;
+    }
+    *arrays += count * sizeof *copy;
+    return copy;
+}
+
+static const roost_placement *copy_placements(const roost_placement *placements, uint32_t count,
+                                              char **arrays)
+{
+    const roost_placement *copy = count ? memcpy(*arrays, placements, count * sizeof *placements) : NULL;
+    *arrays += count * sizeof *placements;
+    return copy;
+}
+
+/* Points the listing at a copy of itself, and returns that block. */
+static void *copy_listing(rst_base *base, roost_listing *l)
+{
+    size_t arrays_size = ((size_t)l->placement_count + l->building_count) * sizeof(roost_placement) +
+                         ((size_t)l->model_path_count + l->building_path_count) * sizeof(char *);
+    char *block = rst_main_alloc(base, arrays_size + text_size(l->model_paths, l->model_path_count) +
+                                           text_size(l->building_paths, l->building_path_count));
     if (!block)
         return NULL;
-    const char **paths = (const char **)(block + placements_size);
-    char *text = (char *)(paths + listing->model_path_count);
-    for (uint32_t i = 0; i < listing->model_path_count; i++) {
-        size_t length = kept_length(listing->model_paths[i]);
-        paths[i] = listing->model_paths[i] ? memcpy(text, listing->model_paths[i], length) : NULL;
-        text[length] = '\0';
-        text += length + 1;
-    }
-    listing->model_paths = paths;
-    if (placements_size)
-        listing->placements = memcpy(block, listing->placements, placements_size);
+    char *arrays = block;
+    char *text = block + arrays_size;
+    l->placements = copy_placements(l->placements, l->placement_count, &arrays);
+    l->buildings = copy_placements(l->buildings, l->building_count, &arrays);
+    l->model_paths = copy_paths(l->model_paths, l->model_path_count, &arrays, &text);
+    l->building_paths = copy_paths(l->building_paths, l->building_path_count, &arrays, &text);
     return block;
 }
 
@@ -110,7 +148,11 @@ roost_code roost_request_placements(roost_streamer *streamer, const roost_placem
     roost_listing listing = {.model_paths = d.model_paths,
                              .placements = d.placements,
                              .model_path_count = d.model_path_count,
-                             .placement_count = d.placement_count};
+                             .placement_count = d.placement_count,
+                             .building_paths = d.building_paths,
+                             .buildings = d.buildings,
+                             .building_path_count = d.building_path_count,
+                             .building_count = d.building_count};
     roost_tile wanted = {.map = map, .col = ROOST_NO_TILE, .row = ROOST_NO_TILE, .user = d.user};
     void *copy = d.borrow ? NULL : copy_listing(&streamer->base, &listing);
     bool has_begun = (d.borrow || copy) &&
@@ -120,7 +162,7 @@ roost_code roost_request_placements(roost_streamer *streamer, const roost_placem
     return conclude(made, has_begun, "placements", request, error);
 }
 
-/* What models and textures are asked for with. */
+/* What models, buildings and textures are asked for with. */
 typedef struct asset_desc {
     const rst_resource_kind *kind;
     const char *path;
@@ -149,6 +191,15 @@ roost_code roost_request_model(roost_streamer *streamer, const roost_model_desc 
     roost_model_desc d;
     roost_code code = begin(&d, sizeof d, desc, "roost_model_desc", request, error);
     asset_desc asset = {&rst_model_kind, d.path, d.priority, d.user, d.all_sequences};
+    return code ? code : request_asset(streamer, &asset, request, error);
+}
+
+roost_code roost_request_building(roost_streamer *streamer, const roost_building_desc *desc,
+                                  roost_request *request, roost_error *error)
+{
+    roost_building_desc d;
+    roost_code code = begin(&d, sizeof d, desc, "roost_building_desc", request, error);
+    asset_desc asset = {&rst_building_kind, d.path, d.priority, d.user, false};
     return code ? code : request_asset(streamer, &asset, request, error);
 }
 

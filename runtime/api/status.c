@@ -9,6 +9,7 @@ const roost_status *roost_get_status(roost_streamer *streamer, roost_request req
     uint64_t until_ns = found->is_answered ? found->answered_ns : rst_now_ns(&streamer->base);
     *status = (roost_status){
         .path = "", .waited_ms = until_ns > found->asked_ns ? (double)(until_ns - found->asked_ns) / 1e6 : 0};
+    status->complete_content = rst_tile_complete_content(found->subject);
     if (found->is_answered) {
         status->stage = found->code == ROOST_OK ? ROOST_STAGE_COMPLETE : ROOST_STAGE_FAILED;
         status->progress = 1;
@@ -47,7 +48,8 @@ const roost_stats *roost_get_stats(roost_streamer *streamer)
     stats->models = resources->counts[RST_COUNT_MODELS];
     stats->textures = resources->counts[RST_COUNT_TEXTURES];
     stats->batches = streamer->scene.batch_count;
-    stats->placements = rst_counts_of(streamer->scene.placements);
+    stats->placements = rst_counts_of(streamer->scene.placements[RST_MODELS]);
+    stats->buildings = rst_counts_of(streamer->scene.placements[RST_BUILDINGS]);
     stats->memory_bytes = memory.used;
     stats->peak_memory_bytes = memory.peak;
     stats->cache_bytes = resources->cache.bytes;

@@ -6,6 +6,8 @@
 
 #include <roost/m2/path.h>
 
+#define KNOWN_CONTENT (2U * ROOST_CONTENT_HORIZON - 1)
+
 /* A host's description, in this release's structs. */
 typedef struct description {
     roost_desc desc;
@@ -36,6 +38,9 @@ static roost_code read_description(description *d, const roost_desc *given, roos
         code = read_optional(&d->allocator, sizeof d->allocator, d->desc.allocator, "roost_allocator", error);
     if (code)
         return code;
+    if (d->desc.content & ~KNOWN_CONTENT)
+        return rst_fail(error, ROOST_UNSUPPORTED,
+                        "roost_desc: content: it has a bit that Roost %s does not know", roost_version());
     if (!d->allocator.alloc != !d->allocator.free)
         return rst_fail(error, ROOST_INVALID, "roost_allocator: alloc and free: give both or neither");
     if (!d->desc.span_begin != !d->desc.span_end)
@@ -87,6 +92,8 @@ static roost_code init_layers(roost_streamer *s, const description *d, roost_err
     if (code || (code = rst_assets_init(&s->assets, &s->resources, &d->provider, error)))
         return code;
     rst_scene_init(&s->scene, &s->assets);
+    if (!rst_horizon_init(&s->scene))
+        return rst_describe_refusal(&s->base, "roost_create", error);
     s->requests.resources = &s->resources;
     rst_list_init(&s->requests.all);
     rst_focus_init(&s->focus, &s->scene, &s->requests);
@@ -102,6 +109,7 @@ static uint64_t free_streamer(roost_streamer *s)
     rst_files_destroy(s->resources.files);
     rst_free(s->assets.provider.text);
     rst_free(s->scene.scratch);
+    rst_free(s->scene.horizon);
     rst_free(s);
     return rst_memory_close(memory);
 }
@@ -188,6 +196,21 @@ roost_code roost_forget(roost_streamer *streamer, const char *path, roost_error 
     rst_cache_forget(&streamer->resources, path ? normal : NULL);
     rst_focus_retry(&streamer->focus);
     return ROOST_OK;
+}
+
+roost_code roost_get_world(roost_streamer *streamer, const char *map, const roost_world **world,
+                           roost_error *error)
+{
+    char name[RST_MAX_MAP_NAME + 1];
+    if (!world)
+        return rst_fail(error, ROOST_INVALID, "roost_get_world: world: it is NULL");
+    *world = NULL;
+    if (!streamer->base.host.keep_queries)
+        return rst_fail(error, ROOST_INVALID, "roost_get_world: keep_queries: it was not set in roost_desc");
+    roost_code code = map ? rst_map_name_read(name, map, error) : ROOST_OK;
+    if (!code && !(*world = rst_scene_world(&streamer->scene, map ? name : NULL)))
+        code = rst_describe_refusal(&streamer->base, "roost_get_world", error);
+    return code;
 }
 
 void roost_notify_provider(roost_streamer *streamer, const char *path)

@@ -65,14 +65,14 @@ bool rst_anim_files_acquire(rst_model_resource *model, rst_use *use, rst_task *w
         .name = "keys", .size = sizeof(anim_job), .load = load, .adopt = adopt};
     static const rst_step ending = {end, ROOST_LANE_MAILBOX, &rst_bookkeeping_cost};
     if (!model->anim_job) {
-        anim_job *job =
-            (anim_job *)rst_resource_create(model->resource.resources, &kind, NULL, model->resource.path);
+        anim_job *job = (anim_job *)rst_resource_create(model->drawable.resource.resources, &kind, NULL,
+                                                        model->drawable.resource.path);
         if (!job)
             return false;
         model->anim_job = &job->resource;
-        job->resource.product = &model->resource;
+        job->resource.product = &model->drawable.resource;
         job->ending = (rst_task){.entry.level = RST_LEVEL_DEFAULT, .step = &ending};
-        rst_use_begin(&job->model, &model->resource, NULL);
+        rst_use_begin(&job->model, &model->drawable.resource, NULL);
         rst_resource_start(&job->resource, &job->self, &job->ending);
     }
     if (use)
@@ -82,14 +82,14 @@ bool rst_anim_files_acquire(rst_model_resource *model, rst_use *use, rst_task *w
 
 void rst_anim_watch_add(rst_model_resource *model)
 {
-    rst_anim_watch *watch = &((rst_assets *)model->resource.layer)->anim_watch;
+    rst_anim_watch *watch = &((rst_assets *)model->drawable.resource.layer)->anim_watch;
     rst_list_append(&watch->models, &model->watched);
     watch->count++;
 }
 
 void rst_anim_watch_remove(rst_model_resource *model)
 {
-    ((rst_assets *)model->resource.layer)->anim_watch.count -= rst_link_is_listed(&model->watched);
+    ((rst_assets *)model->drawable.resource.layer)->anim_watch.count -= rst_link_is_listed(&model->watched);
     rst_link_remove(&model->watched);
 }
 
@@ -100,8 +100,8 @@ static void scan(rst_task *task)
         rst_model_resource *model = RST_OWNER(watch->models.next, rst_model_resource, watched);
         rst_link_remove(&model->watched);
         rst_list_append(&watch->models, &model->watched);
-        bool is_wanted =
-            !rst_resource_is_dying(&model->resource) && rst_model_wants_anim_files(model->asset.model);
+        bool is_wanted = !rst_resource_is_dying(&model->drawable.resource) &&
+                         rst_model_wants_anim_files(model->asset.model);
         if (is_wanted && !rst_anim_files_acquire(model, NULL, NULL))
             rst_model_unwant_anim_files(model->asset.model);
     }

@@ -52,7 +52,7 @@ static roost_code load(rst_work *work, rst_resource *resource)
 {
     roost_code code = build(work, resource, work->base->fixed_settings.decode_dxt);
     if (!code)
-        rst_upload_prepare_texture(upload_of(resource), work->base, resource->path, resource->payload);
+        rst_upload_prepare_texture(upload_of(resource), work->base, resource->path, resource->payload, NULL);
     return code;
 }
 

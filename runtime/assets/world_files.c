@@ -3,6 +3,8 @@
 #include "files/map_files.h"
 #include "resources/work.h"
 
+#include <roost/m2/terrain_build.h>
+
 static roost_code load_listing(rst_work *work, rst_resource *resource)
 {
     roost_listing *listing = NULL;
@@ -19,7 +21,7 @@ static roost_code load_map(rst_work *work, rst_resource *resource)
     return code;
 }
 
-static roost_code load_building(rst_work *work, rst_resource *resource)
+static roost_code load_doodads(rst_work *work, rst_resource *resource)
 {
     rst_building *building = NULL;
     roost_code code = rst_building_load(work->files, &work->context, resource->path, &building);
@@ -27,8 +29,21 @@ static roost_code load_building(rst_work *work, rst_resource *resource)
     return code;
 }
 
+static roost_code load_horizon(rst_work *work, rst_resource *resource)
+{
+    rst_bytes file;
+    rst_horizon *horizon = NULL;
+    roost_code code = rst_files_read(work->files, &work->context, resource->path, &file);
+    if (!code)
+        code = rst_horizon_read(&work->context, resource->path, file, &horizon);
+    work->context.free(work->context.user, file.data);
+    resource->payload = horizon;
+    return code;
+}
+
 #define WORLD_FILE .size = sizeof(rst_resource), .is_file = true, .is_cached = true
 
 const rst_resource_kind rst_listing_kind = {.name = "tile", .load = load_listing, WORLD_FILE};
 const rst_resource_kind rst_map_kind = {.name = "map", .load = load_map, WORLD_FILE};
-const rst_resource_kind rst_building_kind = {.name = "building", .load = load_building, WORLD_FILE};
+const rst_resource_kind rst_doodads_kind = {.name = "building", .load = load_doodads, WORLD_FILE};
+const rst_resource_kind rst_horizon_kind = {.name = "horizon", .load = load_horizon, WORLD_FILE};

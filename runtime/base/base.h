@@ -24,6 +24,12 @@ static inline uint64_t rst_now_ns(const rst_base *base)
     return base->host.clock_ns ? base->host.clock_ns(base->host.user) : rst_monotonic_ns();
 }
 
+/* Whether the host asks for any of these roost_content bits. */
+static inline bool rst_wants(const rst_base *base, uint32_t content)
+{
+    return (base->host.content ? base->host.content : ROOST_CONTENT_MODELS) & content;
+}
+
 /* A renderer or a provider is asked again in a later frame after either of the two codes. */
 static inline roost_code rst_host_answer(roost_code code)
 {

@@ -3,8 +3,8 @@
 cmake_minimum_required(VERSION 3.21)
 
 # From the bottom up. docs/architecture.md says what each is for.
-set(layers include/roost base base/settings files files/mpq tasks resources assets/upload assets
-           scene scene/sharing scene/build scene/tiles api)
+set(layers include/roost base base/settings files files/mpq tasks resources assets/upload assets assets/world
+           scene scene/sharing scene/build scene/tiles scene/horizon api)
 
 file(GLOB_RECURSE sources RELATIVE ${RUNTIME} ${RUNTIME}/*.c ${RUNTIME}/*.h)
 foreach(source ${sources})

@@ -208,7 +208,7 @@ static roost_code explain_absent_map(rst_files *files, const rst_context *contex
         path, rst_files_name(files));
 }
 
-static roost_code explain_absent_tile(rst_files *files, const rst_context *context, const char *path)
+roost_code rst_tile_explain_absence(rst_files *files, const rst_context *context, const char *path)
 {
     map_contents map;
     roost_code code = list_map(files, context, path, &map);
@@ -299,7 +299,7 @@ roost_code rst_tile_load(rst_files *files, const rst_context *context, const cha
     parse_job job = {context, listing, false};
     roost_code code = rst_files_with(files, context, path, parse_tile, &job);
     if (code == ROOST_NOT_FOUND)
-        return explain_absent_tile(files, context, path);
+        return rst_tile_explain_absence(files, context, path);
     return !code && job.is_split ? rst_tile_follow_split(files, context, path, listing) : code;
 }
 

@@ -22,6 +22,9 @@ roost_code rst_map_load(rst_files *files, const rst_context *context, const char
 roost_code rst_tile_load(rst_files *files, const rst_context *context, const char *path,
                          roost_listing **listing);
 
+/* Fails with ROOST_NOT_FOUND and the tiles there are, unless listing them fails. */
+roost_code rst_tile_explain_absence(rst_files *files, const rst_context *context, const char *path);
+
 /* Replaces the empty listing of the split tile `path` with that of its _obj0 file, if there is one.
  * A failure frees it. */
 roost_code rst_tile_follow_split(rst_files *files, const rst_context *context, const char *path,

@@ -64,6 +64,8 @@ static bool are_dependencies_current(const rst_resource *resource)
 /* A failure that came from a dependency stands only as long as that does. */
 bool rst_cache_is_current(const rst_resource *resource)
 {
+    if (resource->kind->is_part)
+        return rst_is_verdict(resource->code) && are_dependencies_current(resource);
     if (!is_indexed(resource) || !can_be_forgotten(resource))
         return is_indexed(resource);
     return resource->epoch == resource->resources->cache.epoch && !rst_pressure_may_fit_now(resource) &&
@@ -157,8 +159,23 @@ void rst_cache_forget(rst_resources *resources, const char *path)
     }
 }
 
+static void set_dependencies_inactive(rst_resource *resource, bool is_inactive)
+{
+    resource->has_inactive_dependencies = is_inactive;
+    for (uint32_t i = 0; i < resource->dependency_count; i++) {
+        rst_use *use = &resource->dependencies[i];
+        if (!use->resource)
+            continue;
+        use->is_inactive = is_inactive;
+        use->resource->active_users += is_inactive ? UINT32_MAX : 1;
+        rst_cache_recount(use->resource);
+    }
+}
+
 void rst_cache_recount(rst_resource *resource)
 {
+    if (resource->state == RST_SETTLED && resource->has_inactive_dependencies != !resource->active_users)
+        set_dependencies_inactive(resource, !resource->active_users);
     rst_cache *cache = &resource->resources->cache;
     cache->bytes -= resource->cached_bytes;
     resource->cached_bytes = 0;
@@ -170,28 +187,23 @@ void rst_cache_recount(rst_resource *resource)
     rst_cache_review(resource->resources);
 }
 
-static void set_dependencies_inactive(rst_resource *resource, bool is_inactive)
+static bool has_loading_part(const rst_resource *resource)
 {
-    for (uint32_t i = 0; i < resource->dependency_count; i++) {
-        rst_use *use = &resource->dependencies[i];
-        if (!use->resource)
-            continue;
-        use->is_inactive = is_inactive;
-        use->resource->active_users += is_inactive ? UINT32_MAX : 1;
-        rst_cache_recount(use->resource);
-    }
+    for (uint32_t i = 0; i < resource->dependency_count; i++)
+        if (resource->dependencies[i].resource && resource->dependencies[i].resource->state == RST_LOADING)
+            return true;
+    return false;
 }
 
 bool rst_cache_keep(rst_resource *resource, bool is_oldest)
 {
     rst_resources *resources = resource->resources;
     if (!resource->kind->is_cached || resource->state != RST_SETTLED || resources->base->is_closing ||
-        !rst_cache_is_current(resource))
+        !rst_cache_is_current(resource) || has_loading_part(resource))
         return false;
     rst_link *list = resource->code == ROOST_OK ? &resources->cache.unused : &resources->cache.failures;
     (is_oldest ? rst_list_prepend : rst_list_append)(list, &resource->unused);
     resources->cache.failure_count += resource->code != ROOST_OK;
-    set_dependencies_inactive(resource, true);
     rst_cache_recount(resource);
     rst_cache_review(resources);
     return true;
@@ -199,10 +211,8 @@ bool rst_cache_keep(rst_resource *resource, bool is_oldest)
 
 void rst_cache_revive(rst_resource *resource)
 {
-    if (rst_link_is_listed(&resource->unused)) {
+    if (rst_link_is_listed(&resource->unused))
         leave_lists(resource);
-        set_dependencies_inactive(resource, false);
-    }
 }
 
 bool rst_cache_is_empty(const rst_cache *cache)

@@ -1,6 +1,8 @@
 /* A resource's life: created, loading, settled, destroyed. */
 #include "resources/resources.h"
 
+#include <roost/m2/checked.h>
+
 #include <string.h>
 
 void rst_resources_init(rst_resources *resources, rst_tasks *tasks, rst_files *files)
@@ -18,24 +20,51 @@ void rst_resources_init(rst_resources *resources, rst_tasks *tasks, rst_files *f
     resources->cache.eviction.entry.level = resources->pressure.relief.entry.level = RST_LEVEL_EVICT;
 }
 
-rst_resource *rst_resource_create(rst_resources *resources, const rst_resource_kind *kind, void *layer,
-                                  const char *path)
+/* The block is zeroed, and has room for the path after the kind's struct. */
+static rst_resource *init(void *block, rst_resources *resources, const rst_resource_kind *kind, void *layer,
+                          const char *path)
 {
-    size_t path_size = strlen(path) + 1;
-    rst_resource *resource = rst_main_alloc_zeroed(resources->base, kind->size + path_size);
-    if (!resource)
-        return NULL;
+    rst_resource *resource = block;
     resource->resources = resources;
     resource->layer = layer;
     resource->kind = kind;
     resource->product = kind->is_file ? resource : NULL;
-    resource->path = memcpy((char *)resource + kind->size, path, path_size);
+    resource->path = memcpy((char *)resource + kind->size, path, strlen(path) + 1);
     resource->async.task.path = resource->notifier.path = resource->path;
     resource->async.task.entry.level = RST_LEVEL_DEFAULT;
     resource->stage = ROOST_STAGE_READING;
     rst_list_init(&resource->waiters);
-    resources->counts[kind->counter]++;
     return resource;
+}
+
+rst_resource *rst_resource_create(rst_resources *resources, const rst_resource_kind *kind, void *layer,
+                                  const char *path)
+{
+    void *block = rst_main_alloc_zeroed(resources->base, kind->size + strlen(path) + 1);
+    resources->counts[kind->counter] += block != NULL;
+    return block ? init(block, resources, kind, layer, path) : NULL;
+}
+
+rst_resource *rst_part_alloc(rst_work *work, const rst_resource_kind *kind)
+{
+    const rst_resource *whole = work->resource;
+    void *block = rst_checked_alloc(&work->context, whole->path, kind->size + strlen(whole->path) + 1);
+    return block ? init(memset(block, 0, kind->size), whole->resources, kind, whole->layer, whole->path)
+                 : NULL;
+}
+
+rst_resource *rst_part_free(rst_work *work, rst_resource *part)
+{
+    work->context.free(work->context.user, part ? part->payload : NULL);
+    work->context.free(work->context.user, part);
+    return NULL;
+}
+
+void rst_part_start(rst_resource *part, const rst_resource *whole, rst_use *use)
+{
+    part->resources->counts[part->kind->counter]++;
+    part->async.task.entry.level = rst_resource_level(whole);
+    rst_resource_start(part, use, NULL);
 }
 
 void rst_resource_start(rst_resource *resource, rst_use *use, rst_task *waiter)
@@ -61,12 +90,6 @@ void rst_resource_await(rst_resource *resource, const rst_step *step)
         rst_await(resource->resources->tasks, &resource->async.task, step);
 }
 
-/* Any other failure may pass, so it is not remembered. */
-static bool is_verdict_on_file(roost_code code)
-{
-    return code == ROOST_OK || (code >= ROOST_NOT_FOUND && code <= ROOST_OVER_LIMIT) || code == ROOST_INVALID;
-}
-
 void rst_resource_settle(rst_resource *resource, roost_code code)
 {
     if (resource->state != RST_LOADING)
@@ -76,7 +99,7 @@ void rst_resource_settle(rst_resource *resource, roost_code code)
     if (code == ROOST_NO_MEMORY)
         resource->shortage = resource->resources->pressure.room_epoch;
     rst_park(&resource->async.task);
-    if (!is_verdict_on_file(code))
+    if (!rst_is_verdict(code))
         rst_cache_remove(resource);
     rst_cache_recount(resource);
     rst_wake_waiters(resource);
@@ -89,7 +112,8 @@ void rst_resource_fail(rst_resource *resource, const roost_error *error)
     if (!resource->failure)
         resource->failure = rst_message_save(resource->resources->base, error);
     rst_resource_settle(resource, error->code);
-    rst_log(resource->resources->base, ROOST_LOG_ERROR, resource->path, error);
+    if (error->code != ROOST_NOT_FOUND || resource->required_uses)
+        rst_log(resource->resources->base, ROOST_LOG_ERROR, resource->path, error);
 }
 
 void rst_resource_drop_dependencies(rst_resource *resource)

@@ -37,6 +37,7 @@ typedef struct rst_resource_kind {
     rst_counter counter;
     bool is_file;           /* its job reads the file at its path */
     bool is_cached;         /* it stays after its last user, until it is evicted */
+    bool is_part;           /* it is found, cached and forgotten only with the whole that depends on it */
     bool is_unloaded_first; /* its end cancels or frees many others */
     bool runs_once;         /* its job is not tried again after a failure that may pass */
     /* Begins the load; without it, the job is submitted. */
@@ -80,7 +81,8 @@ struct rst_resource {
     rst_link waiters;
     uint32_t waiter_count;
     uint32_t users, active_users;
-    uint32_t pins; /* keep this record readable, and nothing else */
+    uint32_t required_uses; /* so far; without any, its absence is not logged */
+    uint32_t pins;          /* keep this record readable, and nothing else */
     rst_use *dependencies;
     uint32_t dependency_count;
     uint32_t notify_cursor, reorder_cursor;
@@ -97,7 +99,8 @@ struct rst_resource {
     uint32_t retry_count;
 
     bool is_in_flight;
-    bool borrows;            /* its job reads the host's memory */
+    bool has_inactive_dependencies;
+    bool borrows;            /* its job reads memory of the host's, or of its user's */
     bool is_in_progress;     /* its progress counts towards the streamer's */
     rst_resource *product;   /* what is made from the files that its job reads: itself, as a rule; or NULL */
     rst_task *cancel_waiter; /* is woken when a cancelled job is back */
@@ -129,6 +132,12 @@ static inline bool rst_resource_is_dying(const rst_resource *resource)
     return resource->state >= RST_DYING;
 }
 
+/* Any other failure may pass, so it is not remembered. */
+static inline bool rst_is_verdict(roost_code code)
+{
+    return code == ROOST_OK || (code >= ROOST_NOT_FOUND && code <= ROOST_OVER_LIMIT) || code == ROOST_INVALID;
+}
+
 /* A whole lacks what its part lacks. Takes NULL for the part. */
 static inline uint32_t rst_shortage_with(uint32_t shortage, const rst_resource *part)
 {
@@ -138,6 +147,13 @@ static inline uint32_t rst_shortage_with(uint32_t shortage, const rst_resource *
 /* Zeroed, loading, without users and not in the cache; NULL when memory is refused. */
 rst_resource *rst_resource_create(rst_resources *resources, const rst_resource_kind *kind, void *layer,
                                   const char *path);
+/* On a worker: a part of the job's resource, with its path. After NULL the job returns ROOST_NO_MEMORY. */
+rst_resource *rst_part_alloc(rst_work *work, const rst_resource_kind *kind);
+/* For one that was never started; frees its payload too. Takes NULL, and returns NULL. */
+rst_resource *rst_part_free(rst_work *work, rst_resource *part);
+/* Starts it at the level of the whole, which uses it without waiting for it. */
+void rst_part_start(rst_resource *part, const rst_resource *whole, rst_use *use);
+
 /* Gives a new resource its first user, and begins to load it. */
 void rst_resource_start(rst_resource *resource, rst_use *use, rst_task *waiter);
 
@@ -166,6 +182,8 @@ void rst_resource_unpin(rst_resource *resource);
 void rst_use_begin(rst_use *use, rst_resource *resource, rst_task *waiter);
 /* Takes one that holds nothing, too. */
 void rst_use_end(rst_use *use);
+/* Right after it began: the file need not exist, unless another user says otherwise. */
+void rst_use_make_optional(const rst_use *use);
 /* After its waiter's level has changed. */
 void rst_use_reorder(rst_use *use);
 /* Wakes a slice of a settled resource's waiters, and sees to the rest. */

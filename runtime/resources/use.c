@@ -88,6 +88,7 @@ void rst_use_begin(rst_use *use, rst_resource *resource, rst_task *waiter)
 {
     *use = (rst_use){.resource = resource, .waiter = waiter};
     resource->active_users++;
+    resource->required_uses++;
     if (!resource->users++)
         rst_cache_revive(resource);
     rst_cache_recount(resource);
@@ -98,6 +99,11 @@ void rst_use_begin(rst_use *use, rst_resource *resource, rst_task *waiter)
     waiter->awaited++;
     if (waiter->entry.level < rst_resource_level(resource))
         set_level(resource, waiter->entry.level);
+}
+
+void rst_use_make_optional(const rst_use *use)
+{
+    use->resource->required_uses--;
 }
 
 void rst_use_end(rst_use *use)

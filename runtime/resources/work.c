@@ -69,7 +69,7 @@ static void work_note_file(void *user, const char *path)
 {
     rst_work *work = user;
     rst_resource *resource = work->resource;
-    if (!resource->product || strcmp(path, resource->path) == 0)
+    if (!resource->product || strcmp(path, resource->product->path) == 0)
         return;
     rst_file_link *link = rst_alloc(work->base->memory, sizeof *link, RST_FOR_MAIN);
     resource->has_unrecorded_file |= !link;

@@ -71,6 +71,19 @@ static void gather(const rst_batch *batch, roost_batch_info *info)
     info->identities = identities;
 }
 
+/* The list of doodads is read apart from the geometry, so a file that changed meanwhile may not match it. */
+static const roost_building_asset *building_of_doodads(const rst_batch *batch,
+                                                       const roost_identity *identities)
+{
+    const rst_build_job *parent = rst_parent_job(batch->job, batch->members[0]);
+    const roost_building_asset *asset = rst_building_asset_of(parent);
+    for (uint32_t i = 0; asset && i < batch->count; i++)
+        if (identities[i].doodad_index >= asset->building->doodad_count ||
+            rst_parent_job(batch->job, batch->members[i]) != parent)
+            return NULL;
+    return asset;
+}
+
 static roost_batch_info describe(const rst_batch *batch, char name[RST_NAME_BYTES])
 {
     static const roost_box point;
@@ -87,21 +100,30 @@ static roost_batch_info describe(const rst_batch *batch, char name[RST_NAME_BYTE
                        settings->cast_shadows},
         .cause = batch->plan.cause,
     };
+    if (!job->kind->has_placements)
+        return info;
     rst_write_name(name, info.path, '#', info.serial);
     gather(batch, &info);
+    info.building = building_of_doodads(batch, info.identities);
     info.bounds =
         rst_placed_bounds(info.asset ? &info.asset->model->bounds : &point, info.transforms, info.count);
     return info;
 }
 
+roost_code rst_batch_take_answer(rst_batch *batch, roost_code answer)
+{
+    roost_code code = rst_host_answer(answer);
+    batch->is_created = code == ROOST_OK;
+    batch->failed_count = code != ROOST_OK && code != ROOST_NOT_NOW ? batch->count : 0;
+    return code;
+}
+
 roost_code rst_batch_create_with(rst_batch *batch, const roost_batch_info *info,
                                  roost_code (*callback)(void *, const roost_batch_info *, roost_object *))
 {
+    void *user = batch->job->scene->base->renderer.user;
     batch->object = 0;
-    roost_code code =
-        callback ? callback(batch->job->scene->base->renderer.user, info, &batch->object) : ROOST_OK;
-    batch->is_created = callback && code == ROOST_OK;
-    return rst_host_answer(code);
+    return callback ? rst_batch_take_answer(batch, callback(user, info, &batch->object)) : ROOST_OK;
 }
 
 roost_code rst_batch_create(rst_batch *batch)
@@ -126,10 +148,11 @@ static void count_in_scene(const rst_batch *batch, uint64_t sign)
 {
     rst_scene *scene = batch->job->scene;
     scene->batch_count += (uint32_t)(sign * batch->is_created);
-    if (!batch->job->kind->places_models)
+    if (!batch->job->kind->is_counted)
         return;
-    scene->placements[batch->plan.outcome] += sign * (batch->count - batch->failed_count);
-    scene->placements[RST_FAILED] += sign * batch->failed_count;
+    uint64_t *placements = scene->placements[batch->job->kind->content];
+    placements[batch->plan.outcome] += sign * (batch->count - batch->failed_count);
+    placements[RST_FAILED] += sign * batch->failed_count;
 }
 
 void rst_batch_commit(rst_batch *batch)
@@ -139,7 +162,7 @@ void rst_batch_commit(rst_batch *batch)
     job->batches = batch;
     batch->is_counted = true;
     count_in_scene(batch, 1);
-    if (batch->plan.outcome == RST_MATERIALIZED && job->kind->places_models)
+    if (batch->plan.outcome == RST_MATERIALIZED && job->kind->is_counted && job->kind->content == RST_MODELS)
         job->scene->tasks->report.instances += batch->count - batch->failed_count;
 }
 

@@ -64,6 +64,8 @@ bool rst_batch_can_shrink(const rst_batch *batch);
 /* Destroys the members from `count` on, which is at least 1. */
 void rst_batch_shrink(rst_batch *batch, uint32_t count);
 
+/* For a kind that is one call: records how that ended, and returns what `create` does. */
+roost_code rst_batch_take_answer(rst_batch *batch, roost_code answer);
 /* The `create` of a kind that is one callback, which may be NULL. */
 roost_code rst_batch_create_with(rst_batch *batch, const roost_batch_info *info,
                                  roost_code (*callback)(void *, const roost_batch_info *, roost_object *));

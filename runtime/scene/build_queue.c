@@ -1,10 +1,13 @@
 #include "scene/build_queue.h"
 
-void rst_build_queue_add(rst_build_job *job, const rst_step *step)
+#include "assets/world/building.h"
+
+void rst_build_queue_add(rst_build_job *job)
 {
     job->task.entry.level = rst_resource_level(&job->tile->resource);
     rst_list_append(&job->tile->unfinished, &job->unfinished);
-    rst_schedule(job->scene->tasks, &job->task, step);
+    job->tile->jobs_left[job->kind->content]++;
+    rst_schedule(job->scene->tasks, &job->task, job->task.step);
 }
 
 void rst_build_queue_rotate(rst_build_job *job)
@@ -17,23 +20,17 @@ void rst_build_queue_reorder(rst_build_job *job)
     rst_queue_set_level(&job->task.entry, rst_resource_level(&job->tile->resource));
     rst_use_reorder(&job->asset);
     rst_use_reorder(&job->imported);
-}
-
-void rst_build_queue_review(rst_tile *tile)
-{
-    if (tile->job_count < tile->grouping->group_count || !rst_list_is_empty(&tile->unfinished))
-        return;
-    tile->report.placements = rst_counts_of(tile->placements);
-    tile->report.absent_models = tile->absent_models;
-    rst_resource_settle(&tile->resource, ROOST_OK);
+    rst_use_reorder(&job->building);
 }
 
 void rst_build_queue_advance(rst_build_job *job, uint32_t count)
 {
     rst_tile *tile = job->tile;
     job->cursor += count;
-    tile->handled += count;
-    rst_resource_set_progress(&tile->resource, tile->handled, tile->grouping->placement_count);
+    if (job->kind->has_placements) {
+        tile->handled += count;
+        rst_resource_set_progress(&tile->resource, tile->handled, tile->grouping->placement_count);
+    }
     if (!rst_build_job_is_done(job))
         return;
     rst_park(&job->task);
@@ -41,7 +38,8 @@ void rst_build_queue_advance(rst_build_job *job, uint32_t count)
     tile->resource.shortage = rst_shortage_with(tile->resource.shortage, job->asset.resource);
     if (job->has_losses)
         tile->absent_models[tile->report.absent_model_count++] = job->group->path;
-    rst_build_queue_review(tile);
+    if (!--tile->jobs_left[job->kind->content])
+        rst_tile_review(tile);
 }
 
 void rst_build_queue_drop(rst_build_job *job)
@@ -49,22 +47,33 @@ void rst_build_queue_drop(rst_build_job *job)
     rst_park(&job->task);
     rst_use_end(&job->asset);
     rst_use_end(&job->imported);
-    job->scene->placements[RST_FAILED] -= job->lost_count;
+    rst_use_end(&job->building);
+    job->scene->placements[job->kind->content][RST_FAILED] -= job->lost_count;
 }
 
 void rst_build_job_count(rst_build_job *job, rst_outcome outcome, uint32_t count)
 {
-    if (!job->kind->places_models || !count)
+    rst_content content = job->kind->content;
+    if (count && outcome == RST_FAILED && (content == RST_TERRAIN || content == RST_WATER))
+        job->tile->report.failed_content |= 1U << content;
+    if (!job->kind->is_counted || !count)
         return;
-    job->tile->placements[outcome] += count;
-    job->has_losses |= outcome == RST_MISSING || outcome == RST_FAILED;
+    job->tile->placements[content][outcome] += count;
+    job->has_losses |= content == RST_MODELS && (outcome == RST_MISSING || outcome == RST_FAILED);
 }
 
 void rst_build_job_lose(rst_build_job *job, uint32_t count)
 {
     job->tile->resource.shortage = job->scene->resources->pressure.room_epoch;
-    if (!job->kind->places_models)
+    if (!job->kind->is_counted)
         return;
     job->lost_count += count;
-    job->scene->placements[RST_FAILED] += count;
+    job->scene->placements[job->kind->content][RST_FAILED] += count;
+}
+
+const roost_building_asset *rst_building_asset_of(const rst_build_job *job)
+{
+    const rst_resource *asset = job ? job->asset.resource : NULL;
+    bool is_there = asset && asset->kind == &rst_building_kind && asset->code == ROOST_OK;
+    return is_there ? &((const rst_building_resource *)asset)->asset : NULL;
 }

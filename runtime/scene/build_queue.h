@@ -7,12 +7,14 @@
 
 /* What a build job makes batches of. */
 typedef struct rst_build_job_kind {
-    bool places_models; /* so it counts in roost_placement_counts */
+    rst_content content;
+    bool has_placements; /* otherwise it is one job for the whole tile */
+    bool is_counted;     /* in roost_placement_counts */
     /* Decides about the next slice, and then builds it or has the job wait. */
     void (*dispatch)(rst_build_job *job);
 } rst_build_job_kind;
 
-/* One model, or one building, in one tile. */
+/* One model or one building in one tile, or the tile's terrain or water. */
 struct rst_build_job {
     rst_task task;
     rst_link unfinished;
@@ -22,6 +24,7 @@ struct rst_build_job {
     const rst_group *group;
     rst_claim *claims; /* one for each of its placements, or NULL */
     rst_use asset, imported;
+    rst_use building;    /* only while its next doodads wait for that */
     rst_batch_plan plan; /* of its last slice */
     rst_batch *batches;
     rst_batch *late_batches; /* handed over, and still to be created */
@@ -40,16 +43,26 @@ static inline bool rst_build_job_is_done(const rst_build_job *job)
     return job->cursor == job->group->count;
 }
 
-/* Queues the job at its tile's level. */
-void rst_build_queue_add(rst_build_job *job, const rst_step *step);
+/* The job of the building that a placement is a doodad of. NULL for any other, and unless the host asks for
+ * buildings. */
+static inline rst_build_job *rst_parent_job(const rst_build_job *job, uint32_t index)
+{
+    const uint32_t *parents = job->tile->grouping->parents;
+    uint32_t parent = parents ? parents[job->group->first + index] : RST_NO_PARENT;
+    return parent == RST_NO_PARENT ? NULL : &job->tile->jobs[parent];
+}
+
+/* What a building's job has loaded. NULL for any other job, and for none. */
+const roost_building_asset *rst_building_asset_of(const rst_build_job *job);
+
+/* Queues the job at its tile's level, for the step that its task has. */
+void rst_build_queue_add(rst_build_job *job);
 /* Sends it to the back, parked until what it waits for has settled. */
 void rst_build_queue_rotate(rst_build_job *job);
 /* After its tile's level has changed. */
 void rst_build_queue_reorder(rst_build_job *job);
-/* Moves its cursor. Past its last placement the job leaves the queue, and the last job settles its tile. */
+/* Moves its cursor. Past its last placement the job leaves the queue, and its tile is reviewed. */
 void rst_build_queue_advance(rst_build_job *job, uint32_t count);
-/* Settles a tile that has no job left to queue or finish. */
-void rst_build_queue_review(rst_tile *tile);
 /* For a job without batches, as its tile goes. */
 void rst_build_queue_drop(rst_build_job *job);
 

@@ -15,17 +15,33 @@ typedef enum rst_outcome {
     RST_OUTCOMES
 } rst_outcome;
 
+/* The kinds of content that a tile has, by their bit in roost_content. */
+typedef enum rst_content {
+    RST_MODELS,
+    RST_TERRAIN,
+    RST_WATER,
+    RST_BUILDINGS,
+    RST_CONTENTS
+} rst_content;
+
+_Static_assert(1 << RST_TERRAIN == ROOST_CONTENT_TERRAIN && 1 << RST_BUILDINGS == ROOST_CONTENT_BUILDINGS,
+               "the two enums agree");
+
 typedef struct rst_scene {
     rst_base *base;
     rst_tasks *tasks;
     rst_resources *resources;
     rst_assets *assets;
     rst_dispatch (*plan_dispatch)(int32_t batch_count, const rst_snapshot *snapshot); /* tests replace it */
-    rst_table shared;       /* from an object's key to the claim that owns it */
-    uint32_t variant_count; /* of objects there whose id another already had */
-    rst_link barrier;       /* see sharing/unload_barrier.h */
+    rst_table shared;                 /* from an object's key to the claim that owns it */
+    uint32_t variant_count;           /* of objects there whose id another already had */
+    rst_link barrier;                 /* see sharing/unload_barrier.h */
+    rst_link tiles;                   /* dying ones too */
+    struct rst_horizon_view *horizon; /* NULL, as is the next, unless the host asks for it */
+    void (*on_terrain)(struct rst_horizon_view *horizon,
+                       const roost_tile *tile); /* was created or destroyed */
     uint64_t tiles_made;
-    uint64_t placements[RST_OUTCOMES];
+    uint64_t placements[RST_CONTENTS][RST_OUTCOMES];
     uint32_t batch_count;
     void *scratch; /* transforms, then identities, for a batch whose placements are not neighbours */
     uint32_t scratch_capacity;
@@ -40,6 +56,12 @@ static inline void rst_scene_init(rst_scene *scene, rst_assets *assets)
                          .assets = assets,
                          .plan_dispatch = rst_plan_dispatch};
     rst_list_init(&scene->barrier);
+    rst_list_init(&scene->tiles);
+}
+
+static inline rst_outcome rst_outcome_of(roost_code code)
+{
+    return code == ROOST_OK ? RST_MATERIALIZED : code == ROOST_NOT_FOUND ? RST_MISSING : RST_FAILED;
 }
 
 static inline roost_placement_counts rst_counts_of(const uint64_t counts[RST_OUTCOMES])

@@ -1,5 +1,5 @@
 /* A tile: its file, its buildings' doodads, its placements grouped on a worker, then one build job for
- * each model. tiles/ loads and unloads it. */
+ * each model and each building. tiles/ loads and unloads it. */
 #ifndef RST_TILE_H
 #define RST_TILE_H
 
@@ -17,7 +17,8 @@ typedef struct rst_tile {
     roost_tile info;
     char map[RST_MAX_MAP_NAME + 1];
     uint64_t map_key;
-    rst_use file;
+    rst_link in_scene;
+    rst_use file;          /* until it is grouped; with terrain or water, to the end */
     roost_listing listing; /* borrowed, until it is grouped */
     void *copy;            /* holds the host's placements until then */
 
@@ -27,18 +28,32 @@ typedef struct rst_tile {
     rst_claim *claims;    /* one for each placement; NULL in a tile that shares none */
     uint64_t *claim_keys; /* likewise: each one's in the shared table, or 0 for one that is never shared */
     const char **absent_models;
+    bool is_listing_lost;
     uint32_t doodad_shortage; /* for the resource's `shortage` */
 
-    uint32_t job_count;  /* queued so far; while unloading, still to go */
-    rst_link unfinished; /* build jobs, oldest first */
-    uint32_t handled;    /* placements */
+    /* By content, a job for the whole tile that follows the others: its terrain, its water, or what queries
+     * need. One without a kind is none. NULL for a host that needs none of them. */
+    rst_build_job *whole_jobs;
+    rst_group whole; /* what those have in place of placements */
+
+    bool has_ground; /* its file is an rst_tile_file */
+    bool has_file, is_grouped;
+    bool has_terrain; /* the renderer has it */
+    uint32_t jobs_left[RST_CONTENTS];
+    uint32_t complete_content; /* roost_content bits */
+    uint32_t job_count;        /* queued so far; while unloading, still to go */
+    rst_link unfinished;       /* build jobs, oldest first */
+    uint32_t handled;          /* placements */
     uint32_t handover_tries;
     rst_link at_barrier; /* this and the next two: see sharing/unload_barrier.h */
     uint32_t turns_left;
     bool has_reached_barrier;
     bool is_unloading;
-    uint64_t placements[RST_OUTCOMES];
+    uint64_t placements[RST_CONTENTS][RST_OUTCOMES];
     roost_tile_report report;
 } rst_tile;
+
+/* After a job has ended or all have been queued: goes on to what comes next, and sends content events. */
+void rst_tile_review(rst_tile *tile);
 
 #endif

@@ -1,7 +1,5 @@
 #include "tasks/deferred_free.h"
 
-#define LARGE_BYTES (1U << 20)
-
 /* Written over the start of the block that is to go. */
 typedef struct rst_garbage {
     struct rst_garbage *next;
@@ -52,7 +50,7 @@ static void send_waiting(rst_tasks *tasks)
 
 static bool is_for_a_worker(const rst_tasks *tasks, size_t size)
 {
-    return size >= LARGE_BYTES && !tasks->base->is_closing;
+    return size >= RST_LARGE_BYTES && !tasks->base->is_closing;
 }
 
 static void add(rst_tasks *tasks, rst_garbage *block, rst_garbage garbage, size_t size)

@@ -4,6 +4,8 @@
 
 #include "tasks/task.h"
 
+#define RST_LARGE_BYTES (1U << 20)
+
 static inline size_t rst_deferred_bytes(const rst_tasks *tasks)
 {
     return tasks->deferred_free.waiting_bytes + tasks->deferred_free.taken_bytes;

@@ -110,8 +110,8 @@ static roost_code check_listing(test_context *test, const roost_listing *listing
     for (uint32_t i = 0; listing->building_bounds && i < listing->building_count; i++)
         check_box(&listing->building_bounds[i]);
     rst_grouping *grouping;
-    roost_code code =
-        rst_group_placements(&test->context, FILE_NAME, listing, buildings, ROOST_UP_Y, &grouping);
+    roost_code code = rst_group_placements(&test->context, FILE_NAME, listing, buildings, ROOST_UP_Y,
+                                           listing->building_count % 2, &grouping);
     if (!code) {
         check_grouping(grouping);
         REQUIRE(grouping->placement_count >= listing->placement_count + listing->building_count);

@@ -7,9 +7,8 @@ static rst_byte_range range(const rst_upload *upload, uint32_t index)
 {
     const roost_mesh *mesh = upload->data;
     if (index == ROOST_BUFFER_VERTICES)
-        return (rst_byte_range){(const void *)mesh->vertices, mesh->vertex_count * mesh->layout.stride,
-                                LEAST_SLICE};
-    return (rst_byte_range){(const void *)mesh->indices, mesh->index_count * mesh->index_size, LEAST_SLICE};
+        return (rst_byte_range){mesh->vertex_data, mesh->vertex_count * mesh->layout.stride, LEAST_SLICE};
+    return (rst_byte_range){mesh->index_data, mesh->index_count * mesh->index_size, LEAST_SLICE};
 }
 
 static roost_code create(const roost_renderer *renderer, const rst_upload *upload, const char *path,

@@ -11,8 +11,9 @@ static rst_byte_range range(const rst_upload *upload, uint32_t index)
 static roost_code create(const roost_renderer *renderer, const rst_upload *upload, const char *path,
                          roost_object *object)
 {
-    return renderer->create_texture(renderer->user, &(roost_texture_info){path, upload->data, upload->staged},
-                                    object);
+    return renderer->create_texture(
+        renderer->user, &(roost_texture_info){path, upload->data, upload->staged, upload->subject != NULL},
+        object);
 }
 
 static roost_code fill(const roost_renderer *renderer, const rst_upload *upload, const void *bytes,
@@ -52,12 +53,13 @@ static const rst_upload_kind kind = {"texture",
                                      destroy};
 
 void rst_upload_prepare_texture(rst_upload *upload, const rst_base *base, const char *path,
-                                const roost_texture *texture)
+                                const roost_texture *texture, const roost_terrain *blended)
 {
     const roost_renderer *renderer = &base->renderer;
     *upload =
         (rst_upload){.kind = &kind,
                      .data = texture,
+                     .subject = blended,
                      .staged = renderer->stage ? renderer->stage(renderer->user, path, NULL, texture) : 0,
                      .size = texture->size,
                      .has_create = renderer->create_texture != NULL,

@@ -38,11 +38,11 @@ struct rst_upload {
     bool is_created;
 };
 
-/* On the worker. These run the renderer's `stage`. */
+/* On the worker. These run the renderer's `stage`. `model` and `blended` may be NULL. */
 void rst_upload_prepare_mesh(rst_upload *upload, const rst_base *base, const char *path,
                              const roost_mesh *mesh, const roost_model *model);
 void rst_upload_prepare_texture(rst_upload *upload, const rst_base *base, const char *path,
-                                const roost_texture *texture);
+                                const roost_texture *texture, const roost_terrain *blended);
 
 /* One step, which admits itself. True when the upload has ended: the bytes are then no longer needed, and
  * the resource has failed or the object is complete. */

@@ -122,7 +122,7 @@ typedef struct roost_model_desc {
     void *user;
 } roost_model_desc;
 
-/* A building, uploaded with its textures and liquids but not placed, and without its doodads' models. */
+/* A building, uploaded as a tile's would be but not placed, and without its doodads' models. */
 typedef struct roost_building_desc {
     size_t size;
     const char *path; /* of its root */

@@ -97,7 +97,7 @@ ROOST_API roost_code roost_create(const roost_desc *desc, roost_streamer **strea
 
 /* Cancels what is pending, with its events; waits for jobs that are running; destroys all that the
  * renderer was given. No other thread may be in roost_run_jobs. Takes NULL. Returns the bytes that Roost
- * still holds, which is 0 unless the host retains models. */
+ * still holds, which is 0 unless the host retains something. */
 ROOST_API uint64_t roost_destroy(roost_streamer *streamer);
 
 /* Does as much main-thread work as the budget allows, and at least one step if any is ready. It never

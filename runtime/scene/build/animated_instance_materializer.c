@@ -28,7 +28,8 @@ static roost_code instantiate(const roost_renderer *renderer, const rst_animated
                                 .index = index,
                                 .phase = (float)(seed >> 40) / (float)(1U << 24),
                                 .playback = batch->asset ? &playback : NULL,
-                                .appearance = batch->appearance};
+                                .appearance = batch->appearance,
+                                .building = batch->building};
     rst_write_name(name, batch->path, '@', index);
     if (batch->asset)
         roost_playback_start(&playback, batch->asset->model,

@@ -9,7 +9,8 @@
 extern const rst_step rst_build_step;
 
 extern const rst_build_job_kind rst_model_job_kind;
-extern const rst_build_job_kind rst_building_job_kind;
+extern const rst_build_job_kind rst_building_job_kind, rst_bare_building_job_kind;
+extern const rst_build_job_kind rst_terrain_job_kind, rst_water_job_kind;
 
 /* For a kind's `dispatch`: makes a batch of the slice if the budget admits it, and moves the cursor. */
 void rst_build_slice(rst_build_job *job, rst_batch_plan plan, rst_slice slice);

@@ -1,10 +1,20 @@
-/* Reports the placements of one building. */
+/* The placements of one building: with its geometry for a host that asks for buildings, and otherwise bare.
+ */
+#include "assets/world/building.h"
 #include "scene/build/build_step.h"
+#include "scene/build/observers.h"
 
 static roost_code create(rst_batch *batch, roost_batch_info *info)
 {
-    info->bounds = batch->job->group->bounds;
-    return rst_batch_create_with(batch, info, batch->job->scene->base->renderer.create_buildings);
+    const rst_build_job *job = batch->job;
+    info->building = rst_building_asset_of(job);
+    info->bounds = info->building
+                       ? rst_placed_bounds(&info->building->building->bounds, info->transforms, info->count)
+                       : job->group->bounds;
+    roost_code code = rst_batch_create_with(batch, info, job->scene->base->renderer.create_buildings);
+    if (!info->building)
+        batch->failed_count = 0; /* there was nothing to draw */
+    return code;
 }
 
 static void destroy(const roost_renderer *renderer, rst_batch *batch)
@@ -19,11 +29,33 @@ static const rst_batch_kind kind = {.name = "buildings",
                                     .create = create,
                                     .destroy = destroy};
 
-static void dispatch(rst_build_job *job)
+static void build_next(rst_build_job *job, roost_code cause)
 {
+    rst_batch_plan plan = {
+        .kind = &kind, .cause = cause, .outcome = rst_outcome_of(cause), .increments_serial = true};
     rst_build_slice(
-        job, (rst_batch_plan){.kind = &kind, .increments_serial = true},
+        job, plan,
         rst_plan_batch(job->group->count, job->cursor, job->scene->base->settings.static_batch_limit));
 }
 
-const rst_build_job_kind rst_building_job_kind = {.dispatch = dispatch};
+static void dispatch_bare(rst_build_job *job)
+{
+    build_next(job, ROOST_OK);
+}
+
+const rst_build_job_kind rst_bare_building_job_kind = {
+    .content = RST_MODELS, .has_placements = true, .dispatch = dispatch_bare};
+
+static void dispatch(rst_build_job *job)
+{
+    const rst_resource *building = rst_build_job_hold(job, &rst_building_kind, &job->asset);
+    if (!building)
+        rst_build_hold_or_give_up(job);
+    else if (building->state == RST_LOADING)
+        rst_build_queue_rotate(job);
+    else
+        build_next(job, building->code);
+}
+
+const rst_build_job_kind rst_building_job_kind = {
+    .content = RST_BUILDINGS, .has_placements = true, .is_counted = true, .dispatch = dispatch};

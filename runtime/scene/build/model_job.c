@@ -46,15 +46,19 @@ static void dispatch_model(rst_build_job *job)
                                rst_batch_limit(&job->scene->base->settings, is_animated));
     if (has_memory && slice.count && !is_animated)
         has_memory = rst_observe_static_mesh(job, &snapshot);
+    bool is_building_pending = false;
+    if (has_memory && slice.count && job->tile->grouping->parents)
+        has_memory = rst_observe_building(job, &slice, &is_building_pending);
     if (!has_memory) {
         rst_build_hold_or_give_up(job);
         return;
     }
     rst_dispatch dispatch = job->scene->plan_dispatch((int32_t)slice.count, &snapshot);
-    if (dispatch.rotate_queue)
+    if (dispatch.rotate_queue || is_building_pending)
         rst_build_queue_rotate(job);
     else
         rst_build_slice(job, plan_batch(job, dispatch, &snapshot), slice);
 }
 
-const rst_build_job_kind rst_model_job_kind = {.places_models = true, .dispatch = dispatch_model};
+const rst_build_job_kind rst_model_job_kind = {
+    .content = RST_MODELS, .has_placements = true, .is_counted = true, .dispatch = dispatch_model};

@@ -19,9 +19,9 @@ static void log_prototype(const rst_base *base, rst_model_resource *model)
     rst_fail(&record, ROOST_OK,
              "M2_NATIVE_ANIM_CACHE path=%s surfaces=%u bones=%u animation=%u sequence=%d activity=%.4g "
              "length_ms=%u",
-             model->resource.path, motion->surface_count, model->asset.model->bone_count,
+             model->drawable.resource.path, motion->surface_count, model->asset.model->bone_count,
              motion->animation_id, (int)motion->sequence, (double)motion->activity, motion->length_ms);
-    rst_log(base, ROOST_LOG_DEBUG, model->resource.path, &record);
+    rst_log(base, ROOST_LOG_DEBUG, model->drawable.resource.path, &record);
 }
 
 bool rst_observe_native_animation(rst_build_job *job, rst_snapshot *snapshot)
@@ -29,9 +29,9 @@ bool rst_observe_native_animation(rst_build_job *job, rst_snapshot *snapshot)
     rst_model_resource *model = (rst_model_resource *)rst_build_job_hold(job, &rst_model_kind, &job->asset);
     if (!model)
         return false;
-    bool is_pending = model->resource.state == RST_LOADING;
-    bool is_prototype = !is_pending && model->resource.code == ROOST_OK && model->motion.surface_count &&
-                        model->motion.activity > 0;
+    bool is_pending = model->drawable.resource.state == RST_LOADING;
+    bool is_prototype = !is_pending && model->drawable.resource.code == ROOST_OK &&
+                        model->motion.surface_count && model->motion.activity > 0;
     *snapshot = rst_snapshot_make(snapshot->path, is_prototype ? &model->prototype : NULL, is_pending);
     if (is_prototype && job->scene->base->settings.debug && !model->has_logged_prototype)
         log_prototype(job->scene->base, model);

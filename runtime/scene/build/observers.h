@@ -5,6 +5,8 @@
 
 #include "scene/build_queue.h"
 
+#include <roost/scheduler/batch_planner.h>
+
 bool rst_is_native_candidate(const rst_base *base, const char *path);
 
 /* The snapshot's prototype is an rst_prototype. */
@@ -12,6 +14,10 @@ bool rst_observe_native_animation(rst_build_job *job, rst_snapshot *snapshot);
 bool rst_observe_cached_animation(rst_build_job *job, rst_snapshot *snapshot);
 /* Its mesh is a roost_asset. A model that failed or has no triangles is missing. */
 bool rst_observe_static_mesh(rst_build_job *job, rst_snapshot *snapshot);
+
+/* Cuts a slice where it passes from one building's doodads to another's, or from the tile's own placements.
+ */
+bool rst_observe_building(rst_build_job *job, rst_slice *slice, bool *is_pending);
 
 /* The resource of the job's path that `use` holds, from now on if not before; or NULL. */
 static inline rst_resource *rst_build_job_hold(rst_build_job *job, const rst_resource_kind *kind,

@@ -3,7 +3,10 @@
 
 static roost_code create(rst_batch *batch, roost_batch_info *info)
 {
-    return rst_batch_create_with(batch, info, batch->job->scene->base->renderer.create_placeholders);
+    roost_code code =
+        rst_batch_create_with(batch, info, batch->job->scene->base->renderer.create_placeholders);
+    batch->failed_count = 0; /* there was nothing to draw */
+    return code;
 }
 
 static void destroy(const roost_renderer *renderer, rst_batch *batch)
@@ -23,7 +26,5 @@ rst_batch_plan rst_placeholder_plan(const rst_resource *model)
     if (model->code == ROOST_OK)
         return (rst_batch_plan){
             .kind = &kind, .asset = &((const rst_model_resource *)model)->asset, .outcome = RST_EMPTY};
-    return (rst_batch_plan){.kind = &kind,
-                            .cause = model->code,
-                            .outcome = model->code == ROOST_NOT_FOUND ? RST_MISSING : RST_FAILED};
+    return (rst_batch_plan){.kind = &kind, .cause = model->code, .outcome = rst_outcome_of(model->code)};
 }

@@ -3,9 +3,7 @@
 
 static roost_code create(rst_batch *batch, roost_batch_info *info)
 {
-    roost_code code = rst_batch_create_with(batch, info, batch->job->scene->base->renderer.create_batch);
-    batch->failed_count = code != ROOST_OK && code != ROOST_NOT_NOW ? batch->count : 0;
-    return code;
+    return rst_batch_create_with(batch, info, batch->job->scene->base->renderer.create_batch);
 }
 
 static void destroy(const roost_renderer *renderer, rst_batch *batch)

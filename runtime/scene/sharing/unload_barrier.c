@@ -23,7 +23,7 @@ static void leave(rst_tile *tile)
 void rst_barrier_count_turn(rst_build_job *job)
 {
     rst_tile *tile = job->tile;
-    if (!job->has_had_turn && tile->turns_left && !--tile->turns_left)
+    if (job->kind->has_placements && !job->has_had_turn && tile->turns_left && !--tile->turns_left)
         leave(tile);
     job->has_had_turn = true;
 }

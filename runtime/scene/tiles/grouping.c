@@ -17,11 +17,21 @@ static roost_code group_placements(rst_work *work, rst_tile *tile, rst_grouping 
             return ROOST_NO_MEMORY;
     }
     for (uint32_t i = 0; i < resource->dependency_count; i++) {
-        buildings[i] = resource->dependencies[i].resource->payload;
-        tile->doodad_shortage = rst_shortage_with(tile->doodad_shortage, resource->dependencies[i].resource);
+        const rst_resource *doodads = resource->dependencies[i].resource;
+        buildings[i] = doodads ? doodads->payload : NULL;
+        tile->doodad_shortage = rst_shortage_with(tile->doodad_shortage, doodads);
     }
-    roost_code code = rst_group_placements(context, resource->path, &tile->listing, buildings,
-                                           work->base->fixed_settings.up_axis, grouping);
+    roost_up_axis up_axis = work->base->fixed_settings.up_axis;
+    bool is_by_building = rst_wants(work->base, ROOST_CONTENT_BUILDINGS);
+    roost_code code = rst_group_placements(context, resource->path, &tile->listing, buildings, up_axis,
+                                           is_by_building, grouping);
+    /* Too many placements do not cost a tile its ground. */
+    tile->is_listing_lost = code && !rst_may_pass(code) && tile->has_ground;
+    if (tile->is_listing_lost) {
+        context->warn(context->user, context->error);
+        code = rst_group_placements(context, resource->path, &(roost_listing){0}, NULL, up_axis, false,
+                                    grouping);
+    }
     context->free(context->user, buildings);
     return code;
 }
@@ -30,16 +40,17 @@ static roost_code group_placements(rst_work *work, rst_tile *tile, rst_grouping 
 static roost_code write_records(const rst_context *context, rst_tile *tile)
 {
     const rst_grouping *grouping = tile->grouping;
+    const rst_build_job_kind *building_kind =
+        grouping->parents ? &rst_building_job_kind : &rst_bare_building_job_kind;
     roost_code code = ROOST_OK;
     for (uint32_t i = 0; !code && i < grouping->group_count; i++) {
         const rst_group *group = &grouping->groups[i];
-        tile->jobs[i] =
-            (rst_build_job){.task.path = group->path,
-                            .kind = group->is_building ? &rst_building_job_kind : &rst_model_job_kind,
-                            .scene = tile->resource.layer,
-                            .tile = tile,
-                            .group = group,
-                            .claims = tile->claims ? &tile->claims[group->first] : NULL};
+        tile->jobs[i] = (rst_build_job){.task = {.step = &rst_build_step, .path = group->path},
+                                        .kind = group->is_building ? building_kind : &rst_model_job_kind,
+                                        .scene = tile->resource.layer,
+                                        .tile = tile,
+                                        .group = group,
+                                        .claims = tile->claims ? &tile->claims[group->first] : NULL};
         tile->absent_models[i] = NULL;
         code = rst_checked_pace(context, tile->resource.path, i);
         for (uint32_t index = 0; !code && tile->claims && index < group->count; index++) {

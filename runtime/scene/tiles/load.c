@@ -1,4 +1,5 @@
 /* A tile's way in: its file, its buildings' doodads, grouping on a worker, and then its build jobs. */
+#include "assets/world/ground.h"
 #include "assets/world_files.h"
 #include "scene/build/build_step.h"
 #include "scene/sharing/unload_barrier.h"
@@ -44,20 +45,30 @@ static void queue_jobs(rst_task *task)
 {
     rst_tile *tile = tile_of(task);
     for (unsigned i = 0; i < JOBS_A_STEP && tile->job_count < tile->grouping->group_count; i++)
-        rst_build_queue_add(&tile->jobs[tile->job_count++], &rst_build_step);
+        rst_build_queue_add(&tile->jobs[tile->job_count++]);
     if (tile->job_count == tile->grouping->group_count)
         rst_park(task);
-    rst_build_queue_review(tile);
+    rst_tile_review(tile);
+}
+
+static void lose_content(rst_tile *tile, uint32_t content)
+{
+    tile->report.failed_content |= content & tile->resource.resources->base->host.content;
 }
 
 static void grouped(rst_resource *resource)
 {
     static const rst_step step = {queue_jobs, ROOST_LANE_MAILBOX, &rst_bookkeeping_cost};
     rst_tile *tile = (rst_tile *)resource;
-    rst_use_end(&tile->file);
+    if (!tile->has_ground)
+        rst_use_end(&tile->file);
+    if (tile->is_listing_lost)
+        lose_content(tile, ROOST_CONTENT_MODELS | ROOST_CONTENT_BUILDINGS);
+    tile->is_grouped = true;
     rst_discard(resource->resources->tasks, tile->copy);
     tile->copy = NULL;
-    resource->shortage = tile->doodad_shortage;
+    if (tile->doodad_shortage)
+        resource->shortage = tile->doodad_shortage;
     resource->stage = ROOST_STAGE_BUILDING;
     rst_barrier_hold(tile);
     rst_resource_continue(resource, &step);
@@ -68,21 +79,37 @@ static void group(rst_task *task)
     rst_work_submit(rst_resource_of(task));
 }
 
-static void ask_for_buildings(rst_task *task)
+/* A path of the host's need not be in normal form. Where it has none, loading the building says so. */
+static bool acquire_doodads(rst_tile *tile, uint32_t index)
 {
-    rst_scene *scene = tile_of(task)->resource.layer;
+    rst_scene *scene = tile->resource.layer;
+    rst_use *use = &tile->resource.dependencies[index];
+    const char *path = tile->listing.building_paths[index];
+    char normal[ROOST_MAX_PATH];
+    *use = (rst_use){0};
+    if (tile->resource.borrows && (!path || rst_path_normalize(normal, path, NULL) != ROOST_OK))
+        return true;
+    if (!rst_asset_acquire(scene->assets, &rst_doodads_kind, tile->resource.borrows ? normal : path, use,
+                           &tile->resource.async.task))
+        return false;
+    if (rst_wants(scene->base, ROOST_CONTENT_BUILDINGS))
+        rst_use_make_optional(use); /* its geometry will say that it is missing */
+    return true;
+}
+
+static void ask_for_doodads(rst_task *task)
+{
     static const rst_step group_step = {group, ROOST_LANE_MAILBOX, &rst_bookkeeping_cost};
     rst_tile *tile = tile_of(task);
     rst_resource *resource = &tile->resource;
-    uint32_t count = scene->base->settings.wmo_doodads ? tile->listing.building_path_count : 0;
+    rst_base *base = resource->resources->base;
+    bool wants_doodads = base->settings.wmo_doodads && rst_wants(base, ROOST_CONTENT_MODELS);
+    uint32_t count = wants_doodads ? tile->listing.building_path_count : 0;
     if (count && !resource->payload)
-        resource->dependencies = resource->payload = rst_main_alloc(scene->base, count * sizeof(rst_use));
+        resource->dependencies = resource->payload = rst_main_alloc(base, count * sizeof(rst_use));
     for (unsigned i = 0; i < RST_ITEMS_A_STEP / 4 && resource->dependency_count < count; i++) {
-        uint32_t index = resource->dependency_count;
-        if (!resource->payload ||
-            !rst_asset_acquire(scene->assets, &rst_building_kind, tile->listing.building_paths[index],
-                               &resource->dependencies[index], task)) {
-            rst_resource_hold_or_fail(&tile->resource);
+        if (!resource->payload || !acquire_doodads(tile, resource->dependency_count)) {
+            rst_resource_hold_or_fail(resource);
             return;
         }
         resource->dependency_count++;
@@ -91,9 +118,50 @@ static void ask_for_buildings(rst_task *task)
         rst_resource_await(resource, &group_step);
 }
 
+/* False when memory is refused. */
+static bool make_whole_jobs(rst_tile *tile)
+{
+    static const rst_build_job_kind *const kinds[RST_CONTENTS] = {&rst_model_colliders_job_kind,
+                                                                  &rst_terrain_job_kind, &rst_water_job_kind,
+                                                                  &rst_building_colliders_job_kind};
+    rst_scene *scene = tile->resource.layer;
+    bool keeps_queries = scene->base->host.keep_queries;
+    if (!tile->has_ground && !keeps_queries)
+        return true;
+    tile->whole_jobs = rst_main_alloc_zeroed(scene->base, RST_CONTENTS * sizeof *tile->whole_jobs);
+    for (unsigned i = 0; tile->whole_jobs && i < RST_CONTENTS; i++)
+        if (i == RST_TERRAIN || i == RST_WATER ? tile->has_ground : keeps_queries)
+            tile->whole_jobs[i] = (rst_build_job){.task = {.step = &rst_build_step, .path = tile->whole.path},
+                                                  .kind = kinds[i],
+                                                  .scene = scene,
+                                                  .tile = tile,
+                                                  .group = &tile->whole};
+    return tile->whole_jobs != NULL;
+}
+
+/* With its listing at hand. Terrain and water wait for nothing more. */
+static void begin_content(rst_task *task)
+{
+    static const rst_step step = {ask_for_doodads, ROOST_LANE_MAILBOX, &rst_bookkeeping_cost};
+    rst_tile *tile = tile_of(task);
+    const rst_base *base = tile->resource.resources->base;
+    if (!make_whole_jobs(tile)) {
+        rst_resource_hold_or_fail(&tile->resource);
+        return;
+    }
+    if (!rst_wants(base, ROOST_CONTENT_MODELS))
+        tile->listing.placement_count = 0;
+    if (!rst_wants(base, ROOST_CONTENT_MODELS | ROOST_CONTENT_BUILDINGS))
+        tile->listing.building_count = 0;
+    tile->has_file = true;
+    rst_resource_continue(&tile->resource, &step);
+    rst_tile_review(tile);
+}
+
+static const rst_step begin_step = {begin_content, ROOST_LANE_MAILBOX, &rst_bookkeeping_cost};
+
 static void adopt_file(rst_task *task)
 {
-    static const rst_step step = {ask_for_buildings, ROOST_LANE_MAILBOX, &rst_bookkeeping_cost};
     rst_tile *tile = tile_of(task);
     const rst_resource *file = tile->file.resource;
     roost_error error;
@@ -105,23 +173,29 @@ static void adopt_file(rst_task *task)
         return;
     }
     tile->resource.dependency_count = 0;
-    tile->listing = *(const roost_listing *)file->payload;
+    if (file->payload)
+        tile->listing = *(const roost_listing *)file->payload;
+    if (tile->has_ground)
+        lose_content(tile, ((const rst_tile_file *)file)->failed_content);
     if (tile->info.col == ROOST_NO_TILE && !tile->listing.building_count) {
         rst_fail(&error, ROOST_NOT_FOUND, "%s: tile: the map is not one building; give a column and a row",
                  file->path);
         rst_resource_fail(&tile->resource, &error);
         return;
     }
-    rst_resource_continue(&tile->resource, &step);
+    task->step = &begin_step; /* should it have to wait for memory */
+    begin_content(task);
 }
 
 static void ask_for_file(rst_task *task)
 {
-    rst_scene *scene = tile_of(task)->resource.layer;
     static const rst_step step = {adopt_file, ROOST_LANE_MAILBOX, &rst_bookkeeping_cost};
     rst_tile *tile = tile_of(task);
+    rst_assets *assets = ((rst_scene *)tile->resource.layer)->assets;
+    const char *path = tile->resource.path;
     const rst_resource_kind *kind = tile->info.col == ROOST_NO_TILE ? &rst_map_kind : &rst_listing_kind;
-    if (!rst_asset_acquire(scene->assets, kind, tile->resource.path, &tile->file, task)) {
+    if (tile->has_ground ? !rst_tile_file_acquire(assets, path, &tile->info, &tile->file, task)
+                         : !rst_asset_acquire(assets, kind, path, &tile->file, task)) {
         rst_resource_hold_or_fail(&tile->resource);
         return;
     }
@@ -133,10 +207,14 @@ static void ask_for_file(rst_task *task)
 static void start(rst_resource *resource)
 {
     static const rst_step step = {ask_for_file, ROOST_LANE_MAILBOX, &rst_bookkeeping_cost};
-    if (resource->borrows)
+    rst_tile *tile = (rst_tile *)resource;
+    const roost_desc *host = &resource->resources->base->host;
+    tile->has_file =
+        resource->borrows && !host->content && !host->keep_queries && !tile->listing.building_count;
+    if (tile->has_file)
         rst_work_submit(resource);
     else
-        rst_resource_continue(resource, &step);
+        rst_resource_continue(resource, resource->borrows ? &begin_step : &step);
 }
 
 static bool reorder(rst_resource *resource, uint32_t *cursor)
@@ -144,6 +222,9 @@ static bool reorder(rst_resource *resource, uint32_t *cursor)
     rst_tile *tile = (rst_tile *)resource;
     for (unsigned i = 0; i < RST_ITEMS_A_STEP && *cursor < tile->job_count; i++)
         rst_build_queue_reorder(&tile->jobs[(*cursor)++]);
+    for (unsigned i = 0; tile->whole_jobs && i < RST_CONTENTS; i++)
+        if (tile->whole_jobs[i].kind)
+            rst_build_queue_reorder(&tile->whole_jobs[i]);
     return *cursor == tile->job_count;
 }
 
@@ -153,7 +234,9 @@ static void explain(const rst_resource *resource, roost_status *status)
     if (rst_list_is_empty(&tile->unfinished))
         return;
     const rst_build_job *job = RST_OWNER(tile->unfinished.next, rst_build_job, unfinished);
-    const rst_use *use = rst_link_is_listed(&job->imported.waiting) ? &job->imported : &job->asset;
+    const rst_use *use = rst_link_is_listed(&job->imported.waiting)   ? &job->imported
+                         : rst_link_is_listed(&job->building.waiting) ? &job->building
+                                                                      : &job->asset;
     if (!rst_explain_task(resource->resources, &job->task, status))
         rst_explain_resource(use->resource, status);
 }
@@ -176,6 +259,11 @@ static const rst_resource_kind tile_kind = {.name = "group",
                                             .fill_event = fill_event,
                                             .destroy = rst_tile_unload};
 
+uint32_t rst_tile_complete_content(const rst_resource *resource)
+{
+    return resource->kind == &tile_kind ? ((const rst_tile *)resource)->complete_content : 0;
+}
+
 static void init(rst_tile *tile, const roost_tile *wanted)
 {
     rst_scene *scene = tile->resource.layer;
@@ -184,7 +272,11 @@ static void init(rst_tile *tile, const roost_tile *wanted)
     tile->info.map = memcpy(tile->map, wanted->map, strlen(wanted->map) + 1);
     tile->map_key = rst_hash(tile->map, strlen(tile->map), scene->base->seed);
     tile->resource.is_in_progress = true;
+    tile->has_ground =
+        wanted->col != ROOST_NO_TILE && rst_wants(scene->base, ROOST_CONTENT_TERRAIN | ROOST_CONTENT_WATER);
+    tile->whole = (rst_group){.path = tile->resource.path, .count = 1};
     rst_list_init(&tile->unfinished);
+    rst_list_append(&scene->tiles, &tile->in_scene);
 }
 
 bool rst_tile_acquire(rst_scene *scene, const roost_tile *wanted, rst_use *use, rst_task *waiter)

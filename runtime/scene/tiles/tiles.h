@@ -15,6 +15,12 @@ bool rst_tile_acquire(rst_scene *scene, const roost_tile *wanted, rst_use *use, 
 bool rst_tile_place(rst_scene *scene, const roost_tile *wanted, const roost_listing *listing, void *copy,
                     rst_use *use, rst_task *waiter);
 
+/* The roost_content bits that are complete; 0 for a resource that is no tile. */
+uint32_t rst_tile_complete_content(const rst_resource *resource);
+/* NULL when memory is refused. See roost_get_world. */
+const roost_world *rst_scene_world(rst_scene *scene, const char *map);
+extern const struct rst_build_job_kind rst_model_colliders_job_kind, rst_building_colliders_job_kind;
+
 /* The tile kind's job, and its steps of unloading. */
 roost_code rst_tile_group(rst_work *work, rst_resource *resource);
 bool rst_tile_unload(rst_resource *resource);

@@ -31,29 +31,66 @@ static void drop_empty_jobs(rst_tile *tile)
     }
 }
 
+/* A worker may be reading the tile for a job of the whole. True when the tile's task was parked for that. */
+static bool awaits_worker(rst_tile *tile)
+{
+    for (unsigned i = 0; tile->whole_jobs && i < RST_CONTENTS; i++) {
+        rst_use *use = &tile->whole_jobs[i].asset;
+        rst_resource *reader = use->resource;
+        if (!reader || !reader->borrows || reader->state != RST_LOADING)
+            continue;
+        rst_use_end(use);
+        if (reader->is_in_flight) {
+            reader->cancel_waiter = &tile->resource.async.task;
+            rst_park(reader->cancel_waiter);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The ground goes last, after all that stands on it. */
+static rst_batch **next_batches(rst_tile *tile)
+{
+    rst_build_job *job = last_job(tile);
+    for (unsigned i = RST_CONTENTS; !job && tile->whole_jobs && i--;)
+        job = tile->whole_jobs[i].batches ? &tile->whole_jobs[i] : NULL;
+    return job && job->batches ? &job->batches : job && job->late_batches ? &job->late_batches : NULL;
+}
+
+static void free_records(rst_tile *tile, rst_tasks *tasks)
+{
+    for (unsigned i = 0; tile->whole_jobs && i < RST_CONTENTS; i++)
+        if (tile->whole_jobs[i].kind)
+            rst_build_queue_drop(&tile->whole_jobs[i]);
+    rst_link_remove(&tile->in_scene);
+    rst_use_end(&tile->file);
+    rst_free(tile->whole_jobs);
+    rst_discard(tasks, tile->copy);
+    rst_discard(tasks, tile->jobs);
+    rst_discard(tasks, tile->grouping);
+}
+
 bool rst_tile_unload(rst_resource *resource)
 {
-    rst_scene *scene = resource->layer;
+    rst_tasks *tasks = resource->resources->tasks;
     rst_tile *tile = (rst_tile *)resource;
-    rst_build_job *job = last_job(tile);
     if (!tile->is_unloading) {
-        tile->is_unloading = rst_admit_bookkeeping(scene->tasks) && rst_barrier_pass(tile);
+        tile->is_unloading = rst_admit_bookkeeping(tasks) && !awaits_worker(tile) && rst_barrier_pass(tile);
         return false;
     }
-    if (job && (job->batches || job->late_batches)) {
-        rst_hand_over_and_destroy(job->batches ? &job->batches : &job->late_batches);
+    rst_batch **batches = next_batches(tile);
+    if (batches) {
+        rst_hand_over_and_destroy(batches);
         return false;
     }
-    if (!rst_admit_bookkeeping(scene->tasks))
+    if (!rst_admit_bookkeeping(tasks))
         return false;
-    if (job)
-        withdraw_standby_claims(job);
-    drop_empty_jobs(tile);
     if (tile->job_count)
+        withdraw_standby_claims(last_job(tile));
+    drop_empty_jobs(tile);
+    if (tile->job_count || next_batches(tile))
         return false;
-    rst_use_end(&tile->file);
-    rst_discard(scene->tasks, tile->copy);
-    rst_discard(scene->tasks, tile->jobs);
-    rst_discard(scene->tasks, tile->grouping);
+    free_records(tile, tasks);
     return true;
 }

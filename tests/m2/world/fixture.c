@@ -51,7 +51,7 @@ roost_code world_group(const roost_listing *listing, roost_up_axis up_axis)
     world.test.context.release(world.grouping);
     return rst_group_placements(&world.test.context, "tile", listing,
                                 world.building ? (const rst_building *[]){world.building} : NULL, up_axis,
-                                &world.grouping);
+                                false, &world.grouping);
 }
 
 static uint32_t stored_tag(const char *tag)

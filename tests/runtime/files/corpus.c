@@ -83,7 +83,7 @@ Test(files_corpus, the_inn_shows_each_of_its_doodads_in_one_set)
     for (; placed.identity.doodad_set < 4; placed.identity.doodad_set++) {
         rst_grouping *grouping;
         cr_assert_eq(rst_group_placements(&stack.test.context, "inn", &listing, (const rst_building *[]){inn},
-                                          ROOST_UP_Z, &grouping),
+                                          ROOST_UP_Z, false, &grouping),
                      ROOST_OK);
         counts[placed.identity.doodad_set] = grouping->placement_count - 1;
         stack.test.context.release(grouping);

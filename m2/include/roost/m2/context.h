@@ -28,6 +28,12 @@ typedef struct rst_context {
     roost_error *error;
 } rst_context;
 
+/* Whether a failure says nothing about the file, so that another try might succeed. */
+static inline bool rst_may_pass(roost_code code)
+{
+    return code == ROOST_NO_MEMORY || code == ROOST_IO_ERROR || code == ROOST_CANCELLED;
+}
+
 /* Fills `error`, unless it is NULL, with printable text, and returns `code`. */
 roost_code rst_fail(roost_error *error, roost_code code, const char *format, ...) RST_PRINTF(3);
 

@@ -56,6 +56,8 @@ typedef struct rst_group {
     roost_box bounds; /* buildings only: round all of them, in world space */
 } rst_group;
 
+#define RST_NO_PARENT UINT32_MAX
+
 /* Groups have distinct paths and come in order of first use; each keeps its placements' order. */
 typedef struct rst_grouping {
     const rst_group *groups;
@@ -63,13 +65,16 @@ typedef struct rst_grouping {
     const roost_identity *identities;
     uint32_t group_count;
     uint32_t placement_count;
+    const uint32_t *parents; /* NULL unless by building: the group of each one's building, or RST_NO_PARENT */
 } rst_grouping;
 
 /* `listing` may be the host's own, so its indices, paths and floats are checked: a bad placement is
  * left out with a warning. `buildings` is NULL, or has an entry (NULL for none) for each building path.
- * With ROOST_UP_Y every transform M becomes C M inverse(C), to suit models built with that axis. */
+ * With ROOST_UP_Y every transform M becomes C M inverse(C), to suit models built with that axis.
+ * `is_by_building` puts the buildings' groups first, and the doodads of one building's placements together.
+ */
 roost_code rst_group_placements(const rst_context *context, const char *path, const roost_listing *listing,
                                 const rst_building *const *buildings, roost_up_axis up_axis,
-                                rst_grouping **grouping);
+                                bool is_by_building, rst_grouping **grouping);
 
 #endif

@@ -1,0 +1,38 @@
+/* Low meshes round the focus. Each is uploaded while it is in range, and shown while no tile's terrain is. */
+#ifndef RST_HORIZON_H
+#define RST_HORIZON_H
+
+#include "assets/drawable.h"
+#include "scene/tiles/tiles.h"
+
+#include <roost/scheduler/viewpoint.h>
+
+typedef struct rst_horizon_tile rst_horizon_tile;
+
+typedef struct rst_horizon_view {
+    rst_task task;
+    rst_scene *scene;
+    char wanted_map[RST_MAX_MAP_NAME + 1]; /* "" for none */
+    char map[RST_MAX_MAP_NAME + 1];        /* the one that `file` and the tiles are of */
+    rst_use file;
+    bool is_stale; /* the file was forgotten */
+    rst_viewpoint view;
+    rst_tile_set held;
+    rst_horizon_tile *tiles[ROOST_MAP_SIDE][ROOST_MAP_SIDE];
+} rst_horizon_view;
+
+/* Does nothing unless the host asks for the horizon. False when memory is refused. */
+bool rst_horizon_init(rst_scene *scene);
+/* These take a scene without a horizon, too. The position is in tiles. */
+void rst_horizon_follow(rst_scene *scene, const char *map, const float position[2]);
+/* After files were forgotten. */
+void rst_horizon_review_file(rst_scene *scene);
+
+/* Starts a tile from the view's file. NULL when memory is refused. */
+rst_horizon_tile *rst_horizon_tile_start(rst_horizon_view *view, rst_tile_coord at);
+/* Shows or hides it, after terrain there was created or destroyed. Inside a step. */
+void rst_horizon_tile_review(rst_horizon_tile *tile);
+/* Hides it at once, and has it destroyed. Inside a step. */
+void rst_horizon_tile_end(rst_horizon_tile *tile);
+
+#endif
