@@ -93,9 +93,9 @@ static void search_generated_scene(uint32_t first_tile)
     const roost_box region = ground_bounds();
     scatter(&region);
     soup_expect_world(&scene.soup, scene_world(), &region, 1500);
-    cr_assert_gt(soup_expect_box(&scene.soup, scene.world, EVERYWHERE,
-                                 ROOST_COLLIDER_BUILDING | ROOST_COLLIDER_MODEL),
-                 4 * ROCKS);
+    cr_assert_gt(
+        soup_expect_box(&scene.soup, scene.world, EVERYWHERE, ROOST_COLLIDER_BUILDING | ROOST_COLLIDER_MODEL),
+        4 * ROCKS);
 }
 
 Test(world_search, a_scene_round_the_origin_agrees)
@@ -174,9 +174,9 @@ static rst_collider_set load_set(const rst_grouping *grouping, const rst_group *
         return (rst_collider_set){0};
     if (group->is_building && !file->building) {
         gen_bytes root = read_file(file);
-        REQUIRE(!test_build_building(&scene.test, group->path, (rst_bytes){root.data, root.size}, read_group,
-                                     NULL, (rst_building_options){.keep_collision = true, .keep_meshes = true},
-                                     &file->building));
+        REQUIRE(!test_build_building(
+            &scene.test, group->path, (rst_bytes){root.data, root.size}, read_group, NULL,
+            (rst_building_options){.keep_collision = true, .keep_meshes = true}, &file->building));
         gen_bytes_free(&root);
     } else if (!group->is_building && !file->model) {
         REQUIRE(!roost_load_model(file->path, NULL, &file->model, NULL));

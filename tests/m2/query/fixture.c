@@ -16,8 +16,8 @@ static const roost_model *make_model(gen_model description)
     const rst_model_options options = {scene.up_axis, scene.winding, .keep_mesh = true};
     roost_model *model;
     roost_mesh *mesh;
-    REQUIRE(!rst_model_build(&scene.test.context, "a.m2", file, &(rst_fetcher){&fetcher, test_fetch}, &options,
-                             &model, &mesh));
+    REQUIRE(!rst_model_build(&scene.test.context, "a.m2", file, &(rst_fetcher){&fetcher, test_fetch},
+                             &options, &model, &mesh));
     gen_model_files_free(&files);
     return model;
 }
@@ -41,9 +41,9 @@ static void make_inn(void)
     static inn_files files;
     gen_rooms_init(&files.rooms, 3);
     files.root = gen_wmo_root(&files.rooms.building);
-    REQUIRE(!test_build_building(&scene.test, "inn.wmo", (rst_bytes){files.root.data, files.root.size},
-                                 write_group, &files,
-                                 (rst_building_options){scene.up_axis, scene.winding, true, true}, &scene.inn));
+    REQUIRE(!test_build_building(
+        &scene.test, "inn.wmo", (rst_bytes){files.root.data, files.root.size}, write_group, &files,
+        (rst_building_options){scene.up_axis, scene.winding, true, true}, &scene.inn));
     gen_bytes_free(&files.root);
     gen_bytes_free(&files.group);
 }
@@ -104,8 +104,8 @@ void scene_lay_ground(uint32_t tile, gen_bytes file)
                                &(rst_terrain_options){scene.up_axis, scene.winding, .keep_queries = true},
                                &terrain, &meshes[0], &blend));
     REQUIRE(!rst_water_build(context, &files,
-                             &(rst_liquid_options){scene.up_axis, scene.winding, .keep_queries = true}, &water,
-                             &meshes[1]));
+                             &(rst_liquid_options){scene.up_axis, scene.winding, .keep_queries = true},
+                             &water, &meshes[1]));
     scene.tiles[tile].terrain = terrain;
     scene.tiles[tile].water = water;
     soup_add_mesh(&scene.soup, ROOST_COLLIDER_TERRAIN, meshes[0]);
@@ -118,16 +118,17 @@ void scene_lay_ground(uint32_t tile, gen_bytes file)
 void scene_place(uint32_t tile, const rst_collider_set *sets, uint32_t set_count)
 {
     rst_colliders_release(scene.tiles[tile].colliders);
-    cr_assert_eq(rst_colliders_build(&scene.test.context, "a.adt", sets, set_count, &scene.tiles[tile].colliders),
-                 ROOST_OK, "%s", scene.test.error.message);
+    cr_assert_eq(
+        rst_colliders_build(&scene.test.context, "a.adt", sets, set_count, &scene.tiles[tile].colliders),
+        ROOST_OK, "%s", scene.test.error.message);
 }
 
 const roost_world *scene_world(void)
 {
     const rst_context *context = &scene.test.context;
     roost_world_release(scene.world);
-    roost_world *world = rst_world_init(context->alloc(context->user, rst_world_size(SCENE_TILES)), SCENE_TILES,
-                                        scene.up_axis, context->release);
+    roost_world *world = rst_world_init(context->alloc(context->user, rst_world_size(SCENE_TILES)),
+                                        SCENE_TILES, scene.up_axis, context->release);
     rst_world_set_winding(world, scene.winding);
     for (size_t i = 0; i < SCENE_TILES; i++)
         rst_world_add(world, &scene.tiles[i]);

@@ -41,7 +41,8 @@ static void place_inns(uint32_t tile, const roost_transform *transforms, uint32_
 
 Test(world_points, a_hole_has_an_area_and_no_ground)
 {
-    FOR_EACH_AXIS {
+    FOR_EACH_AXIS
+    {
         lay_coast();
         const roost_world *world = scene_world();
         roost_ground ground;
@@ -66,7 +67,8 @@ static float level_at(const float point[3], roost_liquid_kind kind)
 
 Test(world_points, indoors_only_pools_count)
 {
-    FOR_EACH_AXIS {
+    FOR_EACH_AXIS
+    {
         lay_coast();
         place_inns(5, (roost_transform[]){scene_at(-100, -100, -10), scene_at(-400, -100, 50)}, 2);
         scene_world();
@@ -96,7 +98,8 @@ Test(world_points, of_several_liquids_the_nearest_above_wins)
 
 Test(world_points, a_point_is_in_the_building_with_the_nearest_floor)
 {
-    FOR_EACH_AXIS {
+    FOR_EACH_AXIS
+    {
         const roost_transform inns[] = {scene_at(900, 40, 0), scene_at(910, 40, 2)};
         place_inns(3, inns, 2);
         const roost_world *world = scene_world();
@@ -117,7 +120,8 @@ Test(world_points, a_point_is_in_the_building_with_the_nearest_floor)
 
 Test(world_points, a_ray_names_the_nearest_of_the_kinds_asked_for)
 {
-    FOR_EACH_AXIS {
+    FOR_EACH_AXIS
+    {
         lay_coast();
         place_inns(0, (roost_transform[]){scene_at(-100, -100, 0)}, 1);
         const roost_transform rocks[] = {scene_at(-95, -100, 10), scene_at(-95, -100, 20)};
@@ -129,7 +133,8 @@ Test(world_points, a_ray_names_the_nearest_of_the_kinds_asked_for)
         roost_collider found;
         cr_assert(roost_world_raycast(world, &ray, UINT32_MAX, &hit, &found));
         cr_assert(hit.distance == 9 && found.model == scene.rock && found.identity.id == 6);
-        cr_assert(roost_world_raycast(world, &ray, ROOST_COLLIDER_TERRAIN | ROOST_COLLIDER_BUILDING, &hit, &found));
+        cr_assert(
+            roost_world_raycast(world, &ray, ROOST_COLLIDER_TERRAIN | ROOST_COLLIDER_BUILDING, &hit, &found));
         cr_assert(hit.distance == 25 && hit.part == 1 && found.identity.id == 70 && !found.model);
         cr_assert(roost_world_raycast(world, &ray, ROOST_COLLIDER_TERRAIN, &hit, &found));
         cr_assert(hit.distance == 50 && found.terrain == scene.tiles[0].terrain && !found.identity.id);
