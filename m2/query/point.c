@@ -85,9 +85,9 @@ uint32_t roost_world_group_at(const roost_world *world, const float point[3], ro
 
 static bool is_indoors(const roost_world *world, const float point[3])
 {
-    roost_collider found;
+    roost_collider found = {0};
     uint32_t group = roost_world_group_at(world, point, &found);
-    return group != ROOST_NONE && found.building->groups[group]->flags & ROOST_GROUP_INTERIOR;
+    return found.building && found.building->groups[group]->flags & ROOST_GROUP_INTERIOR;
 }
 
 /* The lowest surface at or above a height, or else the highest. */

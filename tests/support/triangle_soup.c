@@ -1,5 +1,6 @@
 #include "triangle_soup.h"
 
+#include "require.h"
 #include "terrain_check.h"
 
 #include <criterion/criterion.h>
@@ -285,6 +286,7 @@ static roost_ray draw_ray(const triangle_soup *soup, const roost_box *region, ui
 void soup_expect_world(const triangle_soup *soup, const roost_world *world, const roost_box *region,
                        uint32_t point_count)
 {
+    REQUIRE(run_count(soup));
     unsigned short seed[3] = {1, 2, 3};
     uint32_t unhit_kinds = 0;
     for (size_t i = 0; i < run_count(soup); i++)
