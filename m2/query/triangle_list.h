@@ -31,7 +31,7 @@ static inline void rst_offer_triangle(rst_triangle_list *list, const float a[3],
     list->count++;
 }
 
-/* Offers the very triangles of the terrain's mesh, from its kept heights. */
+/* Offers the very triangles of the terrain's mesh, from its kept heights. Takes NULL. */
 void rst_offer_terrain(rst_triangle_list *list, const roost_terrain *terrain, roost_winding winding);
 
 #endif

@@ -49,30 +49,6 @@ static void offer_placements(rst_triangle_list *list, const roost_world *world, 
     }
 }
 
-/* Two requests for one tile each have a terrain. */
-static bool is_repeated(const roost_world *world, uint32_t tile)
-{
-    const roost_terrain *terrain = world->tiles[tile].terrain;
-    for (uint32_t i = 0; i < tile; i++) {
-        const roost_terrain *other = world->tiles[i].terrain;
-        if (other && other->col == terrain->col && other->row == terrain->row &&
-            other->triangle_count == terrain->triangle_count &&
-            other->bounds.min[world->up] == terrain->bounds.min[world->up] &&
-            other->bounds.max[world->up] == terrain->bounds.max[world->up])
-            return true;
-    }
-    return false;
-}
-
-static void offer_terrains(rst_triangle_list *list, const roost_world *world)
-{
-    for (uint32_t i = 0; i < world->tile_count; i++) {
-        const roost_terrain *terrain = world->tiles[i].terrain;
-        if (terrain && rst_boxes_touch(&terrain->bounds, &list->box) && !is_repeated(world, i))
-            rst_offer_terrain(list, terrain, world->winding);
-    }
-}
-
 static bool is_valid(const roost_box *box)
 {
     return box && rst_all_finite(box->min, 3) && rst_all_finite(box->max, 3) && rst_boxes_touch(box, box);
@@ -85,8 +61,8 @@ size_t roost_world_triangles(const roost_world *world, const roost_box *box, uin
         return 0;
     rst_triangle_list list = {.box = *box, .capacity = corners ? capacity : 0};
     list.corners = corners;
-    if (kinds & ROOST_COLLIDER_TERRAIN)
-        offer_terrains(&list, world);
+    for (uint32_t i = 0; kinds & ROOST_COLLIDER_TERRAIN && i < world->tile_count; i++)
+        rst_offer_terrain(&list, world->tiles[i].terrain, world->winding);
     if (kinds & ROOST_COLLIDER_BUILDING)
         offer_placements(&list, world, RST_BUILDINGS);
     if (kinds & ROOST_COLLIDER_MODEL)

@@ -39,7 +39,7 @@ static uint32_t cell_within_tile(double cells)
 void rst_offer_terrain(rst_triangle_list *list, const roost_terrain *terrain, roost_winding winding)
 {
     const rst_terrain *whole = (const rst_terrain *)terrain;
-    if (!whole->heights)
+    if (!terrain || !whole->heights || !rst_boxes_touch(&terrain->bounds, &list->box))
         return;
     roost_box ends = list->box; /* in the game's axes, either may be the lower */
     rst_to_game_axes(ends.min, whole->up_axis);

@@ -109,6 +109,20 @@ Test(world_search, a_clockwise_scene_with_y_up_at_the_edge_of_the_map_agrees)
     search_generated_scene(62);
 }
 
+Test(world_search, a_heap_of_rocks_agrees)
+{
+    static roost_transform transforms[400];
+    static const roost_identity identities[GEN_COUNT(transforms)];
+    const roost_box region = {{-8, -8, -8}, {8, 8, 8}};
+    unsigned short seed[3] = {4, 5, 6};
+    for (size_t i = 0; i < GEN_COUNT(transforms); i++) {
+        transforms[i] = draw_transform(seed, &region);
+        soup_add_model(&scene.soup, scene.rock, &transforms[i]);
+    }
+    scene_place(0, &(rst_collider_set){scene.rock, NULL, transforms, identities, GEN_COUNT(transforms)}, 1);
+    soup_expect_world(&scene.soup, scene_world(), &region, 1500);
+}
+
 Test(world_search, a_box_that_only_touches_a_vertex_has_its_triangles)
 {
     scene_lay_ground(0, gen_adt(&(gen_tile){.col = 63, .row = 0, .ground = hills}));
@@ -215,8 +229,9 @@ Test(world_search, a_real_map_agrees)
         const roost_listing *listing;
         rst_grouping *grouping;
         cr_assert_eq(roost_load_listing(find_file(path)->path, NULL, &listing, NULL), ROOST_OK);
-        cr_assert_eq(rst_group_placements(&scene.test.context, path, listing, NULL, ROOST_UP_Z, &grouping),
-                     ROOST_OK);
+        cr_assert_eq(
+            rst_group_placements(&scene.test.context, path, listing, NULL, ROOST_UP_Z, true, &grouping),
+            ROOST_OK);
         rst_collider_set *sets = calloc(grouping->group_count, sizeof *sets);
         for (uint32_t i = 0; i < grouping->group_count; i++) {
             sets[i] = load_set(grouping, &grouping->groups[i]);

@@ -1,6 +1,8 @@
 /* What the index of a tile keeps, how it fails, and how long it lives. */
 #include "fixture.h"
 
+#include <roost/m2/model_build.h>
+
 TestSuite(world_index, .init = scene_set_up, .fini = scene_tear_down, .timeout = 120);
 
 static size_t count_triangles(void)
@@ -37,31 +39,11 @@ Test(world_index, other_placements_all_count)
     place_rock(5, here, (roost_identity){.id = 9});
     place_rock(6, scene_at(50, 5, 5), (roost_identity){.id = 9, .origin = ROOST_ORIGIN_DOODAD});
     cr_assert_eq(count_triangles(), 7 * 4);
-}
-
-static float slope(const void *user, double x, double y)
-{
-    (void)user;
-    return (float)((x + y) / 8);
-}
-
-static void paint_lake(const void *user, gen_chunk *chunk)
-{
-    (void)user;
-    chunk->liquid_count = 1;
-    chunk->liquids[0] = (gen_liquid){.id = 1, .level = 3};
-}
-
-static void lay_slope(uint32_t tile)
-{
-    scene_lay_ground(tile, gen_adt(&(gen_tile){.col = 32, .row = 32, .ground = slope, .paint = paint_lake}));
-}
-
-Test(world_index, a_tile_that_is_there_twice_has_its_ground_once)
-{
-    lay_slope(0);
-    lay_slope(4);
-    cr_assert_eq(count_triangles(), 65536);
+    const roost_transform either_side[] = {here, scene_at(99, 5, 5)};
+    const roost_identity doodads[] = {{.id = 9, .origin = ROOST_ORIGIN_DOODAD},
+                                      {.id = 10, .origin = ROOST_ORIGIN_DOODAD}};
+    scene_place(0, &(rst_collider_set){scene.rock, NULL, either_side, doodads, 2}, 1);
+    cr_assert_eq(count_triangles(), 8 * 4);
 }
 
 Test(world_index, triangles_stop_at_the_capacity_and_face_outwards_in_a_mirror)
@@ -101,9 +83,22 @@ Test(world_index, what_cannot_be_hit_is_not_kept)
     cr_assert_eq(count_triangles(), 4);
 }
 
+static float slope(const void *user, double x, double y)
+{
+    (void)user;
+    return (float)((x + y) / 8);
+}
+
+static void paint_lake(const void *user, gen_chunk *chunk)
+{
+    (void)user;
+    chunk->liquid_count = 1;
+    chunk->liquids[0] = (gen_liquid){.id = 1, .level = 3};
+}
+
 Test(world_index, a_world_outlives_its_parts)
 {
-    lay_slope(0);
+    scene_lay_ground(0, gen_adt(&(gen_tile){.col = 32, .row = 32, .ground = slope, .paint = paint_lake}));
     const roost_transform at[] = {scene_at(-50, -50, 10), scene_at(-90, -50, 10)};
     const roost_identity identity = {0};
     const rst_collider_set sets[] = {{scene.rock, NULL, at, &identity, 1},
@@ -111,7 +106,9 @@ Test(world_index, a_world_outlives_its_parts)
     scene_place(0, sets, 2);
     size_t count = count_triangles();
     const roost_world *world = roost_world_retain(scene.world);
+    const size_t held = scene.test.live_bytes - rst_model_size(scene.grass);
     scene_release_parts();
+    cr_assert_eq(scene.test.live_bytes, held);
     cr_assert_eq(count_triangles(), 0);
     cr_assert_eq(roost_world_triangles(world, EVERYWHERE, ROOST_COLLIDER_SOLIDS, NULL, 0), count);
     cr_assert(roost_world_liquid_at(world, POINT(-9, -9, 0), &(roost_liquid_level){0}));
