@@ -1,8 +1,9 @@
 #include "files/map_survey.h"
 
+#include "files/tile_contents.h"
+
 #include <roost/m2/building_build.h>
 #include <roost/m2/checked.h>
-#include <roost/m2/terrain_build.h>
 
 #include <math.h>
 #include <stdio.h>
@@ -44,7 +45,7 @@ static void ignore_warning(void *user, const roost_error *warning)
 /* A file's own fault costs only that file. */
 static roost_code unless_about_file(roost_code code)
 {
-    return code == ROOST_CANCELLED || code == ROOST_NO_MEMORY || code == ROOST_IO_ERROR ? code : ROOST_OK;
+    return rst_may_pass(code) ? code : ROOST_OK;
 }
 
 static tile_path path_of(const survey *self, uint32_t col, uint32_t row)
@@ -123,32 +124,21 @@ static void stand_on_terrain(survey *self, const roost_terrain *terrain, const r
 
 static roost_code try_tile(survey *self, uint32_t col, uint32_t row)
 {
-    const rst_context *context = &self->context;
-    tile_path path = path_of(self, col, row);
-    rst_tile_files tile = {.path = path.text,
-                           .has_map_flags = self->wdt->has_flags,
-                           .map_flags = self->wdt->flags,
-                           .has_place = true,
-                           .col = col,
-                           .row = row};
-    roost_terrain *terrain = NULL;
-    roost_liquid *water = NULL;
-    roost_mesh *mesh = NULL;
-    roost_texture *blend = NULL;
-    roost_code code = rst_files_read(self->files, context, path.text, &tile.root);
-    if (!code)
-        code = rst_terrain_build(context, &tile, &(rst_terrain_options){.keep_queries = true}, &terrain,
-                                 &mesh, &blend);
-    context->free(context->user, mesh);
-    context->free(context->user, blend);
-    if (terrain) {
-        code = rst_water_build(context, &tile, &(rst_liquid_options){.keep_queries = true}, &water, &mesh);
-        context->free(context->user, mesh);
-        stand_on_terrain(self, terrain, water);
-    }
-    context->free(context->user, tile.root.data);
-    roost_terrain_release(terrain);
-    roost_liquid_release(water);
+    const rst_tile_options options = {.wants_terrain = true,
+                                      .wants_water = true,
+                                      .terrain.keep_queries = true,
+                                      .water.keep_queries = true,
+                                      .facts = {.has_map_flags = self->wdt->has_flags,
+                                                .map_flags = self->wdt->flags,
+                                                .has_place = true,
+                                                .col = col,
+                                                .row = row}};
+    rst_tile_contents tile;
+    roost_code code =
+        rst_tile_contents_load(self->files, &self->context, path_of(self, col, row).text, &options, &tile);
+    if (tile.terrain)
+        stand_on_terrain(self, tile.terrain, tile.water);
+    rst_tile_contents_free(&self->context, &options, &tile);
     return unless_about_file(code);
 }
 

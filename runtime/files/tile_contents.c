@@ -12,6 +12,7 @@ typedef struct tile_load {
     const rst_tile_options *options;
     rst_tile_files tile;
     rst_tile_contents *contents;
+    const char *name;
 } tile_load;
 
 static roost_code read_memory(void *user, uint64_t offset, void *buffer, size_t size)
@@ -26,7 +27,7 @@ static roost_code build_listing(tile_load *load, const rst_context *context)
     bool is_split;
     roost_code code = rst_adt_read(context, &reader, &load->contents->listing, &is_split);
     return !code && is_split
-               ? rst_tile_follow_split(load->files, context, load->tile.path, &load->contents->listing)
+               ? rst_tile_follow_split(load->files, context, load->name, &load->contents->listing)
                : code;
 }
 
@@ -37,9 +38,9 @@ static roost_code build_terrain(tile_load *load, const rst_context *context)
     char tex_path[ROOST_MAX_PATH + sizeof "_tex0.adt"];
     roost_code code = ROOST_OK;
     if (rst_tile_is_split(tile.root)) {
-        const char *extension = strrchr(tile.path, '.');
+        const char *extension = strrchr(load->name, '.');
         (void)snprintf(tex_path, sizeof tex_path, "%.*s_tex0.adt",
-                       extension ? (int)(extension - tile.path) : ROOST_MAX_PATH, tile.path);
+                       extension ? (int)(extension - load->name) : ROOST_MAX_PATH, load->name);
         tile.tex_path = tex_path;
         code = rst_files_read(load->files, context, tex_path, &tile.tex);
     }
@@ -87,20 +88,31 @@ static roost_code build_parts(tile_load *load, const rst_context *context)
     return ROOST_OK;
 }
 
+roost_code rst_tile_contents_build(rst_files *files, const rst_context *context, const char *path,
+                                   const char *name, rst_bytes root, const rst_tile_options *options,
+                                   rst_tile_contents *contents)
+{
+    *contents = (rst_tile_contents){0};
+    tile_load load = {files, options, options->facts, contents, name};
+    load.tile.path = path;
+    load.tile.root = root;
+    roost_code code = build_parts(&load, context);
+    if (code)
+        rst_tile_contents_free(context, options, contents);
+    return code;
+}
+
 roost_code rst_tile_contents_load(rst_files *files, const rst_context *context, const char *path,
                                   const rst_tile_options *options, rst_tile_contents *contents)
 {
     *contents = (rst_tile_contents){0};
-    tile_load load = {files, options, options->facts, contents};
-    load.tile.path = path;
-    roost_code code = rst_files_read(files, context, path, &load.tile.root);
+    rst_bytes root;
+    roost_code code = rst_files_read(files, context, path, &root);
     if (code == ROOST_NOT_FOUND)
         return rst_tile_explain_absence(files, context, path);
     if (!code)
-        code = build_parts(&load, context);
-    context->free(context->user, load.tile.root.data);
-    if (code)
-        rst_tile_contents_free(context, options, contents);
+        code = rst_tile_contents_build(files, context, path, path, root, options, contents);
+    context->free(context->user, root.data);
     return code;
 }
 

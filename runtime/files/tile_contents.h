@@ -29,6 +29,12 @@ typedef struct rst_tile_contents {
 roost_code rst_tile_contents_load(rst_files *files, const rst_context *context, const char *path,
                                   const rst_tile_options *options, rst_tile_contents *contents);
 
+/* The same, for a file that the caller has read. `name` is what `files` calls it, and `path` is for messages.
+ */
+roost_code rst_tile_contents_build(rst_files *files, const rst_context *context, const char *path,
+                                   const char *name, rst_bytes root, const rst_tile_options *options,
+                                   rst_tile_contents *contents);
+
 /* For a caller that gives up on the thread that loaded them. */
 void rst_tile_contents_free(const rst_context *context, const rst_tile_options *options,
                             rst_tile_contents *contents);

@@ -18,7 +18,6 @@ typedef struct query {
     const char *path, *extension;
     gen_bytes *bytes;
     names *paths;
-    const roost_model *model;
     roost_error *error; /* a job fills it rather than fail, which would put the job's name in the message */
 } query;
 
@@ -40,9 +39,7 @@ roost_code fail_with(roost_error *error, roost_code code, const char *format, ..
 static void on_log(void *user, const roost_message *message)
 {
     const roost_load_desc *options = ((game_data *)user)->options;
-    /* A model's request loads its textures too, which a blocking load says nothing about. */
-    bool is_about_texture = has_extension(message->path, ".blp");
-    if (message->level != ROOST_LOG_WARNING || is_about_texture || !options->on_warning)
+    if (message->level != ROOST_LOG_WARNING || !options->on_warning)
         return;
     roost_error warning;
     fail_with(&warning, message->code, "%s", message->text);
@@ -54,21 +51,7 @@ static void on_event(void *user, const roost_event *event)
     query *asked = event->user;
     if (event->code != ROOST_OK)
         fail_with(asked->error, event->code, "%s", event->message);
-    else if (event->asset)
-        asked->model = roost_model_retain(event->asset->model);
     roost_release(((game_data *)user)->streamer, event->request);
-}
-
-static bool resolve(void *user, uint32_t file_id, char *path, size_t capacity)
-{
-    const roost_load_desc *options = ((game_data *)user)->options;
-    return options->resolve_file_id(options->user, file_id, path, capacity);
-}
-
-static bool keep_mesh(void *user, const char *path)
-{
-    (void)user, (void)path;
-    return true;
 }
 
 game_data *game_data_open(const char *const *paths, size_t path_count, const roost_load_desc *options,
@@ -87,9 +70,7 @@ game_data *game_data_open(const char *const *paths, size_t path_count, const roo
                              .settings = &settings,
                              .user = data,
                              .on_event = on_event,
-                             .on_log = on_log,
-                             .keep_mesh = keep_mesh,
-                             .resolve_file_id = options->resolve_file_id ? resolve : NULL};
+                             .on_log = on_log};
     if (roost_create(&desc, &data->streamer, error) == ROOST_OK)
         return data;
     free(data);
@@ -103,20 +84,14 @@ void game_data_close(game_data *data)
     free(data);
 }
 
-/* `code` is what the request's call returned. */
-static roost_code await(game_data *data, roost_code code, roost_error *error)
-{
-    error->code = code;
-    if (code == ROOST_OK)
-        roost_finish(data->streamer, ROOST_OFF);
-    return error->code;
-}
-
 static roost_code run_job(game_data *data, roost_code (*run)(void *, roost_job *, roost_error *),
                           query *asked)
 {
     const roost_job_desc job = {.size = sizeof job, .name = asked->path, .run = run, .user = asked};
-    return await(data, roost_request_job(data->streamer, &job, NULL, asked->error), asked->error);
+    asked->error->code = roost_request_job(data->streamer, &job, NULL, asked->error);
+    if (asked->error->code == ROOST_OK)
+        roost_finish(data->streamer, ROOST_OFF);
+    return asked->error->code;
 }
 
 static roost_code read_file(void *user, roost_job *job, roost_error *error)
@@ -139,7 +114,7 @@ roost_code game_data_read(game_data *data, const char *path, gen_bytes *bytes, r
 static bool keep_path(void *user, const char *path)
 {
     query *asked = user;
-    if (has_extension(path, asked->extension))
+    if (!asked->extension || has_extension(path, asked->extension))
         names_add(asked->paths, path);
     return true;
 }
@@ -156,14 +131,4 @@ roost_code game_data_list(game_data *data, const char *folder, const char *exten
                           roost_error *error)
 {
     return run_job(data, list_folder, &(query){folder, extension, .paths = paths, .error = error});
-}
-
-roost_code game_data_load_model(game_data *data, const char *path, const roost_model **model,
-                                roost_error *error)
-{
-    query asked = {.error = error};
-    const roost_model_desc desc = {.size = sizeof desc, .path = path, .all_sequences = true, .user = &asked};
-    roost_code code = await(data, roost_request_model(data->streamer, &desc, NULL, error), error);
-    *model = asked.model;
-    return code;
 }

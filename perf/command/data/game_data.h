@@ -10,7 +10,8 @@
 
 typedef struct game_data game_data;
 
-/* `options` are as for a blocking load, and must outlive the result. NULL, with the cause, on failure. */
+/* Of `options`, the settings and `on_warning` apply. They must outlive the result. NULL, with the cause, on
+ * failure. */
 game_data *game_data_open(const char *const *paths, size_t path_count, const roost_load_desc *options,
                           roost_error *error);
 
@@ -20,13 +21,9 @@ void game_data_close(game_data *data);
 /* Give `bytes` to gen_bytes_free, whatever the result. */
 roost_code game_data_read(game_data *data, const char *path, gen_bytes *bytes, roost_error *error);
 
-/* Adds the files under `folder` ("" for all) that have this extension. */
+/* Adds the files under `folder` ("" for all) that have this extension, or with NULL any. */
 roost_code game_data_list(game_data *data, const char *folder, const char *extension, names *paths,
                           roost_error *error);
-
-/* Like roost_load_model, for a game path. */
-roost_code game_data_load_model(game_data *data, const char *path, const roost_model **model,
-                                roost_error *error);
 
 /* In any letter case. */
 bool has_extension(const char *path, const char *extension);

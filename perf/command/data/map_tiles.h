@@ -1,4 +1,4 @@
-/* Which tiles a map has, by its WDT and by the files in its folder. */
+/* Which tiles a map has, by the files in its folder. */
 #ifndef DATA_MAP_TILES_H
 #define DATA_MAP_TILES_H
 
@@ -11,13 +11,11 @@ enum {
 
 /* Zero is empty. */
 typedef struct map_tiles {
-    bool has_tile[MAP_TILES];      /* at row * ROOST_MAP_SIDE + col */
-    char building[ROOST_MAX_PATH]; /* of a map that is one building; otherwise "" */
+    bool has_tile[MAP_TILES]; /* at row * ROOST_MAP_SIDE + col */
 } map_tiles;
 
-/* Adds what a WDT lists. `list` names a building's file id, and may be NULL. */
-roost_code map_tiles_add_wdt(map_tiles *map, const char *path, const gen_bytes *wdt, listfile *list,
-                             roost_error *error);
+/* Adds one of a roost_map's sets of tiles. */
+void map_tiles_add_set(map_tiles *map, const uint64_t set[ROOST_MAP_SIDE]);
 
 /* Adds the tiles whose files the data lists. Some archives list none. */
 void map_tiles_add_files(map_tiles *map, game_data *data, const char *name);

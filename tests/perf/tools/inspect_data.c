@@ -4,7 +4,6 @@
 
 #include <generate/map.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 TestSuite(inspect_data, .init = scratch_create, .fini = scratch_remove, .timeout = 300);
@@ -32,8 +31,7 @@ static void save_files(void)
 
 static void expect_same_as_on_disk(const char *data)
 {
-    cr_assert_eq(mkdir(IN_SCRATCH("tmp"), 0700), 0);
-    setenv("TMPDIR", IN_SCRATCH("tmp"), 1);
+    setenv("TMPDIR", "/nonexistent", 1); /* nothing is copied */
     const char *const game_paths[DESCRIBED] = {"PETS\\owl.mdx",      "art/bark.BLP",    "art\\123456",
                                                "maps/whole.adt",     "MAPS\\SPLIT.ADT", "maps/a.wdt",
                                                "maps/split_obj0.adt"};
@@ -49,7 +47,6 @@ static void expect_same_as_on_disk(const char *data)
     }
     command_result posed = succeeded(command_run("inspect", "--data", data, files[0], "--sequence", "3"));
     command_free(&posed);
-    cr_expect_eq(rmdir(IN_SCRATCH("tmp")), 0, "something was left in TMPDIR");
 }
 
 Test(inspect_data, a_game_path_in_a_folder_reads_like_its_file)

@@ -22,7 +22,7 @@ static void keep_warning(void *user, const roost_error *given)
     *(roost_error *)user = *given;
 }
 
-static roost_load_desc desc = {sizeof desc, &settings, &warning, keep_warning, NULL};
+static roost_load_desc desc = {sizeof desc, &settings, &warning, .on_warning = keep_warning};
 
 /* The tests name their files from within the scratch folder. */
 static void set_up(void)

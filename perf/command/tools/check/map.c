@@ -76,27 +76,30 @@ static const check_kind tile_kind = {sizeof(check_task), request_tile, end_tile,
  * request says what is wrong if that is not it. */
 static size_t find_tiles(findings *found, const flags *parsed, tile_coord tiles[MAP_TILES])
 {
-    const roost_load_desc options = {sizeof options, .settings = &parsed->settings};
+    const roost_load_desc options = {sizeof options, &parsed->settings, .data_paths = parsed->data_paths,
+                                     .data_path_count = parsed->data_path_count};
     char path[2 * ROOST_MAX_PATH];
     (void)snprintf(path, sizeof path, "world/maps/%s/%s.wdt", parsed->map, parsed->map);
     for (char *at = path; *at; at++)
         *at = (char)tolower((unsigned char)*at);
     map_tiles map = {0};
-    gen_bytes wdt = {0};
+    const roost_map *wdt;
     roost_error error;
-    game_data *data = game_data_open(parsed->data_paths, parsed->data_path_count, &options, &error);
-    roost_code code = data ? game_data_read(data, path, &wdt, &error) : error.code;
-    if (code == ROOST_OK)
-        code = map_tiles_add_wdt(&map, path, &wdt, parsed->listfile, &error);
+    roost_code code = roost_load_map(path, &options, &wdt, &error);
+    bool is_building = wdt && wdt->is_building;
+    if (wdt)
+        map_tiles_add_set(&map, wdt->listed_tiles);
+    roost_free_map(wdt);
+    game_data *data =
+        game_data_open(parsed->data_paths, parsed->data_path_count, &options, &(roost_error){0});
     if (data)
         map_tiles_add_files(&map, data, parsed->map);
-    gen_bytes_free(&wdt);
     game_data_close(data);
 
     size_t count = map_tiles_list(&map, tiles);
     if (count && code != ROOST_OK && code != ROOST_NOT_FOUND)
         findings_add(found, FOUND_FAILURE, "", path, error.message);
-    if (count == 0 || (map.building[0] && count < MAP_TILES))
+    if (count == 0 || (is_building && count < MAP_TILES))
         tiles[count++] = (tile_coord){ROOST_NO_TILE, ROOST_NO_TILE};
     return count;
 }

@@ -1,45 +1,14 @@
 #include "describe.h"
 
+#include "figures.h"
 #include "flags/complain.h"
 #include "json.h"
-#include "list.h"
 
 #include <math.h>
 #include <roost/pose.h>
 #include <stdlib.h>
 
 #define NAME_OF(names, index) ((size_t)(index) < sizeof(names) / sizeof *(names) ? (names)[index] : "other")
-
-static cJSON *add_row(cJSON *list)
-{
-    cJSON *row = cJSON_CreateObject();
-    cJSON_AddItemToArray(list, row);
-    return row;
-}
-
-static void add_point(cJSON *out, const char *key, const double point[3])
-{
-    cJSON_AddItemToObject(out, key, cJSON_CreateDoubleArray(point, 3));
-}
-
-static double surface_area(const roost_mesh *mesh)
-{
-    double area = 0;
-    for (uint32_t i = 0; mesh && i < mesh->index_count; i += 3) {
-        const float *a = mesh->vertices[mesh->indices[i]].position;
-        const float *b = mesh->vertices[mesh->indices[i + 1]].position;
-        const float *c = mesh->vertices[mesh->indices[i + 2]].position;
-        double u[3];
-        double v[3];
-        for (int axis = 0; axis < 3; axis++) {
-            u[axis] = (double)b[axis] - a[axis];
-            v[axis] = (double)c[axis] - a[axis];
-        }
-        area +=
-            hypot(hypot(u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2]), u[0] * v[1] - u[1] * v[0]) / 2;
-    }
-    return area;
-}
 
 static void list_textures(cJSON *list, const roost_model *model)
 {
@@ -88,10 +57,7 @@ static void list_sequences(cJSON *list, const roost_model *model)
 
 void describe_model(cJSON *out, const roost_model *model)
 {
-    const struct {
-        const char *key;
-        double value;
-    } figures[] = {
+    const figure figures[] = {
         {"version", model->version},
         {"vertices", model->vertex_count},
         {"triangles", model->triangle_count},
@@ -107,16 +73,13 @@ void describe_model(cJSON *out, const roost_model *model)
         {"ribbon_emitters", model->ribbon_count},
         {"particle_emitters", model->particle_count},
         {"collision_triangles", model->collision.triangle_count},
-        {"surface_area", surface_area(model->mesh)},
+        {"surface_area", model->mesh ? surface_area(model->mesh, 0, model->mesh->index_count) : 0},
     };
-    for (size_t i = 0; i < sizeof figures / sizeof *figures; i++)
-        cJSON_AddNumberToObject(out, figures[i].key, figures[i].value);
+    add_figures(out, figures, sizeof figures / sizeof *figures);
     uint32_t sequence = roost_model_default_sequence(model);
     cJSON_AddItemToObject(out, "default_sequence",
                           sequence == ROOST_NONE ? cJSON_CreateNull() : cJSON_CreateNumber(sequence));
-    cJSON *bounds = cJSON_AddObjectToObject(out, "bounds");
-    cJSON_AddItemToObject(bounds, "min", cJSON_CreateFloatArray(model->bounds.min, 3));
-    cJSON_AddItemToObject(bounds, "max", cJSON_CreateFloatArray(model->bounds.max, 3));
+    add_bounds(out, &model->bounds);
     list_textures(cJSON_AddArrayToObject(out, "texture_list"), model);
     list_batches(cJSON_AddArrayToObject(out, "batch_list"), model);
     list_sequences(cJSON_AddArrayToObject(out, "sequence_list"), model);
@@ -166,60 +129,6 @@ void describe_pose(cJSON *out, const roost_model *model, uint32_t sequence, doub
     add_point(pose, "min", low);
     add_point(pose, "max", high);
     add_point(pose, "mean", mean);
-}
-
-/* One row for each distinct path that is placed, in order of path. */
-static cJSON *tally(const char *const *paths, const roost_placement *placements, uint32_t count)
-{
-    names placed = {0};
-    for (uint32_t i = 0; i < count; i++)
-        names_add(&placed, paths[placements[i].path_index]);
-    names_sort(&placed);
-    cJSON *list = cJSON_CreateArray();
-    for (size_t i = 0, run = 0; i < placed.count; i += run) {
-        run = names_run(&placed, i);
-        cJSON *row = add_row(list);
-        cJSON_AddNumberToObject(row, "placements", (double)run);
-        json_add_text(row, "path", placed.items[i]);
-    }
-    names_free(&placed);
-    return list;
-}
-
-void describe_tile(cJSON *out, const roost_listing *listing)
-{
-    cJSON *models = tally(listing->model_paths, listing->placements, listing->placement_count);
-    cJSON_AddNumberToObject(out, "placements", listing->placement_count);
-    cJSON_AddNumberToObject(out, "models", cJSON_GetArraySize(models));
-    cJSON_AddNumberToObject(out, "wmos", listing->building_count);
-    double mean[3] = {0};
-    for (uint32_t i = 0; i < listing->placement_count; i++)
-        for (size_t axis = 0; axis < 3; axis++)
-            mean[axis] += (double)listing->placements[i].transform.m[4 * axis + 3] / listing->placement_count;
-    if (listing->placement_count)
-        add_point(out, "mean_position", mean);
-    else
-        cJSON_AddNullToObject(out, "mean_position");
-    cJSON_AddItemToObject(out, "model_list", models);
-    cJSON_AddItemToObject(out, "wmo_list",
-                          tally(listing->building_paths, listing->buildings, listing->building_count));
-}
-
-void describe_map(cJSON *out, const map_tiles *map)
-{
-    tile_coord tiles[MAP_TILES];
-    size_t count = map_tiles_list(map, tiles);
-    uint32_t buildings = map->building[0] != '\0';
-    cJSON_AddNumberToObject(out, "tiles", (double)count);
-    cJSON_AddNumberToObject(out, "wmos", buildings);
-    cJSON *list = cJSON_AddArrayToObject(out, "tile_list");
-    for (size_t i = 0; i < count; i++) {
-        cJSON *row = add_row(list);
-        cJSON_AddNumberToObject(row, "col", tiles[i].col);
-        cJSON_AddNumberToObject(row, "row", tiles[i].row);
-    }
-    cJSON_AddItemToObject(out, "wmo_list",
-                          tally((const char *const[]){map->building}, &(roost_placement){0}, buildings));
 }
 
 void describe_texture(cJSON *out, const roost_texture *texture)

@@ -1,6 +1,7 @@
 /* roost inspect */
 #include "command.h"
 #include "describe.h"
+#include "describe_world.h"
 #include "input.h"
 #include "json.h"
 #include "outline.h"
@@ -11,7 +12,8 @@
 #define NO_TIME (-1.0)
 
 enum {
-    HEAD_BYTES = 16 /* hold every kind's magic */
+    HEAD_BYTES = 16,       /* hold every kind's magic */
+    DESCRIBED_IN_PART = -1 /* in place of an exit status: the report is printed, but the data is bad */
 };
 
 typedef struct inspection {
@@ -24,9 +26,8 @@ typedef struct inspection {
 } inspection;
 
 /* Prints the inspection's error, and returns the exit status. */
-static int refuse(inspection *self)
+static int refuse(const inspection *self)
 {
-    input_restore_name(&self->file, &self->error);
     return complain(EXIT_BAD_DATA, "%s", self->error.message);
 }
 
@@ -45,7 +46,7 @@ static int inspect_pose(const inspection *self, const roost_model *model)
 static int inspect_model(inspection *self)
 {
     const roost_model *model = NULL;
-    if (input_load_model(&self->file, &model, &self->error) != ROOST_OK)
+    if (roost_load_model(self->file.name, &self->file.load, &model, &self->error) != ROOST_OK)
         return refuse(self);
     describe_model(self->report, model);
     int status = self->sequence == ROOST_NONE ? EXIT_DONE : inspect_pose(self, model);
@@ -53,42 +54,78 @@ static int inspect_model(inspection *self)
     return status;
 }
 
+/* A part that is damaged costs only its own keys, unless no part is left. */
 static int inspect_tile(inspection *self)
 {
-    const char *file = NULL;
-    const roost_listing *listing = NULL;
-    if (input_on_disk(&self->file, "_obj0.adt", &file, &self->error) != ROOST_OK ||
-        roost_load_listing(file, &self->file.load, &listing, &self->error) != ROOST_OK)
+    input *file = &self->file;
+    const roost_listing *listing;
+    const roost_terrain *terrain;
+    const roost_liquid *water;
+    roost_error faults[3] = {0};
+    file->settings.up_axis = ROOST_UP_Z; /* as a listing always has it */
+    roost_load_listing(file->name, &file->load, &listing, &faults[0]);
+    roost_load_terrain(file->name, &file->load, &terrain, &faults[1]);
+    roost_load_water(file->name, &file->load, &water, &faults[2]);
+    self->error = faults[0];
+    if (!listing && !terrain && !water)
         return refuse(self);
+    for (size_t i = 0; i < GEN_COUNT(faults); i++)
+        if (faults[i].code != ROOST_OK)
+            input_warn(file, faults[i].message);
     describe_tile(self->report, listing);
+    cJSON_AddItemToObject(self->report, "terrain", describe_terrain(terrain));
+    cJSON_AddItemToObject(self->report, "water", faults[2].code ? cJSON_CreateNull() : describe_water(water));
     roost_free_listing(listing);
+    roost_terrain_release(terrain);
+    roost_liquid_release(water);
+    return listing ? EXIT_DONE : DESCRIBED_IN_PART;
+}
+
+static int inspect_building(inspection *self)
+{
+    const roost_building *building;
+    if (roost_load_building(self->file.name, &self->file.load, &building, &self->error) != ROOST_OK)
+        return refuse(self);
+    describe_building(self->report, building);
+    roost_building_release(building);
     return EXIT_DONE;
 }
 
 static int inspect_map(inspection *self)
 {
-    gen_bytes bytes;
-    map_tiles map = {0};
-    roost_code code = input_read(&self->file, ROOST_MAX_FILE_BYTES, &bytes, &self->error);
-    if (code == ROOST_OK)
-        code = map_tiles_add_wdt(&map, self->file.name, &bytes, self->file.listfile, &self->error);
-    gen_bytes_free(&bytes);
-    if (code != ROOST_OK)
+    const roost_map *map;
+    if (roost_load_map(self->file.name, &self->file.load, &map, &self->error) != ROOST_OK)
         return refuse(self);
-    describe_map(self->report, &map);
+    describe_map(self->report, map);
+    roost_free_map(map);
     return EXIT_DONE;
 }
 
 static int inspect_texture(inspection *self)
 {
-    const char *file = NULL;
-    const roost_texture *texture = NULL;
-    if (input_on_disk(&self->file, NULL, &file, &self->error) != ROOST_OK ||
-        roost_load_texture(file, &self->file.load, &texture, &self->error) != ROOST_OK)
+    const roost_texture *texture;
+    if (roost_load_texture(self->file.name, &self->file.load, &texture, &self->error) != ROOST_OK)
         return refuse(self);
     describe_texture(self->report, texture);
     roost_free_texture(texture);
     return EXIT_DONE;
+}
+
+static int refuse_group(inspection *self)
+{
+    return complain(EXIT_BAD_DATA,
+                    "%s: it is one group of a building; inspect the root, whose name lacks the _NNN",
+                    self->file.name);
+}
+
+static int refuse_horizon(inspection *self)
+{
+    const roost_mesh *mesh;
+    if (roost_load_horizon(self->file.name, 0, 0, &self->file.load, &mesh, &self->error) != ROOST_OK)
+        return refuse(self);
+    roost_free_horizon(mesh);
+    return complain(EXIT_BAD_DATA, "%s: it is a map's horizon (WDL); inspect the .wdt file of the same name",
+                    self->file.name);
 }
 
 typedef struct file_kind {
@@ -103,6 +140,9 @@ static const file_kind kinds[] = {
     {"model", ".m2", "MD2", 0, inspect_model},
     {"texture", ".blp", "BLP", 0, inspect_texture},
     {"map", ".wdt", "DHPM", 12, inspect_map},
+    {"building", ".wmo", "DHOM", 12, inspect_building},
+    {"building's group", ".wmo", "PGOM", 12, refuse_group},
+    {"horizon", ".wdl", "FOAM", 12, refuse_horizon},
     {"tile", ".adt", "REVM", 0, inspect_tile},
 };
 
@@ -113,21 +153,25 @@ static bool has_magic(const gen_bytes *head, const file_kind *kind)
            memcmp(head->data + kind->magic_offset, kind->magic, length) == 0;
 }
 
+/* The first kind that has this extension and this magic, where NULL matches any; or NULL. */
+static const file_kind *find_kind(const char *name, const gen_bytes *head)
+{
+    for (const file_kind *kind = kinds; kind < kinds + GEN_COUNT(kinds); kind++)
+        if ((!name || has_extension(name, kind->extension)) && (!head || has_magic(head, kind)))
+            return kind;
+    return NULL;
+}
+
 /* What matches nothing counts as a model, whose reader says what the file is instead. */
 static const file_kind *kind_of(input *file)
 {
-    const file_kind *end = kinds + GEN_COUNT(kinds);
-    for (const file_kind *kind = kinds; kind < end; kind++)
-        if (has_extension(file->name, kind->extension))
-            return kind;
-    gen_bytes head;
-    roost_error error;
-    input_read(file, HEAD_BYTES, &head, &error);
-    const file_kind *kind = kinds;
-    while (kind < end && !has_magic(&head, kind))
-        kind++;
+    const file_kind *named = find_kind(file->name, NULL);
+    if (named && named->inspect != inspect_building) /* roots and groups share an extension */
+        return named;
+    gen_bytes head = input_head(file, HEAD_BYTES);
+    const file_kind *found = find_kind(named ? file->name : NULL, &head);
     gen_bytes_free(&head);
-    return kind < end ? kind : kinds;
+    return found ? found : named ? named : kinds;
 }
 
 static int report(inspection *self)
@@ -141,13 +185,13 @@ static int report(inspection *self)
     json_add_text(self->report, "file", self->file.name);
     int status = kind->inspect(self);
     json_add_names(self->report, "warnings", &self->file.warnings);
-    if (status != EXIT_DONE)
+    if (status != EXIT_DONE && status != DESCRIBED_IN_PART)
         cJSON_Delete(self->report);
     else if (self->wants_json)
         json_print(self->report);
     else
         outline_print(self->report);
-    return status;
+    return status == DESCRIBED_IN_PART ? EXIT_BAD_DATA : status;
 }
 
 static int inspect(inspection *self, const flags *parsed)
@@ -175,9 +219,8 @@ int run_inspect(int argc, const char **argv)
     const flags_usage usage = {
         .program = "roost inspect",
         .arguments = "FILE",
-        .summary = "Describes an M2 model, an ADT tile, a WDT map or a BLP texture. Companion files are "
-                   "found beside it.\n"
-                   "With --data, FILE is a game path.",
+        .summary = "Describes an M2 model, an ADT tile, a WMO building, a WDT map or a BLP texture.\n"
+                   "Companion files are found beside it. With --data, FILE is a game path.",
         .examples = "  roost inspect Rabbit.m2\n"
                     "  roost inspect Rabbit.m2 --sequence 2 --time-ms 400 --json\n"
                     "  roost inspect azeroth_32_48_obj0.adt --listfile listfile.csv\n"

@@ -54,16 +54,23 @@ static void print_values(const cJSON *object, int indent)
     }
 }
 
-void outline_print(cJSON *root)
+static void print_tables(const cJSON *object)
 {
-    print_values(root, 0);
-    for (const cJSON *list = root->child; list; list = list->next) {
+    for (const cJSON *list = object->child; list; list = list->next) {
+        if (cJSON_IsObject(list))
+            print_tables(list);
         if (!cJSON_IsArray(list) || !cJSON_IsObject(list->child))
             continue;
-        printf("\n%s\n", list->string);
+        printf("\n%s%s%s\n", object->string ? object->string : "", object->string ? "." : "", list->string);
         print_row(list->child, true);
         for (const cJSON *row = list->child; row; row = row->next)
             print_row(row, false);
     }
+}
+
+void outline_print(cJSON *root)
+{
+    print_values(root, 0);
+    print_tables(root);
     cJSON_Delete(root);
 }

@@ -1,0 +1,59 @@
+/* Blocking loads of models and textures. */
+#include "api/load/loader.h"
+
+#include <roost/m2/texture_build.h>
+
+static roost_code build_model(rst_loader *self, roost_model **model)
+{
+    rst_bytes bytes;
+    roost_code code = rst_loader_read(self, &bytes);
+    if (code)
+        return code;
+    rst_model_options options = {self->settings.up_axis, self->settings.winding, .keep_mesh = true};
+    roost_mesh *mesh;
+    code = rst_model_build(&self->context, rst_loader_short_path(self), bytes, &self->companions, &options,
+                           model, &mesh);
+    if (code)
+        return code;
+    rst_model_want_all_anim_files(*model);
+    code = rst_model_load_anim_files(&self->context, *model, &self->companions);
+    if (code)
+        roost_model_release(*model);
+    return code;
+}
+
+roost_code roost_load_model(const char *file, const roost_load_desc *desc, const roost_model **model,
+                            roost_error *error)
+{
+    rst_loader self;
+    roost_model *built = NULL;
+    roost_code code = rst_loader_start(&self, file, desc, model);
+    if (!code)
+        code = build_model(&self, &built);
+    if (model)
+        *model = code ? NULL : built;
+    return rst_loader_finish(&self, code, error);
+}
+
+roost_code roost_load_texture(const char *file, const roost_load_desc *desc, const roost_texture **texture,
+                              roost_error *error)
+{
+    rst_loader self;
+    rst_bytes bytes;
+    roost_texture *built = NULL;
+    roost_code code = rst_loader_start(&self, file, desc, texture);
+    if (!code)
+        code = rst_loader_read(&self, &bytes);
+    if (!code)
+        code = rst_texture_build(&self.context, self.path, bytes,
+                                 (rst_texture_options){self.settings.decode_dxt, self.settings.complete_mips},
+                                 &built);
+    if (texture)
+        *texture = built;
+    return rst_loader_finish(&self, code, error);
+}
+
+void roost_free_texture(const roost_texture *texture)
+{
+    rst_free((void *)texture);
+}
