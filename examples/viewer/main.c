@@ -5,7 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define MODEL_ZOOM 2.2F /* the camera's distance, in radii */
+#define MODEL_ZOOM 2.2F    /* the camera's distance, in radii */
+#define BUILDING_ZOOM 1.5F /* less, since a building leaves the corners of its box empty */
 
 static int run_screenshot(viewer *app)
 {
@@ -20,8 +21,13 @@ static int run_screenshot(viewer *app)
         stream_finish(app);
         frame_draw(app, wishes->width, wishes->height);
     }
+    if (wishes->counts) {
+        char counts[128];
+        frame_describe_counts(app, counts, sizeof counts);
+        puts(counts);
+    }
     if (wishes->has_pick) {
-        pick_describe(&app->visible, &app->from, (int)wishes->pick[0], (int)wishes->pick[1], text,
+        pick_describe(&app->visible, app->world, &app->from, (int)wishes->pick[0], (int)wishes->pick[1], text,
                       sizeof text);
         puts(*text ? text : "nothing");
     }
@@ -32,10 +38,12 @@ static int run_screenshot(viewer *app)
 
 static int run(viewer *app)
 {
-    app->show = (showcase){.wishes = &app->wishes, .nodes = &app->nodes, .zoom = MODEL_ZOOM};
+    app->show = (showcase){.wishes = &app->wishes,
+                           .nodes = &app->nodes,
+                           .zoom = app->wishes.is_building ? BUILDING_ZOOM : MODEL_ZOOM};
     if (!window_open(&app->screen, &app->wishes) || !data_open(&app->files, &app->wishes) ||
-        !models_init(&app->painter) || !ground_init(&app->land, app->files.map) ||
-        !overlay_init(&app->panel) || !stream_open(app, app->wishes.mode) || !travel_start(app))
+        !painter_init(&app->painter, !app->files.model) || !overlay_init(&app->panel) ||
+        !stream_open(app, app->wishes.mode) || !travel_start(app))
         return EXIT_BAD_DATA;
     if (app->wishes.screenshot)
         return run_screenshot(app);

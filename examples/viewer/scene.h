@@ -2,33 +2,18 @@
 #ifndef VIEWER_SCENE_H
 #define VIEWER_SCENE_H
 
-#include <roost/roost.h>
+#include "upload.h"
 
-#include <epoxy/gl.h>
 #include <sys/queue.h>
 
-/* Vertex attributes, as the shaders number them. An instance's transform takes the last three. */
-enum {
-    AT_POSITION,
-    AT_WEIGHTS,
-    AT_BONES,
-    AT_NORMAL,
-    AT_UV0,
-    AT_UV1,
-    AT_TRANSFORM
-};
-
-typedef struct gpu_mesh {
-    GLuint vertex_array;
-    GLuint buffers[2]; /* by roost_buffer */
-} gpu_mesh;
-
-/* A static batch, one animated instance, or the placeholders of a model that did not load. */
+/* A static batch, one animated instance, the placeholders of a model that did not load, or the placements
+ * of one building. */
 typedef struct scene_node {
     LIST_ENTRY(scene_node) link;
     const char *path;
-    const roost_asset *asset; /* NULL for placeholders */
-    float visibility_end;     /* yards; 0 is no limit */
+    const roost_asset *asset;             /* NULL for placeholders and buildings */
+    const roost_building_asset *building; /* the one placed, or the one that these are doodads of; or NULL */
+    float visibility_end;                 /* yards; 0 is no limit */
     bool is_animated;
     roost_playback playback;
     uint32_t count;
@@ -36,13 +21,43 @@ typedef struct scene_node {
     roost_identity identities[];
 } scene_node;
 
-typedef LIST_HEAD(scene, scene_node) scene;
+typedef struct terrain_node {
+    LIST_ENTRY(terrain_node) link;
+    roost_terrain_info info;
+    GLuint layers; /* a uniform buffer: ROOST_CHUNK_LAYERS of gpu_layer for each chunk */
+} terrain_node;
+
+/* A roost_terrain_layer as one vec4. */
+typedef struct gpu_layer {
+    float slot;  /* -1 without a texture */
+    float scale; /* negated for a layer that glows */
+    float velocity[2];
+} gpu_layer;
+
+typedef struct water_node {
+    LIST_ENTRY(water_node) link;
+    const roost_liquid_asset *asset;
+} water_node;
+
+typedef struct horizon_node {
+    LIST_ENTRY(horizon_node) link;
+    roost_horizon_info info;
+} horizon_node;
+
+typedef LIST_HEAD(node_list, scene_node) node_list;
+
+typedef struct scene {
+    node_list models, buildings;
+    LIST_HEAD(, terrain_node) terrains;
+    LIST_HEAD(, water_node) waters;
+    LIST_HEAD(, horizon_node) horizons;
+} scene;
 
 /* The callbacks that keep `nodes` up to date. They need a current OpenGL 3.3 context. */
 roost_renderer scene_renderer(scene *nodes);
 
 /* Adds a copy of the batch. NULL when memory runs out. */
-scene_node *scene_add(scene *nodes, const roost_batch_info *info);
+scene_node *scene_add(node_list *list, const roost_batch_info *info);
 
 void scene_remove(scene_node *node);
 

@@ -33,16 +33,8 @@ viewer_run viewer_shell(const temp_dir *dir, const char *format, ...)
     return run;
 }
 
-picture viewer_screenshot(const temp_dir *dir, const char *format, ...)
+picture last_screenshot(void)
 {
-    char flags[1024];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(flags, sizeof flags, format, arguments);
-    va_end(arguments);
-    viewer_run run =
-        viewer_shell(dir, "\"$VIEW\" --size %dx%d --screenshot shot.png %s", WIDTH, HEIGHT, flags);
-    cr_assert_eq(run.status, 0, "%s", run.output);
     int width, height, channels;
     stbi_uc *bytes = stbi_load("shot.png", &width, &height, &channels, 3);
     cr_assert(bytes && width == WIDTH && height == HEIGHT);
@@ -51,6 +43,45 @@ picture viewer_screenshot(const temp_dir *dir, const char *format, ...)
     stbi_image_free(bytes);
     cr_assert_eq(remove("shot.png"), 0);
     return image;
+}
+
+static viewer_run shoot(const temp_dir *dir, const char *format, va_list arguments)
+{
+    char flags[1024];
+    vsnprintf(flags, sizeof flags, format, arguments);
+    viewer_run run =
+        viewer_shell(dir, "\"$VIEW\" --size %dx%d --screenshot shot.png --counts %s", WIDTH, HEIGHT, flags);
+    cr_assert_eq(run.status, 0, "%s", run.output);
+    return run;
+}
+
+picture viewer_screenshot(const temp_dir *dir, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    shoot(dir, format, arguments);
+    va_end(arguments);
+    return last_screenshot();
+}
+
+drawn viewer_counts(const temp_dir *dir, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    viewer_run run = shoot(dir, format, arguments);
+    va_end(arguments);
+    char *end = strstr(run.output, "drawn: ");
+    cr_assert_not_null(end, "%s", run.output);
+    unsigned numbers[3];
+    for (size_t i = 0; i < 3; i++)
+        numbers[i] = (unsigned)strtoul(end + strcspn(end, "0123456789"), &end, 10);
+    return (drawn){numbers[0], numbers[1], numbers[2]};
+}
+
+/* From pale at the skyline to deep overhead. */
+bool is_sky(pixel p)
+{
+    return p.b > 212 && p.b < 231 && p.g > p.r + 20 && p.b > p.g + 20 && p.r > 80;
 }
 
 static double share_of(int count, region area)

@@ -36,6 +36,18 @@ __attribute__((format(printf, 2, 3))) viewer_run viewer_shell(const temp_dir *di
 /* Fails the test unless the viewer succeeds with these arguments. */
 __attribute__((format(printf, 2, 3))) picture viewer_screenshot(const temp_dir *dir, const char *format, ...);
 
+/* What --counts prints. */
+typedef struct drawn {
+    unsigned chunks, groups, models;
+} drawn;
+
+__attribute__((format(printf, 2, 3))) drawn viewer_counts(const temp_dir *dir, const char *format, ...);
+
+/* Reads and removes the picture that viewer_counts left. */
+picture last_screenshot(void);
+
+bool is_sky(pixel p);
+
 double share_where(const picture *image, region area, bool (*is_match)(pixel));
 
 /* The share of pixels that match in one picture only. */

@@ -1,13 +1,12 @@
 #include "viewer.h"
 
-#include "draw/shader.h"
-
+#include <stb_ds.h>
 #include <stdio.h>
 
 void frame_advance(viewer *app, double elapsed_ms)
 {
     app->clock_ms += elapsed_ms;
-    for (scene_node *node = LIST_FIRST(&app->nodes); node; node = LIST_NEXT(node, link))
+    for (scene_node *node = LIST_FIRST(&app->nodes.models); node; node = LIST_NEXT(node, link))
         if (node->is_animated)
             roost_playback_advance(&node->playback, node->asset->model, (float)elapsed_ms);
 }
@@ -17,18 +16,17 @@ void frame_draw(viewer *app, int width, int height)
     const roost_settings *settings = &app->wishes.shared.settings;
     travel_settle(app);
     app->from = camera_view(&app->eye, settings->up_axis, width, height);
-    visible_gather(&app->visible, &app->nodes, &app->from);
-
-    material_reset();
-    glViewport(0, 0, width, height);
+    app->from.clock_ms = app->clock_ms;
+    visible_gather(&app->visible, &app->nodes, &app->from, !app->wishes.no_portals);
     glFrontFace(settings->winding == ROOST_WINDING_CW ? GL_CW : GL_CCW);
-    if (app->files.model)
-        glClearColor(0.2F, 0.22F, 0.26F, 1); /* dark, so that glows and untextured parts both show */
-    else
-        glClearColor(SKY_COLOR, 1);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    ground_draw(&app->land, &app->from);
-    models_draw(&app->painter, &app->visible, &app->from, app->clock_ms);
+    painter_draw(&app->painter, &app->nodes, &app->visible, &app->from);
+}
+
+void frame_describe_counts(const viewer *app, char *text, size_t capacity)
+{
+    snprintf(text, capacity, "drawn: %u chunks, %u groups, %zu models%s", app->painter.chunks_seen,
+             visible_group_count(&app->visible), arrlenu(app->visible.instances),
+             app->wishes.no_portals ? ", without portals" : "");
 }
 
 static void describe_world(viewer *app, char *text, size_t capacity)
@@ -48,12 +46,13 @@ static void describe_world(viewer *app, char *text, size_t capacity)
 
 void frame_draw_overlay(viewer *app, const char *remark)
 {
-    char subject[800], text[1600];
+    char subject[800], counts[128], text[1800];
     if (app->files.model)
         showcase_describe(&app->show, subject, sizeof subject);
     else
         describe_world(app, subject, sizeof subject);
-    snprintf(text, sizeof text, "%s%s%s", subject, *remark ? "\n" : "", remark);
+    frame_describe_counts(app, counts, sizeof counts);
+    snprintf(text, sizeof text, "%s\n%s%s%s", subject, counts, *remark ? "\n" : "", remark);
     overlay_draw(&app->panel, &app->from, text, app->wishes.shared.settings.budget_ms);
 }
 

@@ -27,6 +27,9 @@ static void press(viewer *app, controls *state, SDL_Keycode key)
     case SDLK_o:
         state->hides_overlay = !state->hides_overlay;
         break;
+    case SDLK_p:
+        app->wishes.no_portals = !app->wishes.no_portals;
+        break;
     case SDLK_LEFT:
     case SDLK_RIGHT:
         showcase_step(&app->show, key == SDLK_RIGHT);
@@ -71,8 +74,8 @@ static void draw(viewer *app, const controls *state)
         char remark[ROOST_MAX_PATH + 128] =
             "Left and Right change the sequence, dragging turns, the wheel zooms";
         SDL_GetMouseState(&x, &y);
-        if (!app->files.model)
-            pick_describe(&app->visible, &app->from, x, y, remark, sizeof remark);
+        if (!app->files.model || app->wishes.is_building)
+            pick_describe(&app->visible, app->world, &app->from, x, y, remark, sizeof remark);
         frame_draw_overlay(app, remark);
     }
     SDL_GL_SwapWindow(app->screen.handle);

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 
 #define LARGEST_SIDE 8192 /* pixels */
 #define LARGEST_NUMBER 1e6
@@ -13,13 +15,16 @@ const char *const mode_names[] = {"roost", "sync", NULL};
 const char *const measure_names[] = {"flight", "teleport", NULL};
 
 static const char summary[] =
-    "Flies over a map while Roost streams it, or shows one model. Without --data it generates a world.\n"
+    "Flies over a map while Roost streams it, or shows one model or building. Without --data it generates a\n"
+    "world.\n"
     "Keys: W A S D, Space and C fly, Shift hurries, dragging looks round, T teleports, M switches between\n"
-    "the roost and sync modes, Left and Right choose a model's sequence, O hides the overlay, Esc quits.";
+    "the roost and sync modes, P switches portal culling, Left and Right choose a model's sequence, O hides\n"
+    "the overlay, Esc quits.";
 
 static const char examples[] = "  roost-view\n"
                                "  roost-view --data ~/wow/Data --map azeroth --tile 32,48\n"
                                "  roost-view Rabbit.m2 --sequence 2 --time-ms 300 --screenshot rabbit.png\n"
+                               "  roost-view Inn.wmo\n"
                                "  roost-view --measure teleport --mode sync\n";
 
 /* Reads exactly `count` numbers with `separator` between them. */
@@ -58,19 +63,21 @@ static int check_combination(const options *parsed)
 {
     const flags *shared = &parsed->shared;
     if (shared->argument_count > 1)
-        return complain(EXIT_BAD_USAGE, "%s: only one model can be shown", shared->arguments[1]);
+        return complain(EXIT_BAD_USAGE, "%s: only one model or building can be shown", shared->arguments[1]);
     if (shared->tile_count > 1)
         return complain(EXIT_BAD_USAGE, "--tile: the camera can start over only one");
-    if (parsed->model && (shared->map || shared->tile_count || parsed->has_camera))
-        return complain(EXIT_BAD_USAGE, "--map, --tile and --camera do not go with a model");
+    if (parsed->model && (shared->map || shared->tile_count))
+        return complain(EXIT_BAD_USAGE, "--map and --tile do not go with a model or building");
+    if (parsed->model && !parsed->is_building && parsed->has_camera)
+        return complain(EXIT_BAD_USAGE, "--camera does not go with a model");
     if (!parsed->model && shared->data_path_count && !shared->map)
         return complain(EXIT_BAD_USAGE, "--data needs a model, or --map to name a folder in World/Maps");
-    if (!parsed->model && (parsed->skin || parsed->sequence != ROOST_NONE))
+    if ((!parsed->model || parsed->is_building) && (parsed->skin || parsed->sequence != ROOST_NONE))
         return complain(EXIT_BAD_USAGE, "--sequence and --skin need a model");
     if (parsed->measure != MEASURE_NOTHING && (parsed->model || parsed->screenshot))
         return complain(EXIT_BAD_USAGE, "--measure goes with neither a model nor --screenshot");
-    if (parsed->has_pick && !parsed->screenshot)
-        return complain(EXIT_BAD_USAGE, "--pick needs --screenshot");
+    if ((parsed->has_pick || parsed->counts) && !parsed->screenshot)
+        return complain(EXIT_BAD_USAGE, "%s needs --screenshot", parsed->has_pick ? "--pick" : "--counts");
     return FLAGS_GO_ON;
 }
 
@@ -93,6 +100,9 @@ int options_parse(options *parsed, int argc, const char **argv)
          .text = &parsed->skin},
         {"pick", "X,Y", "with --screenshot, name the placement at this pixel", .text = &pick},
         {"overlay", NULL, "with --screenshot, include the overlay", .is_on = &parsed->overlay},
+        {"counts", NULL, "with --screenshot, print how much was drawn", .is_on = &parsed->counts},
+        {"no-portals", NULL, "draw every group of a building that is in the frustum",
+         .is_on = &parsed->no_portals},
         {"mode", "NAME", "how to load at first", .choice = &parsed->mode, .choices = mode_names},
         {"measure", "NAME", "fly by script, print the streaming time a frame, and exit",
          .choice = &parsed->measure, .choices = measure_names},
@@ -101,11 +111,13 @@ int options_parse(options *parsed, int argc, const char **argv)
         {"version", NULL, "print the version and exit", .is_on = &version},
         {0},
     };
-    const flags_usage usage = {"roost-view", "[MODEL.m2]", summary, examples, own, FLAGS_ALL};
+    const flags_usage usage = {"roost-view", "[MODEL.m2 | BUILDING.wmo]", summary, examples, own, FLAGS_ALL};
     int status = flags_parse(&parsed->shared, &usage, argc, argv);
     if (status != FLAGS_GO_ON)
         return status;
     parsed->model = parsed->shared.argument_count ? parsed->shared.arguments[0] : NULL;
+    const char *suffix = parsed->model ? strrchr(parsed->model, '.') : NULL;
+    parsed->is_building = suffix && strcasecmp(suffix, ".wmo") == 0;
     if (version)
         printf("roost-view %s\n", roost_version());
     status = version ? EXIT_DONE : read_lists(parsed, size, camera, pick);

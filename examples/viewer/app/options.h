@@ -19,14 +19,15 @@ extern const char *const measure_names[];
 
 typedef struct options {
     flags shared;
-    const char *model; /* NULL shows a map */
+    const char *model; /* the lone model or building; NULL shows a map */
+    bool is_building;
     const char *skin, *screenshot;
     uint32_t sequence; /* ROOST_NONE: the model's default */
     double time_ms;
     int mode, measure;
     uint32_t frames, hz;
     int width, height;
-    bool has_camera, has_pick, overlay;
+    bool has_camera, has_pick, overlay, counts, no_portals;
     double camera[5]; /* X, Y, Z, heading, pitch */
     double pick[2];   /* pixels from the top left */
 } options;

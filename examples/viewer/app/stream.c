@@ -7,20 +7,23 @@
 static void on_event(void *user, const roost_event *event)
 {
     viewer *app = user;
+    app->is_world_stale |= event->tile != NULL;
     if (app->files.model) {
         app->has_failed |= !showcase_on_event(&app->show, app->streamer, event);
-    } else if (event->type == ROOST_EVENT_FOCUS_FAILED) {
+    } else if (event->type == ROOST_EVENT_FOCUS_FAILED || event->type == ROOST_EVENT_FAILED) {
         app->has_failed = true; /* the log has the cause */
-    } else {
-        ground_on_event(&app->land, app->streamer, event);
+    } else if (event->type == ROOST_EVENT_COMPLETE && event->map) {
+        app->map = *event->map;
+        app->map.name = NULL; /* it goes with the request */
     }
 }
 
 static void on_log(void *user, const roost_message *message)
 {
     const viewer *app = user;
-    /* The showcase looks further for a texture that is missing, and reports its own failures. */
-    if (!app->files.model || (message->level != ROOST_LOG_ERROR && message->code != ROOST_NOT_FOUND))
+    /* The showcase looks further for a model's texture that is missing, and reports a model's failure. */
+    if (!app->files.model || app->wishes.is_building ||
+        (message->level != ROOST_LOG_ERROR && message->code != ROOST_NOT_FOUND))
         complain(0, "%s", message->text);
 }
 
@@ -53,6 +56,8 @@ bool stream_open(viewer *app, int mode)
     app->mode = mode;
     roost_settings settings = mode_settings(app, mode);
     roost_renderer renderer = scene_renderer(&app->nodes);
+    if (app->files.model) /* boxes for a lone building's missing doodads would hide its rooms */
+        renderer.create_placeholders = NULL;
     roost_desc desc = {
         .size = sizeof desc,
         .data_paths = (const char *const *)app->files.paths,
@@ -64,6 +69,9 @@ bool stream_open(viewer *app, int mode)
         .on_log = on_log,
         .keep_mesh = keep_for_picking,
         .resolve_file_id = app->wishes.shared.listfile ? resolve_file_id : NULL,
+        .content = ROOST_CONTENT_MODELS | ROOST_CONTENT_TERRAIN | ROOST_CONTENT_WATER |
+                   ROOST_CONTENT_BUILDINGS | ROOST_CONTENT_HORIZON,
+        .keep_queries = true,
     };
     roost_error error;
     roost_code code = roost_create(&desc, &app->streamer, &error);
@@ -77,9 +85,32 @@ void stream_close(viewer *app)
     if (!app->streamer)
         return;
     showcase_clear(&app->show);
-    ground_clear(&app->land, app->streamer);
+    roost_world_release(app->world);
+    app->world = NULL;
     roost_destroy(app->streamer);
     app->streamer = NULL;
+}
+
+bool stream_read_map(viewer *app)
+{
+    roost_map_desc desc = {.size = sizeof desc, .map = app->files.map};
+    roost_request request;
+    roost_error error;
+    if (roost_request_map(app->streamer, &desc, &request, &error) != ROOST_OK)
+        return complain(false, "%s", error.message);
+    roost_finish(app->streamer, ROOST_OFF);
+    roost_release(app->streamer, request);
+    return !app->has_failed;
+}
+
+/* A world never changes, so take a new one when tiles have come or gone. */
+static void refresh_world(viewer *app)
+{
+    if (!app->is_world_stale)
+        return;
+    roost_world_release(app->world);
+    app->world = NULL;
+    app->is_world_stale = roost_get_world(app->streamer, NULL, &app->world, NULL) != ROOST_OK;
 }
 
 static void move_focus(viewer *app)
@@ -102,6 +133,7 @@ bool stream_frame(viewer *app)
     const roost_frame_report *report = roost_frame(app->streamer);
     for (size_t lane = 0; lane < ROOST_LANE_COUNT; lane++)
         steps += report->steps[lane];
+    refresh_world(app);
     return steps > 0;
 }
 
@@ -109,4 +141,5 @@ void stream_finish(viewer *app)
 {
     move_focus(app);
     roost_finish(app->streamer, ROOST_OFF);
+    refresh_world(app);
 }

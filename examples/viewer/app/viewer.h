@@ -2,12 +2,11 @@
 #ifndef VIEWER_VIEWER_H
 #define VIEWER_VIEWER_H
 
-#include "draw/models.h"
 #include "draw/overlay.h"
+#include "draw/painter.h"
 #include "window.h"
 #include "world/atlas.h"
 #include "world/data.h"
-#include "world/ground.h"
 #include "world/showcase.h"
 
 #include <time.h>
@@ -19,11 +18,12 @@ typedef struct viewer {
 
     roost_streamer *streamer;
     int mode;
-    bool has_failed; /* the map or the model cannot be shown, and the cause has been printed */
+    bool has_failed; /* the map or the lone file cannot be shown, and the cause has been printed */
 
     scene nodes;
-    ground land;
-    atlas chart;
+    roost_map map;            /* a copy without its name */
+    const roost_world *world; /* for heights and rays; may be NULL */
+    bool is_world_stale;
     showcase show;
 
     camera eye;
@@ -33,7 +33,7 @@ typedef struct viewer {
 
     view from;           /* of the last frame drawn */
     visible_set visible; /* likewise */
-    model_painter painter;
+    scene_painter painter;
     overlay panel;
 } viewer;
 
@@ -42,6 +42,9 @@ typedef struct viewer {
 /* Replaces the streamer with one in this mode, since `workers` cannot change. Prints a failure. */
 bool stream_open(viewer *app, int mode);
 void stream_close(viewer *app);
+
+/* Blocks until `map` is filled. Prints a failure. */
+bool stream_read_map(viewer *app);
 
 /* One frame's streaming. Returns whether there was any to do. */
 bool stream_frame(viewer *app);
@@ -55,13 +58,16 @@ void stream_finish(viewer *app);
 bool travel_start(viewer *app);
 void travel_teleport(viewer *app);
 
-/* Keeps it above the ground, or on its model. */
+/* Keeps it above the ground, or on the lone model or building. */
 void travel_settle(viewer *app);
 
 /* frame.c: time and drawing. */
 
 void frame_advance(viewer *app, double elapsed_ms);
 void frame_draw(viewer *app, int width, int height);
+
+/* What the last frame drew, in one line. */
+void frame_describe_counts(const viewer *app, char *text, size_t capacity);
 
 /* Adds the overlay, with `remark` as its last line. */
 void frame_draw_overlay(viewer *app, const char *remark);

@@ -3,7 +3,8 @@
 #include <string.h>
 
 #define FIELD_OF_VIEW 55.0F /* degrees, vertically */
-#define DEPTH_RATIO 2000.0F /* of the far plane to the near one */
+#define DEPTH_RATIO 2000.0F /* of the range to the near plane */
+#define FARTHEST_NEAR 0.5F  /* yards: beyond it, the near plane would cut into the walls of a room */
 
 void camera_forward(const camera *eye, vec3 forward)
 {
@@ -29,7 +30,8 @@ void camera_fly(camera *eye, const vec3 wish, float seconds)
 
 view camera_view(const camera *eye, roost_up_axis up_axis, int width, int height)
 {
-    view result = {.range = eye->range, .width = width, .height = height};
+    view result = {
+        .up_axis = up_axis, .range = eye->range, .horizon = eye->horizon, .width = width, .height = height};
     vec3 forward, position;
     camera_forward(eye, forward);
     memcpy(position, eye->position, sizeof position);
@@ -38,11 +40,35 @@ view camera_view(const camera *eye, roost_up_axis up_axis, int width, int height
     glm_vec3_negate(position);
     glm_translate(result.game_to_view, position);
     glm_rotate_x(result.game_to_view, up_axis == ROOST_UP_Y ? GLM_PI_2f : 0, result.world_to_view);
-    glm_perspective(glm_rad(FIELD_OF_VIEW), (float)width / (float)height, eye->range / DEPTH_RATIO,
-                    eye->range, result.view_to_clip);
+    glm_perspective(glm_rad(FIELD_OF_VIEW), (float)width / (float)height,
+                    fminf(eye->range / DEPTH_RATIO, FARTHEST_NEAR), eye->horizon, result.view_to_clip);
     glm_mat4_mul(result.view_to_clip, result.world_to_view, result.world_to_clip);
+    glm_frustum_planes(result.world_to_clip, result.planes);
     game_to_world(up_axis, eye->position, result.eye);
     return result;
+}
+
+bool view_has_box(view *from, const roost_box *box)
+{
+    vec3 corners[2];
+    memcpy(corners, box, sizeof corners);
+    return glm_aabb_frustum(corners, from->planes);
+}
+
+void placement_to_view(view *from, const roost_transform *placement, mat4 matrix)
+{
+    transform_to_matrix(placement, matrix);
+    glm_mat4_mul(from->world_to_view, matrix, matrix);
+}
+
+float yards_to_tiles(float yards)
+{
+    return ROOST_MAP_SIDE / 2.0F - yards / ROOST_TILE_YARDS;
+}
+
+float tiles_to_yards(float tiles)
+{
+    return (ROOST_MAP_SIDE / 2.0F - tiles) * ROOST_TILE_YARDS;
 }
 
 void game_to_world(roost_up_axis up_axis, const vec3 game, vec3 world)

@@ -75,15 +75,37 @@ static void describe(const scene_node *node, const roost_identity *identity, cha
         snprintf(text, capacity, "%s%s, id %llu", path, state, (unsigned long long)identity->id);
 }
 
-void pick_describe(const visible_set *set, view *from, int x, int y, char *text, size_t capacity)
+/* Returns the distance to the ground or building on the ray, or INFINITY. */
+static float pick_solid(const roost_world *world, const ray *line, char *text, size_t capacity)
+{
+    roost_ray asked = {.reach = INFINITY};
+    memcpy(asked.origin, line->origin, sizeof asked.origin);
+    memcpy(asked.direction, line->direction, sizeof asked.direction);
+    roost_hit hit;
+    roost_collider found;
+    char path[ROOST_MAX_PATH];
+    if (!roost_world_raycast(world, &asked, ROOST_COLLIDER_TERRAIN | ROOST_COLLIDER_BUILDING, &hit, &found))
+        return INFINITY;
+    if (found.building)
+        snprintf(text, capacity, "%s, id %llu, group %u",
+                 roost_printable(path, sizeof path, found.building->path),
+                 (unsigned long long)found.identity.id, hit.part);
+    else
+        snprintf(text, capacity, "the ground of tile %u,%u, chunk %u, area %u", found.terrain->col,
+                 found.terrain->row, hit.part, found.terrain->chunks[hit.part].area_id);
+    return hit.distance;
+}
+
+void pick_describe(const visible_set *set, const roost_world *world, view *from, int x, int y, char *text,
+                   size_t capacity)
 {
     ray line = pixel_ray(from, x, y);
-    float nearest = INFINITY;
     text[0] = '\0';
+    float nearest = pick_solid(world, &line, text, capacity);
     for (size_t r = 0; r < arrlenu(set->runs); r++) {
         const visible_run *run = &set->runs[r];
         for (uint32_t i = run->first; i < run->first + run->count; i++) {
-            float distance = instance_distance(&line, run->node, &set->transforms[i], nearest);
+            float distance = instance_distance(&line, run->node, &set->instances[i].transform, nearest);
             if (distance < nearest) {
                 nearest = distance;
                 describe(run->node, set->identities[i], text, capacity);

@@ -4,14 +4,38 @@
 
 static const char prelude[] =
     "#version 330 core\n"
+    "#define AT_POSITION layout(location = 0)\n" /* as upload.h numbers them */
+    "#define AT_NORMAL layout(location = 1)\n"
+    "#define AT_UV0 layout(location = 2)\n"
+    "#define AT_UV1 layout(location = 3)\n"
+    "#define AT_UV2 layout(location = 4)\n"
+    "#define AT_COLOR layout(location = 5)\n"
+    "#define AT_WEIGHTS layout(location = 6)\n"
+    "#define AT_BONES layout(location = 7)\n"
+    "#define AT_CHUNK layout(location = 8)\n"
+    "#define AT_DEPTH layout(location = 9)\n"
+    "#define AT_BLEND layout(location = 10)\n"
+    "#define AT_TRANSFORM layout(location = 11)\n"
+    "#define AT_LIGHT layout(location = 14)\n"
     "uniform mat4 to_view, to_clip;\n"
-    "uniform vec3 sun, sky;\n"
-    "uniform float range;\n"
-    "vec3 sunlight(vec3 normal) {\n"
-    "    float facing = dot(normal, sun) / max(length(normal), 1e-6);\n"
-    "    return vec3(0.56, 0.58, 0.62) + vec3(0.62, 0.58, 0.48) * max(facing, 0.0);\n"
+    "uniform vec3 sun, up, sky;\n"
+    "uniform float range, horizon, seconds;\n"
+    "vec3 unit(vec3 v) { return v / max(length(v), 1e-6); }\n"
+    "float sunward(vec3 normal) { return max(dot(unit(normal), sun), 0.0); }\n"
+    "vec3 daylight(vec3 normal) {\n"
+    "    return vec3(0.56, 0.58, 0.62) + vec3(0.62, 0.58, 0.48) * sunward(normal);\n"
     "}\n"
-    "float fog(vec3 point) { return smoothstep(0.25, 1.0, length(point) / range); }\n";
+    "float highlight(vec3 point, vec3 normal, float sharpness) {\n"
+    "    return pow(max(dot(unit(normal), unit(sun - unit(point))), 0.0), sharpness);\n"
+    "}\n"
+    "vec2 sphere_map(vec3 point, vec3 normal) {\n"
+    "    return 0.5 + 0.5 * unit(reflect(unit(point), unit(normal)) + vec3(0, 0, 1)).xy;\n"
+    "}\n"
+    /* Thick where the loaded tiles end, but thin enough beyond them to leave the horizon's outline. */
+    "float fog(vec3 point) {\n"
+    "    float yards = length(point), start = 0.25 * range, end = min(1.25 * range, horizon);\n"
+    "    return 0.65 * smoothstep(start, end, yards) + 0.35 * smoothstep(start, horizon, yards);\n"
+    "}\n";
 
 static void attach(GLuint program, GLenum stage, const char *source)
 {
@@ -45,14 +69,29 @@ GLuint shader_build(const char *vertex_source, const char *fragment_source)
     return 0;
 }
 
-void shader_use(GLuint program, view *from, mat4 to_view)
+static void set_direction(GLuint program, const char *name, view *from, vec3 in_game)
 {
-    vec3 sun;
-    glm_mat4_mulv3(from->game_to_view, (vec3){0.30F, 0.52F, 0.80F}, 0, sun);
+    vec3 in_view;
+    glm_mat4_mulv3(from->game_to_view, in_game, 0, in_view);
+    glUniform3fv(glGetUniformLocation(program, name), 1, in_view);
+}
+
+void shader_use(GLuint program, view *from)
+{
     glUseProgram(program);
-    glUniformMatrix4fv(glGetUniformLocation(program, "to_view"), 1, GL_FALSE, to_view[0]);
+    glUniformMatrix4fv(glGetUniformLocation(program, "to_view"), 1, GL_FALSE, from->world_to_view[0]);
     glUniformMatrix4fv(glGetUniformLocation(program, "to_clip"), 1, GL_FALSE, from->view_to_clip[0]);
-    glUniform3fv(glGetUniformLocation(program, "sun"), 1, sun);
+    set_direction(program, "sun", from, (vec3){0.30F, 0.52F, 0.80F});
+    set_direction(program, "up", from, GLM_ZUP);
     glUniform3f(glGetUniformLocation(program, "sky"), SKY_COLOR);
     glUniform1f(glGetUniformLocation(program, "range"), from->range);
+    glUniform1f(glGetUniformLocation(program, "horizon"), from->horizon);
+    glUniform1f(glGetUniformLocation(program, "seconds"), (float)(from->clock_ms / 1000));
+}
+
+void shader_place(GLuint program, view *from, const roost_transform *placement)
+{
+    mat4 to_view;
+    placement_to_view(from, placement, to_view);
+    glUniformMatrix4fv(glGetUniformLocation(program, "to_view"), 1, GL_FALSE, to_view[0]);
 }

@@ -4,10 +4,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const roost_transform at_origin = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0}};
+
 roost_code showcase_request(showcase *show, roost_streamer *streamer, const char *path, roost_error *error)
 {
+    if (show->wishes->is_building)
+        return roost_request_building(
+            streamer, &(roost_building_desc){.size = sizeof(roost_building_desc), .path = path}, NULL, error);
     roost_model_desc model = {.size = sizeof model, .path = path, .all_sequences = true};
     return roost_request_model(streamer, &model, NULL, error);
+}
+
+static void frame_box(showcase *show, vec3 box[2])
+{
+    glm_aabb_center(box, show->center);
+    world_to_game(show->wishes->shared.settings.up_axis, show->center, show->center);
+    show->size = fmaxf(glm_aabb_radius(box), 0.01F);
 }
 
 /* Frames the mesh at rest: a model's own bounds leave room for its widest animation. */
@@ -17,13 +29,11 @@ static void measure(showcase *show, const roost_model *model)
     glm_aabb_invalidate(box);
     for (uint32_t i = 0; i < model->mesh->index_count; i++) {
         vec3 point;
-        world_to_game(show->wishes->shared.settings.up_axis,
-                      model->mesh->vertices[model->mesh->indices[i]].position, point);
+        memcpy(point, model->mesh->vertices[model->mesh->indices[i]].position, sizeof point);
         glm_vec3_minv(box[0], point, box[0]);
         glm_vec3_maxv(box[1], point, box[1]);
     }
-    glm_aabb_center(box, show->center);
-    show->size = fmaxf(glm_aabb_radius(box), 0.01F);
+    frame_box(show, box);
 }
 
 /* A lone model often has its textures beside it, and a creature leaves its skin to the host. */
@@ -60,10 +70,10 @@ static bool adopt(showcase *show, roost_streamer *streamer, const roost_asset *a
     show->asset = (roost_asset){asset->path, model, asset->mesh, show->textures};
     roost_batch_info alone = {.path = asset->path,
                               .asset = &show->asset,
-                              .transforms = &(roost_transform){{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0}},
+                              .transforms = &at_origin,
                               .identities = &(roost_identity){0},
                               .count = 1};
-    show->node = or_exit(scene_add(show->nodes, &alone));
+    show->node = or_exit(scene_add(&show->nodes->models, &alone));
     show->node->is_animated = true;
     roost_playback_start(&show->node->playback, model, sequence, 0, 0);
     measure(show, model);
@@ -71,8 +81,30 @@ static bool adopt(showcase *show, roost_streamer *streamer, const roost_asset *a
     return true;
 }
 
+/* Placed like any other, a building brings its doodads, and reaches the scene through the renderer. */
+static bool place_building(showcase *show, roost_streamer *streamer, const roost_building_asset *asset)
+{
+    vec3 box[2];
+    memcpy(box, &asset->building->bounds, sizeof box);
+    frame_box(show, box);
+    show->building = asset;
+    roost_placements_desc alone = {.size = sizeof alone,
+                                   .building_paths = &asset->path,
+                                   .building_path_count = 1,
+                                   .buildings = &(roost_placement){.transform = at_origin},
+                                   .building_count = 1};
+    roost_error error;
+    return roost_request_placements(streamer, &alone, NULL, &error) == ROOST_OK ||
+           complain(false, "%s", error.message);
+}
+
 bool showcase_on_event(showcase *show, roost_streamer *streamer, const roost_event *event)
 {
+    if (show->wishes->is_building) {
+        if (event->type == ROOST_EVENT_COMPLETE && event->building)
+            return place_building(show, streamer, event->building);
+        return event->type != ROOST_EVENT_FAILED; /* the log has the cause */
+    }
     roost_object *texture = event->user;
     if (event->type == ROOST_EVENT_FAILED)
         return complain(texture != NULL, "%s%s", event->message, texture ? "; drawn white" : "");
@@ -89,6 +121,7 @@ void showcase_clear(showcase *show)
     if (show->node)
         scene_remove(show->node);
     show->node = NULL;
+    show->building = NULL;
 }
 
 void showcase_step(showcase *show, bool forwards)
@@ -105,17 +138,23 @@ void showcase_aim(const showcase *show, camera *eye)
     camera_forward(eye, forward);
     for (size_t i = 0; i < 3; i++)
         eye->position[i] = show->center[i] - forward[i] * show->size * show->zoom;
-    eye->range = 40 * fmaxf(show->size, 0.01F) * show->zoom;
+    eye->range = eye->horizon = 40 * fmaxf(show->size, 0.01F) * show->zoom;
 }
 
 void showcase_describe(const showcase *show, char *text, size_t capacity)
 {
+    char path[ROOST_MAX_PATH], playing[128] = "no sequences";
     text[0] = '\0';
+    if (show->building) {
+        const roost_building *building = show->building->building;
+        snprintf(text, capacity, "%s: %u groups, %u portals, %u triangles",
+                 roost_printable(path, sizeof path, building->path), building->group_count,
+                 building->portal_count, building->triangle_count);
+    }
     if (!show->node)
         return;
     const roost_model *model = show->asset.model;
     uint32_t index = show->node->playback.sequence;
-    char path[ROOST_MAX_PATH], playing[128] = "no sequences";
     if (index < model->sequence_count)
         snprintf(playing, sizeof playing, "sequence %u of 0-%u: animation %u, variation %u, %u ms%s", index,
                  model->sequence_count - 1, model->sequences[index].animation_id,

@@ -1,4 +1,4 @@
-/* One model on its own, with the camera circling it. */
+/* One model or building on its own, with the camera circling it. */
 #ifndef VIEWER_SHOWCASE_H
 #define VIEWER_SHOWCASE_H
 
@@ -9,14 +9,15 @@
 typedef struct showcase {
     const options *wishes;
     scene *nodes;
-    scene_node *node;  /* NULL until the model has arrived */
-    roost_asset asset; /* Roost's, but with the textures below */
+    const roost_building_asset *building; /* NULL until a building has arrived */
+    scene_node *node;                     /* NULL until the model has arrived */
+    roost_asset asset;                    /* Roost's, but with the textures below */
     roost_object textures[ROOST_MAX_TEXTURE_SLOTS];
     vec3 center;      /* in the game's axes */
-    float size, zoom; /* the model's radius; the camera's distance in radii */
+    float size, zoom; /* its radius; the camera's distance in radii */
 } showcase;
 
-/* Asks for the model by its game path. */
+/* Asks for it by its game path. */
 roost_code showcase_request(showcase *show, roost_streamer *streamer, const char *path, roost_error *error);
 
 /* Give it every event. Returns false, having said why, once there can be nothing to show. */
@@ -28,7 +29,7 @@ void showcase_clear(showcase *show);
 /* Cross-fades to the next sequence, or with `forwards` false to the one before. */
 void showcase_step(showcase *show, bool forwards);
 
-/* Moves the camera, keeping its direction, so that it looks at the model. */
+/* Moves the camera, keeping its direction, so that it looks at what is shown. */
 void showcase_aim(const showcase *show, camera *eye);
 
 void showcase_describe(const showcase *show, char *text, size_t capacity);

@@ -2,8 +2,8 @@
 #ifndef VIEWER_MODELS_H
 #define VIEWER_MODELS_H
 
+#include "draw/visible.h"
 #include "material.h"
-#include "visible.h"
 
 typedef struct model_painter {
     material_program material;
@@ -12,9 +12,10 @@ typedef struct model_painter {
     roost_draw_pose draws[ROOST_MAX_DRAWS];
 } model_painter;
 
-bool models_init(model_painter *painter);
+bool models_init(model_painter *painter, const sampler_set *samplers);
 
-/* `clock_ms` moves the colours and texture coordinates of static batches. */
-void models_draw(model_painter *painter, const visible_set *set, view *from, double clock_ms);
+/* Also notes in the set which runs have something left for models_draw_blended. */
+void models_draw_solid(model_painter *painter, visible_set *set, view *from);
+void models_draw_blended(model_painter *painter, const visible_set *set, view *from);
 
 #endif

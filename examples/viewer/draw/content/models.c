@@ -1,6 +1,6 @@
 #include "models.h"
 
-#include "shader.h"
+#include "draw/shader.h"
 
 #include <stb_ds.h>
 
@@ -9,7 +9,7 @@
 
 /* The twelve edges of a box, four along each axis, with no vertex buffer. */
 static const char box_vertex_source[] =
-    "layout(location = 6) in mat3x4 transform;\n"
+    "AT_TRANSFORM in mat3x4 transform;\n"
     "uniform vec3 low, high;\n"
     "out float haze;\n"
     "void main() {\n"
@@ -25,7 +25,7 @@ static const char box_fragment_source[] =
     "out vec4 result;\n"
     "void main() { result = vec4(mix(vec3(1, 0, 1), sky, haze), 1); }\n";
 
-bool models_init(model_painter *painter)
+bool models_init(model_painter *painter, const sampler_set *samplers)
 {
     GLuint boxes = painter->box_program = shader_build(box_vertex_source, box_fragment_source);
     if (!boxes)
@@ -34,14 +34,13 @@ bool models_init(model_painter *painter)
     glUniform3fv(glGetUniformLocation(boxes, "low"), 1, placeholder_box.min);
     glUniform3fv(glGetUniformLocation(boxes, "high"), 1, placeholder_box.max);
     glGenVertexArrays(1, &painter->box_array);
-    return material_init(&painter->material);
+    return material_init(&painter->material, samplers);
 }
 
 static void pose_animated(model_painter *painter, const scene_node *node, view *from)
 {
     mat4 matrix;
-    transform_to_matrix(&node->transforms[0], matrix);
-    glm_mat4_mul(from->world_to_view, matrix, matrix);
+    placement_to_view(from, &node->transforms[0], matrix);
     roost_transform model_to_view = matrix_to_transform(matrix);
     roost_model_pose(node->asset->model, &(roost_pose_desc){.size = sizeof(roost_pose_desc),
                                                             .playback = &node->playback,
@@ -85,14 +84,14 @@ static bool is_bare_effect(const roost_asset *asset, const roost_draw *draw)
 
 /* Makes the run's solid draws or its blended ones. Returns whether it has any of the other kind. */
 static bool draw_run(model_painter *painter, const visible_set *set, const visible_run *run, view *from,
-                     double clock_ms, bool blended)
+                     bool blended)
 {
     const roost_asset *asset = run->node->asset;
     if (run->node->is_animated)
         pose_animated(painter, run->node, from);
     else
-        pose_static(painter, asset->model, clock_ms);
-    glBindVertexArray(((const gpu_mesh *)(uintptr_t)asset->mesh)->vertex_array);
+        pose_static(painter, asset->model, from->clock_ms);
+    const gpu_mesh *mesh = mesh_bind(asset->mesh);
     visible_bind(set, run);
     bool has_others = false;
     for (uint32_t i = 0; i < asset->model->draw_count; i++) {
@@ -106,15 +105,15 @@ static bool draw_run(model_painter *painter, const visible_set *set, const visib
             continue;
         }
         material_apply(&painter->material, asset, draw, pose);
-        glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)draw->index_count, GL_UNSIGNED_SHORT,
-                                (void *)(draw->first_index * sizeof(uint16_t)), (GLsizei)run->count);
+        glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)draw->index_count, mesh->index_type,
+                                mesh_offset(mesh, draw->first_index), (GLsizei)run->count);
     }
     return has_others;
 }
 
 static void draw_boxes(const model_painter *painter, const visible_set *set, view *from)
 {
-    shader_use(painter->box_program, from, from->world_to_view);
+    shader_use(painter->box_program, from);
     glBindVertexArray(painter->box_array);
     for (size_t i = 0; i < arrlenu(set->runs); i++) {
         if (set->runs[i].node->asset)
@@ -124,16 +123,21 @@ static void draw_boxes(const model_painter *painter, const visible_set *set, vie
     }
 }
 
-void models_draw(model_painter *painter, const visible_set *set, view *from, double clock_ms)
+void models_draw_solid(model_painter *painter, visible_set *set, view *from)
 {
-    const visible_run **blended = NULL;
     draw_boxes(painter, set, from);
-    shader_use(painter->material.program, from, from->world_to_view);
+    shader_use(painter->material.program, from);
     for (size_t i = 0; i < arrlenu(set->runs); i++)
-        if (set->runs[i].node->asset && draw_run(painter, set, &set->runs[i], from, clock_ms, false))
-            arrput(blended, &set->runs[i]);
-    for (size_t i = arrlenu(blended); i-- > 0;) /* far to near */
-        draw_run(painter, set, blended[i], from, clock_ms, true);
-    arrfree(blended);
-    material_reset();
+        if (set->runs[i].node->asset)
+            set->runs[i].has_blended = draw_run(painter, set, &set->runs[i], from, false);
+    state_reset();
+}
+
+void models_draw_blended(model_painter *painter, const visible_set *set, view *from)
+{
+    shader_use(painter->material.program, from);
+    for (size_t i = arrlenu(set->runs); i-- > 0;) /* far to near */
+        if (set->runs[i].has_blended)
+            draw_run(painter, set, &set->runs[i], from, true);
+    state_reset();
 }

@@ -1,16 +1,17 @@
 #include "material.h"
 
-#include "shader.h"
+#include "draw/shader.h"
 
 static const char vertex_source[] =
-    "layout(location = 0) in vec3 position;\n"
-    "layout(location = 1) in vec4 weights;\n"
-    "layout(location = 2) in vec4 bones;\n"
-    "layout(location = 3) in vec3 normal;\n"
-    "layout(location = 4) in vec2 uv0;\n"
-    "layout(location = 5) in vec2 uv1;\n"
+    "AT_POSITION in vec3 position;\n"
+    "AT_NORMAL in vec3 normal;\n"
+    "AT_UV0 in vec2 uv0;\n"
+    "AT_UV1 in vec2 uv1;\n"
+    "AT_WEIGHTS in vec4 weights;\n"
+    "AT_BONES in vec4 bones;\n"
+    "AT_LIGHT in vec4 indoors;\n"
     /* Roost's rows are GLSL's columns, so vectors multiply from the left. */
-    "layout(location = 6) in mat3x4 transform;\n"
+    "AT_TRANSFORM in mat3x4 transform;\n"
     "layout(std140) uniform palette { mat3x4 bone[256]; };\n"
     "uniform bool skinned, lit;\n"
     "uniform int layer_count;\n"
@@ -22,19 +23,19 @@ static const char vertex_source[] =
     "    vec4 p = vec4(position, 1), n = vec4(normal, 0);\n"
     "    if (skinned && weights != vec4(0)) {\n"
     "        mat3x4 skin = mat3x4(0);\n"
-    "        for (int i = 0; i < 4; i++) skin += weights[i] / 255.0 * bone[int(bones[i])];\n"
+    "        for (int i = 0; i < 4; i++) skin += weights[i] * bone[int(bones[i])];\n"
     "        p.xyz = p * skin;\n"
     "        n.xyz = n * skin;\n"
     "    }\n"
     "    p = to_view * vec4(p * transform, 1);\n"
     "    n = to_view * vec4(n * transform, 0);\n"
-    "    vec3 mirrored = reflect(normalize(p.xyz), n.xyz / max(length(n.xyz), 1e-6)) + vec3(0, 0, 1);\n"
-    "    vec2 sphere = 0.5 + 0.5 * mirrored.xy / max(length(mirrored), 1e-6);\n"
+    "    vec2 sphere = sphere_map(p.xyz, n.xyz);\n"
     "    for (int i = 0; i < 4; i++) {\n"
     "        vec2 source = layers[i].y == 0 ? uv0 : layers[i].y == 1 ? uv1 : sphere;\n"
     "        uv[i] = vec3(source, 1) * uv_transforms[i];\n"
     "    }\n"
-    "    light_and_fog = vec4(lit ? sunlight(n.xyz) : vec3(1), fog(p.xyz));\n"
+    "    vec3 light = mix(daylight(n.xyz), indoors.rgb * (0.8 + 0.5 * sunward(n.xyz)), indoors.a);\n"
+    "    light_and_fog = vec4(lit ? light : vec3(1), fog(p.xyz));\n"
     "    gl_Position = to_clip * p;\n"
     "}\n";
 
@@ -71,41 +72,14 @@ static const char fragment_source[] =
     "    result = vec4(mix(c.rgb, fog_color.rgb, light_and_fog.a * fog_color.a), c.a);\n"
     "}\n";
 
-/* By roost_blend. Fog fades a draw to the colour that leaves the picture unchanged. The first two blend
- * only while they fade out. */
-static const struct blend_rule {
-    GLenum source, destination;
-    float fog[3];
-} blend_rules[] = {
-    [ROOST_BLEND_OPAQUE] = {GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, {SKY_COLOR}},
-    [ROOST_BLEND_ALPHA_KEY] = {GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, {SKY_COLOR}},
-    [ROOST_BLEND_ALPHA] = {GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, {SKY_COLOR}},
-    [ROOST_BLEND_ADD] = {GL_ONE, GL_ONE, {0, 0, 0}},
-    [ROOST_BLEND_ADD_ALPHA] = {GL_SRC_ALPHA, GL_ONE, {0, 0, 0}},
-    [ROOST_BLEND_MODULATE] = {GL_DST_COLOR, GL_ZERO, {1, 1, 1}},
-    [ROOST_BLEND_MODULATE_2X] = {GL_DST_COLOR, GL_SRC_COLOR, {0.5F, 0.5F, 0.5F}},
-    [ROOST_BLEND_PREMULTIPLIED] = {GL_ONE, GL_ONE_MINUS_SRC_ALPHA, {0, 0, 0}},
-};
-
-static GLuint make_sampler(bool repeat_u, bool repeat_v)
-{
-    GLuint sampler;
-    glGenSamplers(1, &sampler);
-    glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-    glSamplerParameteri(sampler, GL_TEXTURE_WRAP_S, repeat_u ? GL_REPEAT : GL_CLAMP_TO_EDGE);
-    glSamplerParameteri(sampler, GL_TEXTURE_WRAP_T, repeat_v ? GL_REPEAT : GL_CLAMP_TO_EDGE);
-    return sampler;
-}
-
-bool material_init(material_program *program)
+bool material_init(material_program *program, const sampler_set *samplers)
 {
     GLuint name = shader_build(vertex_source, fragment_source);
     if (!name)
         return false;
     *program = (material_program){
         .program = name,
-        .samplers = {{make_sampler(false, false), make_sampler(false, true)},
-                     {make_sampler(true, false), make_sampler(true, true)}},
+        .samplers = samplers,
         .skinned = glGetUniformLocation(name, "skinned"),
         .color = glGetUniformLocation(name, "color"),
         .cutoff = glGetUniformLocation(name, "cutoff"),
@@ -119,11 +93,9 @@ bool material_init(material_program *program)
     glUseProgram(name);
     glUniform1iv(glGetUniformLocation(name, "textures"), ROOST_DRAW_LAYERS, (GLint[]){0, 1, 2, 3});
     glGenBuffers(1, &program->palette);
-    glBindBufferBase(GL_UNIFORM_BUFFER, 0, program->palette);
+    glUniformBlockBinding(name, glGetUniformBlockIndex(name, "palette"), BLOCK_BONES);
+    glBindBufferBase(GL_UNIFORM_BUFFER, BLOCK_BONES, program->palette);
     glBufferData(GL_UNIFORM_BUFFER, PALETTE_BONES * sizeof(roost_transform), NULL, GL_STREAM_DRAW);
-    glGenTextures(1, &program->white);
-    glBindTexture(GL_TEXTURE_2D, program->white);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, &(uint32_t){UINT32_MAX});
     return true;
 }
 
@@ -144,14 +116,6 @@ bool material_blends(const roost_draw *draw, const roost_draw_pose *pose)
     return draw->blend > ROOST_BLEND_ALPHA_KEY || pose->color[3] < 1;
 }
 
-static void set_capability(GLenum capability, bool is_on)
-{
-    if (is_on)
-        glEnable(capability);
-    else
-        glDisable(capability);
-}
-
 static void bind_layers(const material_program *program, const roost_asset *asset, const roost_draw *draw)
 {
     GLint layers[ROOST_DRAW_LAYERS][2] = {{0}};
@@ -159,9 +123,7 @@ static void bind_layers(const material_program *program, const roost_asset *asse
         const roost_layer *layer = &draw->layers[i];
         const roost_texture_slot *slot = &asset->model->textures[layer->texture];
         roost_object texture = asset->textures[layer->texture];
-        glActiveTexture(GL_TEXTURE0 + i);
-        glBindTexture(GL_TEXTURE_2D, texture ? (GLuint)texture : program->white);
-        glBindSampler(i, program->samplers[slot->repeat_u][slot->repeat_v]);
+        samplers_bind(program->samplers, i, texture, slot->repeat_u, slot->repeat_v);
         layers[i][0] = texture ? layer->combiner : ROOST_COMBINE_MOD; /* so that white changes nothing */
         layers[i][1] = layer->uv_source;
     }
@@ -172,7 +134,6 @@ static void bind_layers(const material_program *program, const roost_asset *asse
 void material_apply(const material_program *program, const roost_asset *asset, const roost_draw *draw,
                     const roost_draw_pose *pose)
 {
-    const struct blend_rule *rule = &blend_rules[draw->blend];
     bind_layers(program, asset, draw);
     glUniformMatrix2x3fv(program->uv_transforms, ROOST_DRAW_LAYERS, GL_FALSE, pose->uv[0]);
     glUniform4fv(program->color, 1, pose->color);
@@ -180,23 +141,5 @@ void material_apply(const material_program *program, const roost_asset *asset, c
                 draw->alpha_cutoff * (draw->blend == ROOST_BLEND_ALPHA_KEY ? pose->color[3] : 1));
     glUniform1i(program->keyed, draw->blend == ROOST_BLEND_ALPHA_KEY);
     glUniform1i(program->lit, !(draw->flags & ROOST_DRAW_UNLIT));
-    glUniform4f(program->fog_color, rule->fog[0], rule->fog[1], rule->fog[2],
-                draw->flags & ROOST_DRAW_NO_FOG ? 0.0F : 1.0F);
-    glBlendFunc(rule->source, rule->destination);
-    set_capability(GL_BLEND, material_blends(draw, pose));
-    set_capability(GL_CULL_FACE, !(draw->flags & ROOST_DRAW_TWO_SIDED));
-    set_capability(GL_DEPTH_TEST, !(draw->flags & ROOST_DRAW_NO_DEPTH_TEST));
-    glDepthMask(!(draw->flags & ROOST_DRAW_NO_DEPTH_WRITE));
-}
-
-void material_reset(void)
-{
-    for (GLuint i = 0; i < ROOST_DRAW_LAYERS; i++)
-        glBindSampler(i, 0);
-    glActiveTexture(GL_TEXTURE0);
-    glDisable(GL_BLEND);
-    glDisable(GL_CULL_FACE);
-    glEnable(GL_DEPTH_TEST);
-    glDepthFunc(GL_LEQUAL); /* a model's layers lie exactly on each other */
-    glDepthMask(GL_TRUE);
+    state_apply(draw->blend, material_blends(draw, pose), draw->flags, program->fog_color);
 }

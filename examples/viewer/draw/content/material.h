@@ -2,19 +2,18 @@
 #ifndef VIEWER_MATERIAL_H
 #define VIEWER_MATERIAL_H
 
-#include "scene.h"
+#include "draw/state.h"
 
 #define PALETTE_BONES 256U /* all that a vertex's 8-bit index can reach */
 
 typedef struct material_program {
     GLuint program;
-    GLuint palette;        /* a uniform buffer of bones */
-    GLuint white;          /* for slots without a texture */
-    GLuint samplers[2][2]; /* by repeat_u and repeat_v */
+    GLuint palette; /* a uniform buffer of bones */
+    const sampler_set *samplers;
     GLint skinned, color, cutoff, keyed, lit, fog_color, layer_count, layers, uv_transforms;
 } material_program;
 
-bool material_init(material_program *program);
+bool material_init(material_program *program, const sampler_set *samplers);
 
 /* Sets the bones for the draws that follow; with none, they are not skinned. */
 void material_set_bones(const material_program *program, const roost_transform *bones, uint32_t count);
@@ -24,8 +23,5 @@ bool material_blends(const roost_draw *draw, const roost_draw_pose *pose);
 
 void material_apply(const material_program *program, const roost_asset *asset, const roost_draw *draw,
                     const roost_draw_pose *pose);
-
-/* Back to solid, depth-tested, two-sided drawing without samplers. */
-void material_reset(void);
 
 #endif
