@@ -1,4 +1,4 @@
-/* roost soak: one streamer plays every scenario, round after round, and must not grow. */
+/* roost soak: one streamer plays the moving scenarios, round after round, and must not grow. */
 #include "command.h"
 #include "process.h"
 #include "storm/script.h"
@@ -27,16 +27,18 @@ typedef struct soak {
     double minutes, hz;
     uint32_t frames;
     session *session;
-    scene scenes[SCENARIO_TILES]; /* of the first round */
+    scene scenes[SCENARIO_STAND]; /* of the first round */
     numbers readings[GAUGE_COUNT];
 } soak;
 
 static void play_round(soak *k, bool is_first)
 {
     session *s = k->session;
-    for (int which = 0; which < SCENARIO_TILES && !s->has_stopped; which++) {
-        script *played =
-            script_play(s, &(script_options){(scenario)which, k->frames, 60, scenario_names[which]});
+    for (int which = 0; which < SCENARIO_STAND && !s->has_stopped; which++) {
+        script *played = script_play(s, &(script_options){.scenario = (scenario)which,
+                                                          .frames = k->frames,
+                                                          .period = 60,
+                                                          .label = scenario_names[which]});
         scene seen = s->has_stopped ? k->scenes[which] : session_scene(s);
         if (is_first)
             k->scenes[which] = seen;
@@ -101,8 +103,10 @@ static void play_rounds(soak *k)
 static int work(void *user, const flags *parsed, const site *where)
 {
     soak *k = user;
-    session *s = k->session = session_open(
-        where, &(session_options){.settings = parsed->settings, .hz = k->hz, .skips_idle = true});
+    session *s = k->session = session_open(where, &(session_options){.settings = parsed->settings,
+                                                                     .content = parsed->content,
+                                                                     .hz = k->hz,
+                                                                     .skips_idle = true});
     if (!s)
         return EXIT_BAD_DATA;
     play_rounds(k);
@@ -134,12 +138,11 @@ int run_soak(int argc, const char **argv)
     };
     const flags_usage usage = {
         .program = "roost soak",
-        .summary =
-            "Plays all four scenarios over and over in one streamer, and fails if memory, descriptors\n"
-            "or threads grow. Without --data, it generates a world in a temporary folder.",
+        .summary = "Plays the four moving scenarios over and over in one streamer, and fails if memory,\n"
+                   "descriptors or threads grow. Without --data, it generates a world in a temporary folder.",
         .examples = "  roost soak --minutes 5 --workers 4\n",
         .own = own,
-        .shared = FLAGS_ALL,
+        .shared = FLAGS_ALL | FLAGS_CONTENT,
     };
     return site_run(&(site_task){&usage, NULL, work, &k}, argc, argv);
 }

@@ -3,6 +3,7 @@
 #include "output_file.h"
 #include "process.h"
 #include "report/report.h"
+#include "storm/ground.h"
 
 #include <string.h>
 
@@ -13,6 +14,7 @@ enum {
 typedef struct storm {
     int scenario, mode;
     uint32_t frames, period, sync_loads;
+    tile_coord at;
     double hz, rest_s;
     bool skips_idle, wants_json;
     const char *plot_path, *trace_path;
@@ -23,6 +25,10 @@ static int prepare(void *user, const flags *parsed)
     storm *st = user;
     if (parsed->tile_count && st->scenario != NO_SCENARIO)
         return complain(EXIT_BAD_USAGE, "--scenario: cannot go with --tile, which is a scenario of its own");
+    if (st->scenario == SCENARIO_STAND && st->at.col == ROOST_NO_TILE)
+        return complain(EXIT_BAD_USAGE, "--at: needed with --scenario stand; it names the tile, as COL,ROW");
+    if (st->scenario != SCENARIO_STAND && st->at.col != ROOST_NO_TILE)
+        return complain(EXIT_BAD_USAGE, "--at: goes only with --scenario stand");
     if (st->scenario == NO_SCENARIO)
         st->scenario = parsed->tile_count ? SCENARIO_TILES : SCENARIO_TELEPORT;
     return output_check(st->plot_path) && output_check(st->trace_path) ? FLAGS_GO_ON : EXIT_BAD_DATA;
@@ -70,20 +76,30 @@ static int publish(const storm *st, const report *r)
 static int work(void *user, const flags *parsed, const site *where)
 {
     const storm *st = user;
+    script_options script = {.scenario = (scenario)st->scenario, .frames = st->frames, .period = st->period};
+    bool stands = st->scenario == SCENARIO_STAND;
+    if (stands && !ground_find_middle(where, &parsed->settings, st->at, script.spot))
+        return EXIT_BAD_DATA;
     run_result runs[MODE_COUNT];
     report r = {.map = where->map,
                 .is_generated = !parsed->data_path_count,
                 .scenario = parsed->tile_count ? "tiles" : scenario_names[st->scenario],
+                .content = parsed->content,
+                .camera = stands ? script.spot : NULL,
                 .hz = st->hz,
                 .runs = runs};
     int status = EXIT_DONE;
     for (int mode = 0; mode < MODE_COUNT && status == EXIT_DONE && !is_interrupted(); mode++) {
         if (st->mode != MODE_COUNT && st->mode != mode)
             continue;
+        script.label = mode_names[mode];
         run_options options = {
             .mode = (storm_mode)mode,
-            .session = {.settings = parsed->settings, .hz = st->hz, .skips_idle = st->skips_idle},
-            .script = {(scenario)st->scenario, st->frames, st->period, mode_names[mode]},
+            .session = {.settings = parsed->settings,
+                        .content = parsed->content,
+                        .hz = st->hz,
+                        .skips_idle = st->skips_idle},
+            .script = script,
             .sync_loads = st->sync_loads,
             .traces = st->trace_path != NULL,
             .rest_s = st->rest_s,
@@ -99,11 +115,17 @@ static int work(void *user, const flags *parsed, const site *where)
 
 int run_storm(int argc, const char **argv)
 {
-    storm st = {
-        .scenario = NO_SCENARIO, .mode = MODE_COUNT, .frames = 300, .period = 60, .sync_loads = 16, .hz = 60};
+    storm st = {.scenario = NO_SCENARIO,
+                .mode = MODE_COUNT,
+                .frames = 300,
+                .period = 60,
+                .sync_loads = 16,
+                .at = {ROOST_NO_TILE, ROOST_NO_TILE},
+                .hz = 60};
     const flag_spec own[] = {
         {"scenario", "NAME", "what happens, without --tile (default: teleport)", .choice = &st.scenario,
          .choices = scenario_names},
+        {"at", "COL,ROW", "the tile of --scenario stand", .tile = &st.at},
         {"mode", "NAME", "how it loads (default: all)", .choice = &st.mode, .choices = mode_names},
         {"sync-loads", "N|off", "file loads a frame in the sync mode (default: 16)", .whole = &st.sync_loads,
          .min = 1, .max = 1e6, .can_be_off = true},
@@ -123,11 +145,11 @@ int run_storm(int argc, const char **argv)
         .program = "roost storm",
         .summary = "Streams tiles into a renderer that copies and audits them, and times each frame.\n"
                    "Without --data, it generates a world in a temporary folder.",
-        .examples = "  roost storm --budget-ms 1 --plot frames.svg\n"
+        .examples = "  roost storm --content all --budget-ms 1 --plot frames.svg\n"
                     "  roost storm --scenario flight --mode roost --trace flight.json\n"
                     "  roost storm --data ~/wow/Data --map azeroth --tile 32,48 --json\n",
         .own = own,
-        .shared = FLAGS_ALL,
+        .shared = FLAGS_ALL | FLAGS_CONTENT,
     };
     return site_run(&(site_task){&usage, prepare, work, &st}, argc, argv);
 }

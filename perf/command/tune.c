@@ -192,9 +192,13 @@ static int work(void *user, const flags *parsed, const site *where)
     t->site = where;
     t->deadline_ms = wall_ms() + SEARCH_SECONDS * 1000;
     t->options = (run_options){
-        .session = {.settings = parsed->settings, .hz = t->hz, .skips_idle = true},
-        .script = {parsed->tile_count ? SCENARIO_TILES : SCENARIO_TELEPORT, TELEPORTS * TELEPORT_PERIOD,
-                   TELEPORT_PERIOD, NULL},
+        .session = {.settings = parsed->settings,
+                    .content = parsed->content,
+                    .hz = t->hz,
+                    .skips_idle = true},
+        .script = {.scenario = parsed->tile_count ? SCENARIO_TILES : SCENARIO_TELEPORT,
+                   .frames = TELEPORTS * TELEPORT_PERIOD,
+                   .period = TELEPORT_PERIOD},
     };
     int status = warm_up(t);
     if (!status)
@@ -228,7 +232,7 @@ int run_tune(int argc, const char **argv)
         .examples = "  roost tune --budget-ms 1 --out roost.ini\n"
                     "  roost tune --data ~/wow/Data --map azeroth --hz 144 --out roost.ini\n",
         .own = own,
-        .shared = FLAGS_ALL,
+        .shared = FLAGS_ALL | FLAGS_CONTENT,
     };
     return site_run(&(site_task){&usage, prepare, work, &t}, argc, argv);
 }

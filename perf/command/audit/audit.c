@@ -7,9 +7,10 @@
 
 void audit_fault(audit *a, object_kind kind, const char *what)
 {
-    static const char *const names[] = {"the scene",         "a mesh",           "a texture",
-                                        "a batch",           "a group",          "an instance",
-                                        "a placeholder set", "a building batch", "a request"};
+    static const char *const names[] = {"the scene", "a mesh",      "a texture",         "a batch",
+                                        "a group",   "an instance", "a placeholder set", "a building batch",
+                                        "a request", "a building",  "a terrain",         "a tile's water",
+                                        "a horizon"};
     if (a->fault_count++ == 0)
         snprintf(a->first_fault, sizeof a->first_fault, "%s %s", names[kind], what);
 }
@@ -23,7 +24,7 @@ static object *take_slot(audit *a)
 {
     object *slot = a->free_objects;
     if (slot) {
-        a->free_objects = slot->next_free;
+        a->free_objects = slot->next;
         return slot;
     }
     uint32_t page = a->object_count / AUDIT_PAGE_OBJECTS;
@@ -78,6 +79,31 @@ object *audit_find(audit *a, roost_object handle, object_kind kind, const char *
     return NULL;
 }
 
+roost_code audit_hand_over(const object *made, roost_object *handle)
+{
+    *handle = made ? made->handle : 0;
+    return made ? ROOST_OK : ROOST_NO_MEMORY;
+}
+
+roost_object audit_use(audit *a, roost_object handle, object_kind kind)
+{
+    object *used = audit_find(a, handle, kind, handle ? AUDIT_STALE : "was needed and not given");
+    if (!used)
+        return 0;
+    if (!used->is_complete)
+        audit_fault(a, kind, "was used before it was complete");
+    used->users++;
+    return handle;
+}
+
+roost_object *audit_use_all(audit *a, roost_object *uses, const roost_object *handles, uint32_t count,
+                            object_kind kind)
+{
+    for (uint32_t i = 0; i < count; i++)
+        uses[i] = handles[i] ? audit_use(a, handles[i], kind) : 0;
+    return uses + count;
+}
+
 void audit_destroy(audit *a, roost_object handle, object_kind kind)
 {
     object *doomed =
@@ -93,7 +119,7 @@ void audit_destroy(audit *a, roost_object handle, object_kind kind)
     }
     heap_free(&a->heap, doomed->uses, block_size(doomed->size, doomed->use_count));
     doomed->kind = OBJECT_FREE;
-    doomed->next_free = a->free_objects;
+    doomed->next = a->free_objects;
     a->free_objects = doomed;
 }
 

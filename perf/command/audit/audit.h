@@ -8,7 +8,8 @@
 
 enum {
     AUDIT_PAGES = 16384,
-    AUDIT_PAGE_OBJECTS = 4096
+    AUDIT_PAGE_OBJECTS = 4096,
+    AUDIT_BUCKET_BITS = 12
 };
 
 typedef enum object_kind {
@@ -20,26 +21,40 @@ typedef enum object_kind {
     OBJECT_INSTANCE,
     OBJECT_PLACEHOLDERS,
     OBJECT_BUILDINGS,
-    OBJECT_REQUEST
+    OBJECT_REQUEST,
+    OBJECT_BUILDING, /* the draws and materials that a building's batches and doodads share */
+    OBJECT_TERRAIN,
+    OBJECT_WATER,
+    OBJECT_HORIZON
 } object_kind;
 
 typedef struct object {
     roost_object handle; /* generation in the high half, index in the low */
     object_kind kind;
     bool is_complete;   /* filled to its end; for a group, attached */
+    bool is_ground;     /* a terrain's mesh or blend image, or a tile's water mesh */
+    bool is_doodad;     /* holds doodads of buildings */
     uint32_t users;     /* objects that name this one in their `uses` */
     uint32_t use_count; /* of `uses` */
-    roost_object *uses; /* a mesh, then a texture or 0 for each slot; for an instance, its group */
-    uint8_t *bytes;     /* the copy: of a mesh, a texture or transforms */
+    roost_object *uses; /* meshes and textures, with 0 for an empty slot; for an instance, its group */
+    uint8_t *bytes;     /* the copy: of a mesh, a texture, transforms or draws */
     size_t size, filled;
-    size_t vertex_bytes; /* where a mesh's indices begin */
-    uint32_t count;      /* placements */
-    roost_code cause;    /* of placeholders */
-    const char *path;    /* of placeholders; Roost's own */
-    uint64_t hash;       /* 0 until the scene is hashed */
-    uint64_t request;    /* the id of a request */
-    struct object *next_free;
+    size_t vertex_bytes;     /* where a mesh's indices begin */
+    uint32_t count;          /* placements; a mesh's indices; the batches that place a building */
+    uint32_t tile;           /* of terrain and horizons: row * ROOST_MAP_SIDE + col */
+    uint64_t triangles;      /* in its draws */
+    struct object *building; /* of a building batch or of doodads; or NULL */
+    roost_code cause;        /* of placeholders and building batches */
+    const char *path;        /* of placeholders; Roost's own */
+    uint64_t hash;           /* 0 until the scene is hashed */
+    uint64_t key;            /* the id of a request; the address of a building's asset */
+    struct object *next;     /* among free slots, or in a bucket of `buildings` */
 } object;
+
+/* What shows the ground of one tile. */
+typedef struct ground_counts {
+    uint32_t terrains, horizons;
+} ground_counts;
 
 /* Zero is an empty audit. Main thread only. Objects lie in pages, so the table never moves or rehashes. */
 typedef struct audit {
@@ -47,15 +62,31 @@ typedef struct audit {
     object *pages[AUDIT_PAGES];
     uint32_t object_count; /* slots ever used */
     object *free_objects;
+    uint32_t content;                          /* as in roost_desc */
+    object *buildings[1 << AUDIT_BUCKET_BITS]; /* by the address of their asset */
+    ground_counts ground[ROOST_MAP_SIDE * ROOST_MAP_SIDE];
+    uint32_t doubled_tiles; /* that have both terrain and a horizon */
     uint64_t fault_count;
     char first_fault[256];
 } audit;
+
+#define AUDIT_STALE "was used after it was destroyed"
 
 void audit_fault(audit *a, object_kind kind, const char *what);
 
 /* Makes an object with room for `size` bytes and `use_count` zeroed uses. NULL, and a fault, without memory.
  */
 object *audit_create(audit *a, object_kind kind, size_t size, uint32_t use_count);
+
+/* What a create callback answers for the result of audit_create. */
+roost_code audit_hand_over(const object *made, roost_object *handle);
+
+/* Counts a new user of a mesh or texture, which must be complete. Returns what to keep in `uses`. */
+roost_object audit_use(audit *a, roost_object handle, object_kind kind);
+
+/* The same for slots that may hold 0. Returns the end of what it wrote to `uses`. */
+roost_object *audit_use_all(audit *a, roost_object *uses, const roost_object *handles, uint32_t count,
+                            object_kind kind);
 
 /* The live object of that kind, or else NULL and the fault `if_stale`. */
 object *audit_find(audit *a, roost_object handle, object_kind kind, const char *if_stale);

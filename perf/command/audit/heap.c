@@ -4,7 +4,6 @@
 
 enum {
     CHUNK_BYTES = 32 << 20,
-    SPARE_CHUNKS = 3,
     PAGE_BYTES = 4096,
     ALIGNMENT = 64
 };
@@ -35,9 +34,10 @@ static heap_chunk *map_chunk(heap *h, size_t size)
     return chunk;
 }
 
-void heap_reserve(heap *h)
+void heap_reserve(heap *h, size_t size)
 {
-    for (heap_chunk *chunk = NULL; h->spare_count < SPARE_CHUNKS && (chunk = map_chunk(h, CHUNK_BYTES));) {
+    for (heap_chunk *chunk = NULL;
+         h->spare_count * CHUNK_BYTES < size && (chunk = map_chunk(h, CHUNK_BYTES));) {
         chunk->next = h->spare;
         h->spare = chunk;
         h->spare_count++;

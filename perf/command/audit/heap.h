@@ -19,8 +19,8 @@ typedef struct heap {
     size_t resident_bytes;
 } heap;
 
-/* Maps spare chunks, so that the next frame copies into resident pages. Call it between frames. */
-void heap_reserve(heap *h);
+/* Maps `size` spare bytes, so that the next frame copies into resident pages. Call it between frames. */
+void heap_reserve(heap *h, size_t size);
 
 /* Constant time while the spare chunks last. NULL when the system has no memory. */
 void *heap_alloc(heap *h, size_t size);

@@ -1,14 +1,8 @@
 #include "renderer.h"
 
+#include "world.h"
+
 #include <string.h>
-
-#define STALE "was used after it was destroyed"
-
-static roost_code hand_over(const object *made, roost_object *handle)
-{
-    *handle = made ? made->handle : 0;
-    return made ? ROOST_OK : ROOST_NO_MEMORY;
-}
 
 static roost_code create_mesh(void *user, const roost_mesh_info *info, roost_object *handle)
 {
@@ -16,14 +10,17 @@ static roost_code create_mesh(void *user, const roost_mesh_info *info, roost_obj
     size_t vertex_bytes = (size_t)mesh->vertex_count * mesh->layout.stride;
     object *made =
         audit_create(user, OBJECT_MESH, vertex_bytes + (size_t)mesh->index_count * mesh->index_size, 0);
-    if (made)
+    if (made) {
         made->vertex_bytes = vertex_bytes;
-    return hand_over(made, handle);
+        made->count = mesh->index_count;
+    }
+    world_expect_mesh(user, mesh->kind);
+    return audit_hand_over(made, handle);
 }
 
 static roost_code create_texture(void *user, const roost_texture_info *info, roost_object *handle)
 {
-    return hand_over(audit_create(user, OBJECT_TEXTURE, info->texture->size, 0), handle);
+    return audit_hand_over(audit_create(user, OBJECT_TEXTURE, info->texture->size, 0), handle);
 }
 
 static roost_code fill(audit *a, object *target, size_t offset, const void *bytes, size_t size, bool is_last)
@@ -41,7 +38,7 @@ static roost_code fill(audit *a, object *target, size_t offset, const void *byte
 
 static roost_code fill_mesh(void *user, roost_object handle, const roost_mesh_slice *slice)
 {
-    object *mesh = audit_find(user, handle, OBJECT_MESH, STALE);
+    object *mesh = audit_find(user, handle, OBJECT_MESH, AUDIT_STALE);
     if (!mesh)
         return ROOST_INVALID;
     size_t start = slice->buffer == ROOST_BUFFER_INDICES ? mesh->vertex_bytes : 0;
@@ -50,21 +47,9 @@ static roost_code fill_mesh(void *user, roost_object handle, const roost_mesh_sl
 
 static roost_code fill_texture(void *user, roost_object handle, const roost_texture_slice *slice)
 {
-    object *texture = audit_find(user, handle, OBJECT_TEXTURE, STALE);
+    object *texture = audit_find(user, handle, OBJECT_TEXTURE, AUDIT_STALE);
     return texture ? fill(user, texture, slice->offset, slice->bytes, slice->size, slice->is_last)
                    : ROOST_INVALID;
-}
-
-/* Returns what to keep in `uses`. */
-static roost_object use(audit *a, roost_object handle, object_kind kind)
-{
-    object *used = audit_find(a, handle, kind, STALE);
-    if (!used)
-        return 0;
-    if (!used->is_complete)
-        audit_fault(a, kind, "was used before it was complete");
-    used->users++;
-    return handle;
 }
 
 /* Batches of every kind. A group keeps no transforms, since its instances do. */
@@ -85,11 +70,11 @@ static roost_code create_placed(audit *a, object_kind kind, const roost_batch_in
     made->cause = info->cause;
     made->path = info->path;
     if (asset) {
-        made->uses[0] = use(a, asset->mesh, OBJECT_MESH);
-        for (uint32_t i = 1; i < made->use_count; i++)
-            made->uses[i] = asset->textures[i - 1] ? use(a, asset->textures[i - 1], OBJECT_TEXTURE) : 0;
+        made->uses[0] = audit_use(a, asset->mesh, OBJECT_MESH);
+        audit_use_all(a, made->uses + 1, asset->textures, made->use_count - 1, OBJECT_TEXTURE);
     }
-    return hand_over(made, handle);
+    world_join_building(a, made, info);
+    return audit_hand_over(made, handle);
 }
 
 static roost_code create_batch(void *user, const roost_batch_info *info, roost_object *handle)
@@ -116,7 +101,7 @@ static roost_code create_buildings(void *user, const roost_batch_info *info, roo
 static roost_code create_instance(void *user, roost_object group_handle, const roost_instance_info *info,
                                   roost_object *handle)
 {
-    object *group = audit_find(user, group_handle, OBJECT_GROUP, STALE);
+    object *group = audit_find(user, group_handle, OBJECT_GROUP, AUDIT_STALE);
     if (!group)
         return ROOST_INVALID;
     if (group->is_complete)
@@ -130,12 +115,12 @@ static roost_code create_instance(void *user, roost_object group_handle, const r
     made->count = 1;
     made->uses[0] = group_handle;
     group->users++;
-    return hand_over(made, handle);
+    return audit_hand_over(made, handle);
 }
 
 static void attach_group(void *user, roost_object handle)
 {
-    object *group = audit_find(user, handle, OBJECT_GROUP, STALE);
+    object *group = audit_find(user, handle, OBJECT_GROUP, AUDIT_STALE);
     if (!group)
         return;
     if (group->is_complete || !group->users)
@@ -146,7 +131,7 @@ static void attach_group(void *user, roost_object handle)
 #define DESTROYER(name, kind)                                                                                \
     static void name(void *user, roost_object handle)                                                        \
     {                                                                                                        \
-        audit_destroy(user, handle, kind);                                                                   \
+        world_destroy(user, handle, kind);                                                                   \
     }
 
 DESTROYER(destroy_mesh, OBJECT_MESH)
@@ -156,6 +141,9 @@ DESTROYER(destroy_group, OBJECT_GROUP)
 DESTROYER(destroy_instance, OBJECT_INSTANCE)
 DESTROYER(destroy_placeholders, OBJECT_PLACEHOLDERS)
 DESTROYER(destroy_buildings, OBJECT_BUILDINGS)
+DESTROYER(destroy_terrain, OBJECT_TERRAIN)
+DESTROYER(destroy_water, OBJECT_WATER)
+DESTROYER(destroy_horizon, OBJECT_HORIZON)
 
 roost_renderer audit_renderer(audit *a)
 {
@@ -179,5 +167,11 @@ roost_renderer audit_renderer(audit *a)
         .destroy_placeholders = destroy_placeholders,
         .create_buildings = create_buildings,
         .destroy_buildings = destroy_buildings,
+        .create_terrain = world_create_terrain,
+        .destroy_terrain = destroy_terrain,
+        .create_water = world_create_water,
+        .destroy_water = destroy_water,
+        .create_horizon = world_create_horizon,
+        .destroy_horizon = destroy_horizon,
     };
 }

@@ -10,7 +10,7 @@ static uint64_t hash_bytes(object *upload)
     return upload ? upload->hash : 0;
 }
 
-/* Of a batch or a group: its mesh, and its textures in slot order. */
+/* Its meshes and textures, in slot order. */
 static uint64_t hash_asset(const audit *a, const object *drawn)
 {
     uint64_t hash = 0;
@@ -21,11 +21,18 @@ static uint64_t hash_asset(const audit *a, const object *drawn)
     return hash;
 }
 
+static uint64_t hash_placed(const object *holder, uint64_t asset_hash)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < holder->count; i++)
+        sum += XXH3_64bits_withSeed(holder->bytes + i * sizeof(roost_transform), sizeof(roost_transform),
+                                    asset_hash);
+    return sum;
+}
+
 static void add_instances(scene *s, const object *holder, uint64_t asset_hash)
 {
-    for (size_t i = 0; i < holder->count; i++)
-        s->hash += XXH3_64bits_withSeed(holder->bytes + i * sizeof(roost_transform), sizeof(roost_transform),
-                                        asset_hash);
+    s->hash += hash_placed(holder, asset_hash);
     s->placements.materialized += holder->count;
 }
 
@@ -40,28 +47,88 @@ static void add_animated(audit *a, scene *s, const object *instance)
     s->animated++;
 }
 
-static void add_placeholders(scene *s, const object *placeholders)
+static void add_absent(roost_placement_counts *counts, const object *batch)
 {
-    if (placeholders->cause == ROOST_NOT_FOUND)
-        s->placements.missing += placeholders->count;
-    else if (placeholders->cause == ROOST_OK)
-        s->placements.empty += placeholders->count;
+    if (batch->cause == ROOST_NOT_FOUND)
+        counts->missing += batch->count;
+    else if (batch->cause == ROOST_OK)
+        counts->empty += batch->count;
     else
-        s->placements.failed += placeholders->count;
+        counts->failed += batch->count;
+}
+
+/* Of terrain, water, a horizon or a building: its draws, and all that they use. */
+static uint64_t hash_draws(const audit *a, object *drawn)
+{
+    if (!drawn->hash)
+        drawn->hash = XXH3_64bits_withSeed(drawn->bytes, drawn->filled, hash_asset(a, drawn));
+    return drawn->hash;
+}
+
+static void add_buildings(const audit *a, scene *s, const object *batch)
+{
+    if (batch->building) {
+        s->world_hash += hash_placed(batch, hash_draws(a, batch->building));
+        s->buildings.materialized += batch->count;
+        s->building_triangles += batch->count * batch->building->triangles;
+    } else if (a->content & ROOST_CONTENT_BUILDINGS) {
+        add_absent(&s->buildings, batch);
+    }
+}
+
+static void add_ground(const audit *a, scene *s, object *ground)
+{
+    s->world_hash += hash_draws(a, ground);
+    if (ground->kind == OBJECT_HORIZON) {
+        s->horizon_tiles++;
+        return;
+    }
+    s->bytes.terrain += ground->size;
+    if (ground->kind == OBJECT_WATER) {
+        s->water_cells += ground->triangles / 2;
+    } else {
+        s->terrain_tiles++;
+        s->terrain_triangles += ground->triangles;
+    }
+}
+
+static void add_upload(renderer_bytes *bytes, const object *upload)
+{
+    uint64_t *other = upload->kind == OBJECT_MESH ? &bytes->meshes : &bytes->textures;
+    if (upload->users)
+        *(upload->is_ground ? &bytes->terrain : other) += upload->size;
+}
+
+static void add_object(audit *a, scene *s, object *each)
+{
+    if (each->kind == OBJECT_BATCH)
+        add_instances(s, each, hash_asset(a, each));
+    else if (each->kind == OBJECT_INSTANCE)
+        add_animated(a, s, each);
+    else if (each->kind == OBJECT_PLACEHOLDERS)
+        add_absent(&s->placements, each);
+    else if (each->kind == OBJECT_BUILDINGS)
+        add_buildings(a, s, each);
+    else if (each->kind == OBJECT_TERRAIN || each->kind == OBJECT_WATER || each->kind == OBJECT_HORIZON)
+        add_ground(a, s, each);
+    else if (each->kind == OBJECT_MESH || each->kind == OBJECT_TEXTURE)
+        add_upload(&s->bytes, each);
 }
 
 scene audit_scene(audit *a)
 {
     scene s = {0};
+    bool has_stray_doodads = false;
     for (uint32_t i = 0; i < a->object_count; i++) {
-        const object *each = audit_slot(a, i);
-        if (each->kind == OBJECT_BATCH)
-            add_instances(&s, each, hash_asset(a, each));
-        else if (each->kind == OBJECT_INSTANCE)
-            add_animated(a, &s, each);
-        else if (each->kind == OBJECT_PLACEHOLDERS)
-            add_placeholders(&s, each);
+        object *each = audit_slot(a, i);
+        add_object(a, &s, each);
+        if (each->kind != OBJECT_FREE && each->is_doodad)
+            has_stray_doodads |= !each->building || !each->building->count;
     }
+    /* A building whose walls failed leaves its doodads standing. */
+    if (has_stray_doodads && !s.buildings.failed && !s.buildings.missing)
+        audit_fault(a, OBJECT_FREE, "has doodads without their building");
+    s.world_hash += s.hash;
     return s;
 }
 

@@ -6,12 +6,24 @@
 
 #include <roost/request.h>
 
+/* Bytes that the scene draws from. What only Roost's cache keeps in the renderer is left out. */
+typedef struct renderer_bytes {
+    uint64_t textures, meshes;
+    uint64_t terrain; /* its meshes, blend images and draws, and the tiles' water */
+} renderer_bytes;
+
+/* It has no padding, so memcmp compares two. */
 typedef struct scene {
     roost_placement_counts placements;
     uint64_t animated; /* among the materialized */
     /* A sum over instances, each hashed with its mesh and texture bytes: order, batching and animation do
      * not change it, and a duplicate does. */
     uint64_t hash;
+    uint64_t world_hash; /* the same sum, with terrain, water, horizons and each placed building added */
+    uint64_t terrain_tiles, terrain_triangles, water_cells, horizon_tiles;
+    roost_placement_counts buildings; /* all 0 unless they were asked for */
+    uint64_t building_triangles;      /* summed over placements */
+    renderer_bytes bytes;
 } scene;
 
 /* Reads every byte that is in use, so keep it out of timed frames. */

@@ -5,7 +5,7 @@
 
 #include <getopt.h>
 #include <math.h>
-#include <roost/placement.h>
+#include <roost/renderer.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,7 +27,7 @@ typedef struct parser {
     char setting_flags[MAX_FLAGS][64];
     const char *setting_values[MAX_FLAGS];
     const char *data, *tile; /* one use of a flag that may repeat */
-    const char *listfile_path, *settings_path;
+    const char *content, *listfile_path, *settings_path;
     bool wants_help;
 } parser;
 
@@ -68,6 +68,10 @@ static void add_all(parser *p)
         add(p, (flag_spec){"scale", "N", "multiplies the placements in each generated tile (default: 1)",
                            .whole = &p->parsed->scale, .min = 1, .max = MAX_SCALE});
     }
+    if (shared & FLAGS_CONTENT)
+        add(p, (flag_spec){"content", "LIST",
+                           "of models, terrain, water and buildings, or all (default: models)",
+                           .text = &p->content});
     if (shared & FLAGS_LISTFILE)
         add(p, (flag_spec){"listfile", "FILE", "\"id;path\" lines that name the files of Legion and later",
                            .text = &p->listfile_path});
@@ -121,19 +125,64 @@ static bool read_coordinate(const char **text, int32_t *coordinate)
     return true;
 }
 
-static int take_tile(flags *parsed, const char *value)
+static int read_tile(const flag_spec *spec, const char *value, tile_coord *tile)
 {
-    tile_coord tile;
     const char *at = value;
-    bool is_valid = read_coordinate(&at, &tile.col) && (*at == ',' || *at == '_');
+    bool is_valid = read_coordinate(&at, &tile->col) && (*at == ',' || *at == '_');
     at += is_valid;
-    if (!is_valid || !read_coordinate(&at, &tile.row) || *at)
-        return complain(EXIT_BAD_USAGE, "--tile: \"%s\" is not COL,ROW with both from 0 to %d", value,
-                        ROOST_MAP_SIDE - 1);
+    if (!is_valid || !read_coordinate(&at, &tile->row) || *at)
+        return complain(EXIT_BAD_USAGE, "--%s: \"%s\" is not COL,ROW with both from 0 to %d", spec->name,
+                        value, ROOST_MAP_SIDE - 1);
+    return FLAGS_GO_ON;
+}
+
+static int take_tile(flags *parsed, const flag_spec *spec, const char *value)
+{
+    tile_coord tile = {0};
+    if (read_tile(spec, value, &tile) != FLAGS_GO_ON)
+        return EXIT_BAD_USAGE;
     for (size_t i = 0; i < parsed->tile_count; i++)
         if (parsed->tiles[i].col == tile.col && parsed->tiles[i].row == tile.row)
             return FLAGS_GO_ON;
     parsed->tiles[parsed->tile_count++] = tile;
+    return FLAGS_GO_ON;
+}
+
+/* 0 for a word that names none. */
+static uint32_t content_named(const char *word, size_t length)
+{
+    static const struct {
+        const char *name;
+        uint32_t bits;
+    } kinds[] = {{"models", ROOST_CONTENT_MODELS},
+                 {"terrain", ROOST_CONTENT_TERRAIN | ROOST_CONTENT_HORIZON},
+                 {"water", ROOST_CONTENT_WATER},
+                 {"buildings", ROOST_CONTENT_BUILDINGS}};
+    bool is_all = length == strlen("all") && strncasecmp(word, "all", length) == 0;
+    uint32_t bits = 0;
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        if (is_all || (length == strlen(kinds[i].name) && strncasecmp(word, kinds[i].name, length) == 0))
+            bits |= kinds[i].bits;
+    return bits;
+}
+
+static int take_content(flags *parsed, const char *list)
+{
+    uint32_t content = 0;
+    for (const char *word = list;; word++) {
+        word += strspn(word, " ");
+        size_t length = strcspn(word, ",");
+        uint32_t bits = content_named(word, length);
+        if (!bits)
+            return complain(EXIT_BAD_USAGE,
+                            "--content: \"%.*s\" is not one of models, terrain, water, buildings, all",
+                            (int)length, word);
+        content |= bits;
+        word += length;
+        if (!*word)
+            break;
+    }
+    parsed->content = content == ROOST_CONTENT_MODELS ? 0 : content;
     return FLAGS_GO_ON;
 }
 
@@ -148,12 +197,16 @@ static int take(parser *p, size_t index, const char *value)
         *spec->is_on = true;
     else if (spec->choice)
         return take_choice(spec, value);
+    else if (spec->tile)
+        return read_tile(spec, value, spec->tile);
     else if (!spec->text)
         return take_number(spec, value);
     else if (!*value)
         return complain(EXIT_BAD_USAGE, "--%s: the value is empty", spec->name);
     else if (spec->text == &p->tile)
-        return take_tile(p->parsed, value);
+        return take_tile(p->parsed, spec, value);
+    else if (spec->text == &p->content)
+        return take_content(p->parsed, value);
     else if (spec->text == &p->data)
         p->parsed->data_paths[p->parsed->data_path_count++] = value;
     else

@@ -23,6 +23,7 @@ typedef struct flag_spec {
     uint32_t *whole; /* from `min` to `max` */
     double *number;  /* likewise */
     int *choice;     /* an index into `choices` */
+    tile_coord *tile;
     double min, max;
     bool can_be_off;            /* with `whole`: takes "off" too, which gives FLAG_OFF */
     const char *const *choices; /* ends in NULL */
@@ -35,7 +36,8 @@ enum {
     FLAGS_LISTFILE = 4, /* --listfile */
     FLAGS_SETTINGS = 8, /* --settings, and one for each setting */
     FLAGS_ALL = 15,
-    FLAGS_DATA = 16 /* --data alone */
+    FLAGS_DATA = 16,   /* --data alone */
+    FLAGS_CONTENT = 32 /* --content */
 };
 
 typedef struct flags_usage {
@@ -55,6 +57,7 @@ typedef struct flags {
     tile_coord *tiles; /* each one once, in the order given */
     size_t tile_count;
     uint32_t seed, scale;
+    uint32_t content;        /* for roost_desc: 0 for models alone */
     listfile *listfile;      /* NULL unless given; see listfile_resolve */
     roost_settings settings; /* checked: the defaults, then the file, then the flags */
     const char **arguments;  /* what was not a flag */

@@ -45,6 +45,8 @@ static void add_frames(cJSON *parent, const run_result *run)
     add_count(parent, "frames_with_work", m->wall_ms.count);
     add_count(parent, "frames_to_complete", m->frames_to_complete);
     add_number(parent, "ms_to_complete", m->ms_to_complete);
+    /* A complete tile has nothing left to refine. */
+    add_number(parent, "ms_to_full_detail", m->ms_to_complete);
     add_spread(parent, "wall_ms", &run->wall);
     add_spread(parent, "cpu_ms", &run->cpu);
     add_number(parent, "late_frames", run->budget_ms > 0 ? (double)run->late_frames : NAN);
@@ -54,6 +56,33 @@ static void add_frames(cJSON *parent, const run_result *run)
     add_numbers(samples, "wall_ms", &m->wall_ms);
     add_numbers(samples, "cpu_ms", &m->cpu_ms);
     add_numbers(samples, "frame", &m->frame_numbers);
+}
+
+static void add_hash(cJSON *parent, const char *key, uint64_t hash)
+{
+    char text[17];
+    snprintf(text, sizeof text, "%016" PRIx64, hash);
+    json_add_text(parent, key, text);
+}
+
+static void add_world(cJSON *parent, const scene *seen)
+{
+    cJSON *terrain = cJSON_AddObjectToObject(parent, "terrain");
+    add_count(terrain, "tiles", seen->terrain_tiles);
+    add_count(terrain, "triangles", seen->terrain_triangles);
+    add_count(cJSON_AddObjectToObject(parent, "horizon"), "tiles", seen->horizon_tiles);
+    add_count(cJSON_AddObjectToObject(parent, "water"), "cells", seen->water_cells);
+    cJSON *buildings = cJSON_AddObjectToObject(parent, "buildings");
+    add_count(buildings, "total", placements_total(&seen->buildings));
+    add_count(buildings, "materialized", seen->buildings.materialized);
+    add_count(buildings, "missing", seen->buildings.missing);
+    add_count(buildings, "failed", seen->buildings.failed);
+    add_count(buildings, "triangles", seen->building_triangles);
+    add_hash(parent, "world_hash", seen->world_hash);
+    cJSON *bytes = cJSON_AddObjectToObject(parent, "renderer_bytes");
+    add_count(bytes, "textures", seen->bytes.textures);
+    add_count(bytes, "meshes", seen->bytes.meshes);
+    add_count(bytes, "terrain", seen->bytes.terrain);
 }
 
 static void add_scene(cJSON *parent, const run_result *run)
@@ -67,9 +96,7 @@ static void add_scene(cJSON *parent, const run_result *run)
     add_count(placements, "failed", counts->failed);
     add_count(parent, "animated", run->scene.animated);
     add_count(parent, "instances_created", run->measured.instances);
-    char hash[17];
-    snprintf(hash, sizeof hash, "%016" PRIx64, run->scene.hash);
-    json_add_text(parent, "scene_hash", hash);
+    add_hash(parent, "scene_hash", run->scene.hash);
     json_add_names(parent, "missing_models", &run->missing_models);
     json_add_names(parent, "failed_models", &run->failed_models);
     json_add_names(parent, "messages", &run->measured.messages);
@@ -119,6 +146,8 @@ void report_json(const report *r)
     cJSON *root = cJSON_CreateObject();
     json_add_text(root, "map", r->map);
     json_add_text(root, "scenario", r->scenario);
+    if (r->camera)
+        cJSON_AddItemToObject(root, "camera", cJSON_CreateFloatArray(r->camera, 3));
     add_number(root, "hz", r->hz);
     cJSON *runs = cJSON_AddArrayToObject(root, "runs");
     for (const run_result *run = r->runs; run < r->runs + r->run_count; run++) {
@@ -132,6 +161,7 @@ void report_json(const report *r)
             add_count(out, "sync_loads", run->sync_loads);
         add_frames(out, run);
         add_scene(out, run);
+        add_world(out, &run->scene);
         add_requests(out, &run->measured.requests);
         add_memory(out, run);
         add_reads(out, &run->reads);

@@ -10,6 +10,8 @@ typedef struct report {
     const char *map;
     bool is_generated;
     const char *scenario; /* its name, or "tiles" */
+    uint32_t content;     /* as in roost_desc */
+    const float *camera;  /* where it stands, in world space; or NULL */
     double hz;
     const run_result *runs;
     size_t run_count; /* at least 1 */

@@ -56,10 +56,29 @@ static void print_rows(const report *r)
                 printf("%18.*f", cell.decimals, cell.value);
         }
     }
-    printf("\n%-26s", "Scene hash");
+    printf("\n%-26s", r->content ? "World hash" : "Scene hash");
     for (size_t i = 0; i < r->run_count; i++)
-        printf("  %016" PRIx64, r->runs[i].scene.hash);
+        printf("  %016" PRIx64, r->runs[i].scene.world_hash);
     putchar('\n');
+}
+
+/* A line for each kind that was asked for, beside models. */
+static void print_world(uint32_t content, const scene *seen)
+{
+    const roost_placement_counts *buildings = &seen->buildings;
+    if (content & ROOST_CONTENT_BUILDINGS)
+        printf("Buildings: %" PRIu64 " in all; %" PRIu64 " materialized (%" PRIu64 " triangles), %" PRIu64
+               " missing, %" PRIu64 " failed\n",
+               placements_total(buildings), buildings->materialized, seen->building_triangles,
+               buildings->missing, buildings->failed);
+    if (content & ROOST_CONTENT_TERRAIN)
+        printf("Terrain: %" PRIu64 " tiles (%" PRIu64 " triangles), and %" PRIu64 " on the horizon\n",
+               seen->terrain_tiles, seen->terrain_triangles, seen->horizon_tiles);
+    if (content & ROOST_CONTENT_WATER)
+        printf("Water: %" PRIu64 " cells\n", seen->water_cells);
+    printf("In the renderer: %.1f MB of textures, %.1f MB of meshes, %.1f MB of terrain and water\n",
+           (double)seen->bytes.textures / MEGABYTE, (double)seen->bytes.meshes / MEGABYTE,
+           (double)seen->bytes.terrain / MEGABYTE);
 }
 
 static void print_names(const char *title, const names *list)
@@ -104,6 +123,8 @@ void report_table(const report *r)
            " missing, %" PRIu64 " empty, %" PRIu64 " failed\n",
            placements_total(counts), counts->materialized, first->scene.animated, counts->missing,
            counts->empty, counts->failed);
+    if (r->content)
+        print_world(r->content, &first->scene);
     if (r->is_generated && first->measured.messages.count)
         puts("The generated world lacks a few files on purpose.");
     print_names("Missing models", &first->missing_models);

@@ -46,7 +46,7 @@ static void take_answer(session *s, const roost_event *event)
 {
     const object *entry = event->user;
     /* Slots are reused, so the entry must also be that of this very request. */
-    if (!entry || entry->kind != OBJECT_REQUEST || entry->request != event->request.id) {
+    if (!entry || entry->kind != OBJECT_REQUEST || entry->key != event->request.id) {
         audit_fault(&s->audit, OBJECT_REQUEST, "was answered twice");
         return;
     }

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Speeds are given to Roost as if at this rate, so that --hz does not change what is wanted. */
 #define SCRIPT_HZ 60.0
@@ -15,7 +16,7 @@ enum {
     CHURN_CHANGES = 3 /* a frame, so a request lasts about five */
 };
 
-const char *const scenario_names[] = {"teleport", "flight", "border", "churn", NULL};
+const char *const scenario_names[] = {"teleport", "flight", "border", "churn", "stand", NULL};
 
 static void release_all(script *sc)
 {
@@ -31,23 +32,29 @@ static void replace_held(script *sc, const tile_coord *tiles, size_t count)
 }
 
 /* Rows run against the game's X, and columns against its Y. */
-static void to_world(const session *s, point tiles, float out[3])
+static void to_world(const roost_settings *settings, point tiles, float out[3])
 {
     float x = (float)-tiles.row * ROOST_TILE_YARDS;
     float y = (float)-tiles.col * ROOST_TILE_YARDS;
-    bool is_y_up = s->options.settings.up_axis == ROOST_UP_Y;
+    bool is_y_up = settings->up_axis == ROOST_UP_Y;
     out[0] = x;
     out[1] = is_y_up ? 0 : y;
     out[2] = is_y_up ? -y : 0;
+}
+
+void script_world_point(const roost_settings *settings, point place, float out[3])
+{
+    const double middle = ROOST_MAP_SIDE / 2.0;
+    to_world(settings, (point){place.col - middle, place.row - middle}, out);
 }
 
 static void move_camera(script *sc, point position, point tiles_a_frame)
 {
     session *s = sc->session;
     roost_focus_desc focus = {.size = sizeof focus, .map = s->site->map};
-    const double middle = ROOST_MAP_SIDE / 2.0;
-    to_world(s, (point){position.col - middle, position.row - middle}, focus.position);
-    to_world(s, (point){tiles_a_frame.col * SCRIPT_HZ, tiles_a_frame.row * SCRIPT_HZ}, focus.velocity);
+    script_world_point(&s->options.settings, position, focus.position);
+    to_world(&s->options.settings, (point){tiles_a_frame.col * SCRIPT_HZ, tiles_a_frame.row * SCRIPT_HZ},
+             focus.velocity);
     roost_error error;
     session_expect(s, roost_focus(s->streamer, &focus, &error), &error);
     sc->camera = position;
@@ -131,6 +138,15 @@ static void park_camera(script *sc, point spot)
     move_camera(sc, spot, (point){0, 0});
 }
 
+static void stand(script *sc)
+{
+    session *s = sc->session;
+    roost_focus_desc focus = {.size = sizeof focus, .map = s->site->map};
+    memcpy(focus.position, sc->options.spot, sizeof focus.position);
+    roost_error error;
+    session_expect(s, roost_focus(s->streamer, &focus, &error), &error);
+}
+
 static void act_last(script *sc)
 {
     session *s = sc->session;
@@ -141,6 +157,8 @@ static void act_last(script *sc)
         replace_held(sc, s->site->tiles, s->site->tile_count);
     else if (played == SCENARIO_CHURN)
         replace_held(sc, sc->route.blocks[0].tiles, sc->route.blocks[0].count);
+    else if (played == SCENARIO_STAND)
+        stand(sc);
     else if (played != SCENARIO_TELEPORT)
         park_camera(sc, spot);
     session_end_frame(s);
@@ -166,7 +184,7 @@ script *script_play(session *s, const script_options *options)
     sc->options = *options;
     route_plan(&sc->route, s->site);
     sc->centre = sc->camera = route_centre(&sc->route, s->site);
-    uint32_t frames = options->scenario == SCENARIO_TILES ? 0 : options->frames;
+    uint32_t frames = options->scenario >= SCENARIO_STAND ? 0 : options->frames;
     for (uint32_t frame = 0; frame < frames && !s->has_stopped && !is_hopeless(s); frame++) {
         session_begin_frame(s);
         act(sc, frame);

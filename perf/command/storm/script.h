@@ -10,7 +10,8 @@ typedef enum scenario {
     SCENARIO_FLIGHT,
     SCENARIO_BORDER,
     SCENARIO_CHURN,
-    SCENARIO_TILES /* all of the site's tiles, in one frame */
+    SCENARIO_STAND, /* this and the next have no script, and only settle */
+    SCENARIO_TILES  /* all of the site's tiles, in one frame */
 } scenario;
 
 /* Those that --scenario takes, then NULL. */
@@ -21,6 +22,7 @@ typedef struct script_options {
     uint32_t frames;   /* before settling */
     uint32_t period;   /* frames from one teleport to the next; a flight crosses three tiles in as many */
     const char *label; /* for the progress bar; NULL for none */
+    float spot[3];     /* where the camera stands, in world space */
 } script_options;
 
 typedef struct script {
@@ -32,6 +34,9 @@ typedef struct script {
     point centre, camera;
     uint64_t random;
 } script;
+
+/* A place on the map as a point in world space, at height 0. */
+void script_world_point(const roost_settings *settings, point place, float out[3]);
 
 /* Plays the scenario and settles. Give the result to script_leave. */
 script *script_play(session *s, const script_options *options);

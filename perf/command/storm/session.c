@@ -1,6 +1,7 @@
 #include "session.h"
 
 #include "audit/renderer.h"
+#include "audit/world.h"
 #include "events.h"
 #include "process.h"
 
@@ -11,21 +12,32 @@
 enum {
     JOBS_A_FRAME = 16, /* with no workers, outside the sync mode */
     STALL_MS = 120000,
-    REST_STEP_MS = 100
+    REST_STEP_MS = 100,
+    /* Mapped ahead of each frame: what one without a budget may copy of a teleport. */
+    SPARE_MB = 96,
+    SPARE_MB_WITH_TERRAIN = 256
 };
+
+static void reserve_heap(session *s)
+{
+    size_t megabytes = s->options.content & ROOST_CONTENT_TERRAIN ? SPARE_MB_WITH_TERRAIN : SPARE_MB;
+    heap_reserve(&s->audit.heap, megabytes << 20);
+}
 
 session *session_open(const site *where, const session_options *options)
 {
     session *s = or_exit(calloc(1, sizeof *s));
     s->site = where;
     s->options = *options;
-    heap_reserve(&s->audit.heap);
+    s->audit.content = options->content;
+    reserve_heap(s);
     roost_renderer renderer = audit_renderer(&s->audit);
     roost_desc desc = {.size = sizeof desc,
                        .data_paths = where->data_paths,
                        .data_path_count = where->data_path_count,
                        .settings = &options->settings,
-                       .renderer = &renderer};
+                       .renderer = &renderer,
+                       .content = options->content};
     events_connect(s, &desc);
     roost_error error;
     if (roost_create(&desc, &s->streamer, &error) != ROOST_OK) {
@@ -80,6 +92,7 @@ static const roost_frame_report *take_steps(session *s)
     for (int lane = 0; lane < ROOST_LANE_COUNT; lane++)
         s->has_acted |= report->steps[lane] > 0;
     s->measured.instances += report->instances;
+    world_check_frame(&s->audit);
     return report;
 }
 
@@ -115,7 +128,7 @@ void session_end_frame(session *s)
         record(s, report, wall, cpu);
     s->is_settled = report->is_settled;
     events_collect(s);
-    heap_reserve(&s->audit.heap);
+    reserve_heap(s);
     schedule_next(s);
 }
 
@@ -138,7 +151,7 @@ roost_request session_request(session *s, tile_coord tile)
         .size = sizeof desc, .map = s->site->map, .col = tile.col, .row = tile.row, .user = entry};
     roost_error error;
     roost_code code = roost_request_tile(s->streamer, &desc, &request, &error);
-    entry->request = request.id;
+    entry->key = request.id;
     if (code != ROOST_OK)
         audit_destroy(&s->audit, entry->handle, OBJECT_REQUEST);
     session_expect(s, code, &error);
@@ -170,6 +183,8 @@ scene session_scene(session *s)
     const roost_stats *stats = roost_get_stats(s->streamer);
     if (memcmp(&seen.placements, &stats->placements, sizeof seen.placements) != 0)
         audit_fault(&s->audit, OBJECT_FREE, "holds other placements than Roost counts");
+    if (memcmp(&seen.buildings, &stats->buildings, sizeof seen.buildings) != 0)
+        audit_fault(&s->audit, OBJECT_FREE, "holds other buildings than Roost counts");
     const request_counts *requests = &s->measured.requests;
     if (requests->made > requests->complete + requests->failed + requests->missing + requests->cancelled)
         audit_fault(&s->audit, OBJECT_REQUEST, "had no answer when the scene had settled");

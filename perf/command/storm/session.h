@@ -11,6 +11,7 @@
 
 typedef struct session_options {
     roost_settings settings;
+    uint32_t content; /* as in roost_desc */
     double hz;
     uint32_t sync_loads; /* unless 0, a frame sees this many loads through itself; FLAG_OFF for all */
     bool skips_idle;     /* no pause after a frame that left nothing to do */
