@@ -365,6 +365,6 @@ void rst_focus_close(rst_focus *focus)
     }
     rst_use_end(&focus->file);
     rst_use_end(&focus->new_file);
-    rst_horizon_follow(focus->scene, "", focus->position);
+    rst_horizon_close(focus->scene);
     rst_park(&focus->task);
 }

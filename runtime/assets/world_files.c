@@ -46,4 +46,6 @@ static roost_code load_horizon(rst_work *work, rst_resource *resource)
 const rst_resource_kind rst_listing_kind = {.name = "tile", .load = load_listing, WORLD_FILE};
 const rst_resource_kind rst_map_kind = {.name = "map", .load = load_map, WORLD_FILE};
 const rst_resource_kind rst_doodads_kind = {.name = "building", .load = load_doodads, WORLD_FILE};
+const rst_resource_kind rst_silent_doodads_kind = {
+    .name = "building", .load = load_doodads, .is_silent = true, WORLD_FILE};
 const rst_resource_kind rst_horizon_kind = {.name = "horizon", .load = load_horizon, WORLD_FILE};

@@ -4,9 +4,10 @@
 
 #include "resources/resource.h"
 
-extern const rst_resource_kind rst_listing_kind; /* a roost_listing */
-extern const rst_resource_kind rst_map_kind;     /* an rst_map, which starts with a roost_listing */
-extern const rst_resource_kind rst_doodads_kind; /* an rst_building */
-extern const rst_resource_kind rst_horizon_kind; /* an rst_horizon */
+extern const rst_resource_kind rst_listing_kind;        /* a roost_listing */
+extern const rst_resource_kind rst_map_kind;            /* an rst_map, which starts with a roost_listing */
+extern const rst_resource_kind rst_doodads_kind;        /* an rst_building */
+extern const rst_resource_kind rst_silent_doodads_kind; /* the same, beside the building's geometry */
+extern const rst_resource_kind rst_horizon_kind;        /* an rst_horizon */
 
 #endif

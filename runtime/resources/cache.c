@@ -201,6 +201,8 @@ bool rst_cache_keep(rst_resource *resource, bool is_oldest)
     if (!resource->kind->is_cached || resource->state != RST_SETTLED || resources->base->is_closing ||
         !rst_cache_is_current(resource) || has_loading_part(resource))
         return false;
+    if (resource->code != ROOST_OK)
+        rst_resource_drop_dependencies(resource); /* failures are kept apart from `cache_mb` */
     rst_link *list = resource->code == ROOST_OK ? &resources->cache.unused : &resources->cache.failures;
     (is_oldest ? rst_list_prepend : rst_list_append)(list, &resource->unused);
     resources->cache.failure_count += resource->code != ROOST_OK;

@@ -112,7 +112,8 @@ void rst_resource_fail(rst_resource *resource, const roost_error *error)
     if (!resource->failure)
         resource->failure = rst_message_save(resource->resources->base, error);
     rst_resource_settle(resource, error->code);
-    if (error->code != ROOST_NOT_FOUND || resource->required_uses)
+    bool is_expected = error->code == ROOST_NOT_FOUND && !resource->required_uses;
+    if (!is_expected && !(resource->kind->is_silent && rst_is_verdict(error->code)))
         rst_log(resource->resources->base, ROOST_LOG_ERROR, resource->path, error);
 }
 

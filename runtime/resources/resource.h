@@ -38,6 +38,7 @@ typedef struct rst_resource_kind {
     bool is_file;           /* its job reads the file at its path */
     bool is_cached;         /* it stays after its last user, until it is evicted */
     bool is_part;           /* it is found, cached and forgotten only with the whole that depends on it */
+    bool is_silent;         /* another resource reads the same file, and logs what is wrong with it */
     bool is_unloaded_first; /* its end cancels or frees many others */
     bool runs_once;         /* its job is not tried again after a failure that may pass */
     /* Begins the load; without it, the job is submitted. */

@@ -110,8 +110,10 @@ void act(simulation *sim)
         forget_something(sim);
     } else if (choice < 93) {
         roost_trim(sim->streamer);
-    } else if (choice < 97) {
+    } else if (choice < 96) {
         roost_notify_provider(sim->streamer, world_models[5 + roll(sim, 2)]);
+    } else if (choice < 99) {
+        ask_world(sim);
     } else {
         try_stale_handle(sim);
     }

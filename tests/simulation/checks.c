@@ -42,6 +42,7 @@ static void count_listers(const simulation *sim, bool only_complete, uint32_t li
 
 void check_scene(simulation *sim)
 {
+    check_ground(sim, false);
     uint32_t listers[WORLD_OBJECTS] = {0};
     if (!sim->is_spoiled && sim->undone_creates < UNDONE_CREATES_WITHOUT_A_GAP)
         count_listers(sim, true, listers);
@@ -93,6 +94,7 @@ void check_focus_is_whole(simulation *sim)
 
 void check_settled_scene(simulation *sim)
 {
+    check_ground(sim, true);
     uint32_t listers[WORLD_OBJECTS] = {0};
     count_listers(sim, false, listers);
     for (uint32_t i = 0; i < WORLD_OBJECTS; i++) {

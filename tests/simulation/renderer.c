@@ -39,13 +39,15 @@ void object_destroy(simulation *sim, roost_object handle, object_kind kind)
     for (uint32_t i = 0; i < found->used_count; i++)
         found->used[i]->users--;
     count_members(sim, found, UINT32_MAX);
+    if (found->counter)
+        --*found->counter;
     sim->undone_creates += found->member_count && found->made_in_frame == sim->frame;
     sim->now_ns += roll(sim, 20000);
     note(sim, kind + 100);
     maybe_call_back(sim);
 }
 
-static roost_code answer(simulation *sim, bool counts_as_create)
+roost_code renderer_answer(simulation *sim, bool counts_as_create)
 {
     sim->now_ns += happens(sim, 10) ? 3000000 : roll(sim, 100000);
     maybe_call_back(sim);
@@ -64,7 +66,7 @@ static void count_upload(simulation *sim, const void *bytes, uint32_t size)
 static roost_code create_buffer(simulation *sim, object_kind kind, const void *bytes, uint32_t size,
                                 roost_object *handle)
 {
-    roost_code code = answer(sim, true);
+    roost_code code = renderer_answer(sim, true);
     if (code != ROOST_OK)
         return code;
     object *made = object_make(sim, kind, 0);
@@ -78,8 +80,9 @@ static roost_code create_buffer(simulation *sim, object_kind kind, const void *b
 
 static roost_code create_mesh(void *user, const roost_mesh_info *info, roost_object *mesh)
 {
-    uint32_t size = info->mesh->vertex_count * info->mesh->layout.stride + info->mesh->index_count * 2;
-    return create_buffer(user, MESH, info->mesh->vertices, size, mesh);
+    uint32_t size = info->mesh->vertex_count * info->mesh->layout.stride +
+                    info->mesh->index_count * info->mesh->index_size;
+    return create_buffer(user, MESH, info->mesh->vertex_data, size, mesh);
 }
 
 static roost_code create_texture(void *user, const roost_texture_info *info, roost_object *texture)
@@ -91,7 +94,7 @@ static roost_code fill(simulation *sim, object *buffer, const void *bytes, uint3
 {
     CHECK(sim, size && buffer->filled + size <= buffer->size &&
                    is_last == (buffer->filled + size == buffer->size));
-    roost_code code = answer(sim, false);
+    roost_code code = renderer_answer(sim, false);
     if (code == ROOST_OK) {
         buffer->filled += size;
         buffer->is_complete = is_last;
@@ -111,7 +114,7 @@ static roost_code fill_texture(void *user, roost_object texture, const roost_tex
     return fill(user, object_of(user, texture, TEXTURE), slice->bytes, slice->size, slice->is_last);
 }
 
-static void use(simulation *sim, object *user, roost_object handle, object_kind kind)
+void object_use(simulation *sim, object *user, roost_object handle, object_kind kind)
 {
     object *used = object_of(sim, handle, kind);
     CHECK(sim, (used->is_complete || kind == GROUP) && user->used_count < GEN_COUNT(user->used));
@@ -121,10 +124,10 @@ static void use(simulation *sim, object *user, roost_object handle, object_kind 
 
 static void use_asset(simulation *sim, object *user, const roost_asset *asset)
 {
-    use(sim, user, asset->mesh, MESH);
+    object_use(sim, user, asset->mesh, MESH);
     for (uint32_t i = 0; i < asset->model->texture_count; i++) {
         if (asset->textures[i])
-            use(sim, user, asset->textures[i], TEXTURE);
+            object_use(sim, user, asset->textures[i], TEXTURE);
         CHECK(sim, asset->textures[i] || !sim->is_fresh ||
                        !world_texture_is_sound(asset->model->textures[i].path));
     }
@@ -147,17 +150,35 @@ static object *show(simulation *sim, object_kind kind, verdict shown_as, const r
     return made;
 }
 
+/* A building's doodads use its groups too, since they must wait for those. */
+static void use_building(simulation *sim, object *user, const roost_batch_info *info)
+{
+    const roost_building_asset *asset = info->building;
+    bool is_of_inn =
+        info->identities[0].origin == ROOST_ORIGIN_BUILDING_DOODAD || strcmp(info->path, "inn.wmo") == 0;
+    bool is_due = is_of_inn && sim->content & ROOST_CONTENT_BUILDINGS;
+    CHECK(sim, asset ? is_due : !is_due || !sim->is_fresh);
+    for (uint32_t i = 0; asset && i < asset->building->group_count; i++) {
+        CHECK(sim, i == WORLD_CUT_GROUP ? !asset->meshes[i] : asset->meshes[i] || !sim->is_fresh);
+        if (asset->meshes[i])
+            object_use(sim, user, asset->meshes[i], MESH);
+        if (asset->liquids[i])
+            object_use(sim, user, asset->liquids[i]->mesh, MESH);
+    }
+}
+
 static roost_code create_placed(simulation *sim, object_kind kind, verdict shown_as,
                                 const roost_batch_info *info, roost_object *handle)
 {
     CHECK(sim, info->count >= 1 && info->tile->id && info->bounds.min[0] <= info->bounds.max[0]);
-    roost_code code = answer(sim, true);
+    roost_code code = renderer_answer(sim, true);
     if (code != ROOST_OK)
         return code;
     object *made = kind == GROUP ? object_make(sim, GROUP, 0) : show(sim, kind, shown_as, info);
     made->is_complete = kind != GROUP;
     if (kind == BATCH)
         use_asset(sim, made, info->asset);
+    use_building(sim, made, info);
     *handle = (uintptr_t)made;
     return ROOST_OK;
 }
@@ -188,17 +209,17 @@ static roost_code create_instance(void *user, roost_object group, const roost_in
 {
     simulation *sim = user;
     CHECK(sim, !object_of(sim, group, GROUP)->is_complete && info->phase >= 0 && info->phase < 1);
-    roost_code code = answer(sim, false);
+    roost_code code = renderer_answer(sim, false);
     if (code != ROOST_OK)
         return code;
     roost_batch_info one = {
         .path = info->path, .transforms = info->transform, .identities = info->identity, .count = 1};
     object *made = show(sim, INSTANCE, SHOWN, &one);
-    use(sim, made, group, GROUP);
+    object_use(sim, made, group, GROUP);
     if (info->asset)
         use_asset(sim, made, info->asset);
     else
-        use(sim, made, info->prototype, PROTOTYPE);
+        object_use(sim, made, info->prototype, PROTOTYPE);
     *instance = (uintptr_t)made;
     return ROOST_OK;
 }
@@ -209,12 +230,6 @@ static void attach_group(void *user, roost_object group)
     CHECK(user, found->users > 0 && !found->is_complete);
     found->is_complete = true;
 }
-
-#define DESTROYER(name, kind)                                                                                \
-    static void name(void *user, roost_object handle)                                                        \
-    {                                                                                                        \
-        object_destroy(user, handle, kind);                                                                  \
-    }
 
 DESTROYER(destroy_mesh, MESH)
 DESTROYER(destroy_texture, TEXTURE)
@@ -244,25 +259,27 @@ static void unstage(void *user, roost_object staged)
 
 roost_renderer simulated_renderer(simulation *sim)
 {
-    return (roost_renderer){.size = sizeof(roost_renderer),
-                            .user = sim,
-                            .create_mesh = create_mesh,
-                            .fill_mesh = sim->is_sliced ? fill_mesh : NULL,
-                            .destroy_mesh = destroy_mesh,
-                            .create_texture = create_texture,
-                            .fill_texture = sim->is_sliced ? fill_texture : NULL,
-                            .destroy_texture = destroy_texture,
-                            .create_batch = create_batch,
-                            .destroy_batch = destroy_batch,
-                            .create_group = create_group,
-                            .create_instance = create_instance,
-                            .attach_group = attach_group,
-                            .destroy_instance = destroy_instance,
-                            .destroy_group = destroy_group,
-                            .create_placeholders = create_placeholders,
-                            .destroy_placeholders = destroy_placeholders,
-                            .create_buildings = create_buildings,
-                            .destroy_buildings = destroy_buildings,
-                            .stage = stage,
-                            .unstage = unstage};
+    roost_renderer renderer = {.size = sizeof(roost_renderer),
+                               .user = sim,
+                               .create_mesh = create_mesh,
+                               .fill_mesh = sim->is_sliced ? fill_mesh : NULL,
+                               .destroy_mesh = destroy_mesh,
+                               .create_texture = create_texture,
+                               .fill_texture = sim->is_sliced ? fill_texture : NULL,
+                               .destroy_texture = destroy_texture,
+                               .create_batch = create_batch,
+                               .destroy_batch = destroy_batch,
+                               .create_group = create_group,
+                               .create_instance = create_instance,
+                               .attach_group = attach_group,
+                               .destroy_instance = destroy_instance,
+                               .destroy_group = destroy_group,
+                               .create_placeholders = create_placeholders,
+                               .destroy_placeholders = destroy_placeholders,
+                               .create_buildings = create_buildings,
+                               .destroy_buildings = destroy_buildings,
+                               .stage = stage,
+                               .unstage = unstage};
+    add_ground_callbacks(&renderer);
+    return renderer;
 }

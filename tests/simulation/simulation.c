@@ -196,6 +196,8 @@ static bool create(simulation *sim, int32_t workers)
     sim->is_sliced = happens(sim, 700);
     sim->is_notifying = happens(sim, 500);
     sim->calls_back = happens(sim, 500);
+    sim->content = happens(sim, 400) ? ROOST_CONTENT_MODELS | roll(sim, 32) : 0;
+    sim->keeps_queries = happens(sim, 300);
     set_faults(sim, true);
     roost_renderer renderer = simulated_renderer(sim);
     roost_animation_provider provider = simulated_provider(sim);
@@ -212,7 +214,9 @@ static bool create(simulation *sim, int32_t workers)
                        .on_log = on_log,
                        .should_animate = happens(sim, 300) ? should_animate : NULL,
                        .keep_mesh = happens(sim, 300) ? keep_mesh : NULL,
-                       .clock_ns = read_clock};
+                       .clock_ns = read_clock,
+                       .content = sim->content,
+                       .keep_queries = sim->keeps_queries};
     roost_code code = roost_create(&desc, &sim->streamer, NULL);
     CHECK(sim, code == ROOST_OK || (code == ROOST_NO_MEMORY && sim->was_refused));
     return code == ROOST_OK;
@@ -228,10 +232,11 @@ static void destroy(simulation *sim)
     enter(sim);
     sim->is_destroying = true;
     uint64_t left = roost_destroy(sim->streamer);
-    CHECK(sim, (left > 0) == (sim->retained != NULL));
+    CHECK(sim, (left > 0) == (sim->retained || sim->snapshot));
     if (sim->retained)
         note(sim, (uint64_t)roost_model_prefetch(sim->retained, roll(sim, 8)) + strlen(sim->retained->path));
     roost_model_release(sim->retained);
+    roost_world_release(sim->snapshot);
 }
 
 uint64_t simulate(const world *w, uint64_t seed, int32_t workers)

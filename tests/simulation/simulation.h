@@ -19,7 +19,10 @@ typedef enum object_kind {
     INSTANCE,
     PLACEHOLDERS,
     BUILDINGS_BATCH,
-    PROTOTYPE
+    PROTOTYPE,
+    TERRAIN,
+    WATER,
+    HORIZON
 } object_kind;
 
 /* Something that the renderer or the provider made. It is kept after its destruction, to catch later uses. */
@@ -32,6 +35,7 @@ typedef struct object {
     uint32_t size, filled; /* bytes */
     struct object *used[16];
     uint32_t used_count;
+    uint32_t *counter; /* among the simulation's `ground`, or NULL */
     verdict shown_as;
     uint32_t member_count;
     uint16_t members[];
@@ -75,6 +79,8 @@ struct simulation {
     const world *world;
     uint64_t seed;
     int32_t workers;
+    uint32_t content;
+    bool keeps_queries;
     atomic_uint_fast64_t draws;
     uint64_t digest; /* of all that the main thread saw */
     roost_streamer *streamer;
@@ -99,6 +105,7 @@ struct simulation {
 
     object *newest;
     uint32_t shown[WORLD_OBJECTS];
+    uint32_t ground[3][WORLD_TILES]; /* terrain, water and horizon that are shown */
     uint64_t counts[VERDICTS];
     uint64_t uploaded_in_frame;
     uint32_t uploads_in_frame;
@@ -107,6 +114,7 @@ struct simulation {
     wish wishes[MOST_WISHES];
     roost_request stale;
     const roost_model *retained;
+    const roost_world *snapshot;
     bool has_focus;
     float focus[2];                   /* column and row */
     uint8_t focus_state[WORLD_TILES]; /* the last event's type, or 0 */
@@ -142,7 +150,19 @@ roost_allocator simulated_allocator(simulation *sim);
 object *object_make(simulation *sim, object_kind kind, uint32_t member_count);
 object *object_of(simulation *sim, roost_object handle, object_kind kind);
 void object_destroy(simulation *sim, roost_object handle, object_kind kind);
+void object_use(simulation *sim, object *user, roost_object handle, object_kind kind);
+roost_code renderer_answer(simulation *sim, bool counts_as_create);
 
+#define DESTROYER(name, kind)                                                                                \
+    static void name(void *user, roost_object handle)                                                        \
+    {                                                                                                        \
+        object_destroy(user, handle, kind);                                                                  \
+    }
+
+void add_ground_callbacks(roost_renderer *renderer);
+void ask_world(simulation *sim);
+
+void check_ground(simulation *sim, bool is_settled);
 void check_frame(simulation *sim, const roost_frame_report *report, const roost_settings *settings);
 void check_scene(simulation *sim);
 void check_focus_is_whole(simulation *sim);

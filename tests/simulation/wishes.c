@@ -240,6 +240,8 @@ void on_event(void *user, const roost_event *event)
         take_answer(sim, event);
     else if (event->type <= ROOST_EVENT_TILE_RELEASED)
         take_focus_event(sim, event);
+    else if (event->type == ROOST_EVENT_CONTENT_COMPLETE)
+        CHECK(sim, sim->content & event->content && event->tile);
     else
         sim->is_spoiled |= event->code != ROOST_NOT_FOUND;
     maybe_call_back(sim);

@@ -4,6 +4,7 @@
 #include "support/require.h"
 
 #include <generate/blp.h>
+#include <generate/building.h>
 #include <generate/m2.h>
 #include <generate/map.h>
 
@@ -44,6 +45,28 @@ bool world_texture_is_sound(const char *path)
 bool world_tile_is_sound(uint32_t tile)
 {
     return tile != CUT_OFF_TILE && tile != ABSENT_TILE;
+}
+
+/* Terrain is slow to build, so few have any. */
+bool world_tile_has_ground(uint32_t tile)
+{
+    return tile % 5 == 0;
+}
+
+static float flat(const void *user, double x, double y)
+{
+    (void)user;
+    (void)x;
+    (void)y;
+    return 0;
+}
+
+static void paint(const void *user, gen_chunk *chunk)
+{
+    (void)user;
+    chunk->layer_count = 1;
+    chunk->liquid_count = chunk->index == 0;
+    chunk->liquids[0] = (gen_liquid){.id = 1, .level = 2};
 }
 
 uint32_t world_object_number(const roost_identity *identity, const roost_transform *transform)
@@ -108,7 +131,17 @@ static void add_building(world *w)
         for (uint32_t building = 0; building < BUILDINGS; building++)
             w->model_of[FIRST_INSIDE + building * DOODADS_INSIDE + i] = (uint8_t)(3 * i);
     }
-    add(w, "inn.wmo", gen_wmo(&(gen_building){.doodads = GEN_ARRAY(doodads)}));
+    gen_rooms rooms;
+    gen_rooms_init(&rooms, DOODADS_INSIDE - 1);
+    rooms.building.furnishing = (gen_building){.doodads = GEN_ARRAY(doodads)};
+    rooms.materials[0].textures[0] = "b.blp";
+    add(w, "inn.wmo", gen_wmo_root(&rooms.building));
+    for (uint32_t i = 0; i < DOODADS_INSIDE; i++) {
+        char path[32];
+        gen_bytes group = gen_wmo_group(&rooms.building, i);
+        (void)snprintf(path, sizeof path, "inn_%03u.wmo", i);
+        add(w, path, i == WORLD_CUT_GROUP ? cut_off(group) : group);
+    }
 }
 
 /* An object has a home tile, and about one in four is also listed by each of its next neighbours. */
@@ -126,7 +159,11 @@ static void add_tile(world *w, uint32_t number)
     gen_tile tile = {.col = WORLD_FIRST + number % WORLD_SIDE,
                      .row = WORLD_FIRST + number / WORLD_SIDE,
                      .doodads.items = doodads,
-                     .buildings.items = buildings};
+                     .buildings.items = buildings,
+                     .ground = world_tile_has_ground(number) ? flat : NULL,
+                     .paint = paint,
+                     .textures = GEN_ITEMS(char *, "a.blp"),
+                     .chunk_count = 2};
     for (uint32_t id = 1; id < DOODADS + BUILDINGS; id++) {
         uint32_t model = id < DOODADS ? (uint32_t)(rst_mix(id) % 18 % WORLD_MODELS) : WORLD_MODELS;
         w->model_of[id] = (uint8_t)model;
@@ -177,6 +214,7 @@ void world_make(world *w)
         map.tiles[WORLD_FIRST + tile / WORLD_SIDE] |= UINT64_C(1) << (WORLD_FIRST + tile % WORLD_SIDE);
     }
     add(w, "world/maps/sim/sim.wdt", gen_wdt(&map));
+    add(w, "world/maps/sim/sim.wdl", gen_wdl(&map, flat, NULL, NULL));
     for (uint32_t layout = 0; layout < WORLD_LAYOUTS; layout++)
         add_layout(w, layout);
 }

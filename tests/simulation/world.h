@@ -15,6 +15,7 @@
 #define WORLD_OBJECTS 300
 #define WORLD_FIRST_TAG 280 /* objects from here on are never shared */
 #define WORLD_LAYOUT_SIZE 24
+#define WORLD_CUT_GROUP 1 /* of the inn */
 
 /* What an object should be shown as. */
 typedef enum verdict {
@@ -32,7 +33,7 @@ typedef struct world_file {
 } world_file;
 
 typedef struct world {
-    world_file files[64];
+    world_file files[80];
     uint32_t file_count;
     uint8_t listed[WORLD_TILES + WORLD_LAYOUTS][WORLD_OBJECTS]; /* times that a tile lists an object */
     uint8_t model_of[WORLD_OBJECTS];                            /* WORLD_MODELS for a building */
@@ -49,6 +50,7 @@ const gen_bytes *world_find(const world *w, const char *path);
 verdict world_model_verdict(uint32_t model);
 bool world_texture_is_sound(const char *path);
 bool world_tile_is_sound(uint32_t tile);
+bool world_tile_has_ground(uint32_t tile);
 uint32_t world_object_number(const roost_identity *identity, const roost_transform *transform);
 
 #endif

@@ -53,25 +53,15 @@ typedef enum roost_building_shader {
     ROOST_SHADER_THREE_LAYERS_MASKED = 20 /* 2 C mix(mix(A, B, B.a), A, C.a) */
 } roost_building_shader;
 
-/* What only buildings use, beside roost_blend, roost_uv_source and the ROOST_DRAW_ bits. */
-enum {
-    ROOST_BLEND_MODULATE_ADD = 8, /* DST_COLOR, ONE */
-    ROOST_UV_THIRD = 3,
-    ROOST_DRAW_CLAMP_U = 0x100, /* otherwise textures repeat */
-    ROOST_DRAW_CLAMP_V = 0x200,
-    ROOST_DRAW_GLOWS_AT_NIGHT = 0x400, /* add `glow` to the light then */
-    ROOST_DRAW_WINDOW = 0x800
-};
-
 typedef struct roost_building_material {
     roost_building_shader shader;
-    uint32_t blend;     /* a roost_blend, or ROOST_BLEND_MODULATE_ADD */
+    uint32_t blend;     /* a roost_blend */
     uint32_t flags;     /* ROOST_DRAW_ bits */
     float alpha_cutoff; /* discard a fragment whose alpha is below this */
     /* A, B and C: into the building's `texture_paths`. ROOST_NONE where the shader samples none, and for an
      * A that has no name: bind plain white. */
     uint32_t textures[ROOST_BUILDING_LAYERS];
-    uint8_t uv_sources[ROOST_BUILDING_LAYERS]; /* each a roost_uv_source, or ROOST_UV_THIRD */
+    uint8_t uv_sources[ROOST_BUILDING_LAYERS]; /* each a roost_uv_source */
     uint8_t stored_shader;                     /* the file's number, up to 255, before any fallback */
     uint8_t glow[4];                           /* RGBA */
     uint32_t reserved[3];                      /* zero */

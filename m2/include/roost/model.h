@@ -50,14 +50,15 @@ typedef struct roost_texture_slot {
 
 /* How a draw meets what is behind it, with OpenGL's source and destination factors. */
 typedef enum roost_blend {
-    ROOST_BLEND_OPAQUE = 0,       /* no blending */
-    ROOST_BLEND_ALPHA_KEY = 1,    /* no blending; cut out by `alpha_cutoff` */
-    ROOST_BLEND_ALPHA = 2,        /* SRC_ALPHA, ONE_MINUS_SRC_ALPHA */
-    ROOST_BLEND_ADD = 3,          /* ONE, ONE */
-    ROOST_BLEND_ADD_ALPHA = 4,    /* SRC_ALPHA, ONE */
-    ROOST_BLEND_MODULATE = 5,     /* DST_COLOR, ZERO */
-    ROOST_BLEND_MODULATE_2X = 6,  /* DST_COLOR, SRC_COLOR */
-    ROOST_BLEND_PREMULTIPLIED = 7 /* ONE, ONE_MINUS_SRC_ALPHA */
+    ROOST_BLEND_OPAQUE = 0,        /* no blending */
+    ROOST_BLEND_ALPHA_KEY = 1,     /* no blending; cut out by `alpha_cutoff` */
+    ROOST_BLEND_ALPHA = 2,         /* SRC_ALPHA, ONE_MINUS_SRC_ALPHA */
+    ROOST_BLEND_ADD = 3,           /* ONE, ONE */
+    ROOST_BLEND_ADD_ALPHA = 4,     /* SRC_ALPHA, ONE */
+    ROOST_BLEND_MODULATE = 5,      /* DST_COLOR, ZERO */
+    ROOST_BLEND_MODULATE_2X = 6,   /* DST_COLOR, SRC_COLOR */
+    ROOST_BLEND_PREMULTIPLIED = 7, /* ONE, ONE_MINUS_SRC_ALPHA */
+    ROOST_BLEND_MODULATE_ADD = 8   /* DST_COLOR, ONE; only in buildings */
 } roost_blend;
 
 /* How a layer's texel `t` changes the colour `c`, which starts as the lit material colour. */
@@ -76,7 +77,8 @@ typedef enum roost_combiner {
 typedef enum roost_uv_source {
     ROOST_UV_FIRST = 0,
     ROOST_UV_SECOND = 1,
-    ROOST_UV_SPHERE = 2 /* a sphere map of the reflected view direction */
+    ROOST_UV_SPHERE = 2, /* a sphere map of the reflected view direction */
+    ROOST_UV_THIRD = 3   /* only in buildings */
 } roost_uv_source;
 
 /* One texture of a draw. */
@@ -93,7 +95,12 @@ enum {
     ROOST_DRAW_TWO_SIDED = 0x4,
     ROOST_DRAW_NO_DEPTH_TEST = 0x8,
     ROOST_DRAW_NO_DEPTH_WRITE = 0x10,
-    ROOST_DRAW_PROJECTED = 0x20 /* meant to be projected onto the ground */
+    ROOST_DRAW_PROJECTED = 0x20, /* meant to be projected onto the ground */
+    /* These are only in the materials of buildings. */
+    ROOST_DRAW_CLAMP_U = 0x100, /* otherwise textures repeat */
+    ROOST_DRAW_CLAMP_V = 0x200,
+    ROOST_DRAW_GLOWS_AT_NIGHT = 0x400, /* add `glow` to the light then */
+    ROOST_DRAW_WINDOW = 0x800
 };
 
 /* One draw call: a range of the mesh's indices with its material. */

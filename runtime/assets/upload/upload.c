@@ -82,6 +82,11 @@ bool rst_upload_step(rst_resource *resource, rst_upload *upload)
 {
     rst_tasks *tasks = resource->resources->tasks;
     roost_code code = ROOST_OK;
+    /* Its last user is only waiting for a cancelled job. */
+    if (tasks->base->is_closing) {
+        rst_park(&resource->async.task);
+        return false;
+    }
     if (!(upload->has_begun ? fill(tasks, upload, &code) : create(tasks, resource->path, upload, &code)))
         return false;
     if (rst_host_answer(code) == ROOST_NOT_NOW) {

@@ -107,12 +107,11 @@ bool rst_horizon_init(rst_scene *scene)
 void rst_horizon_follow(rst_scene *scene, const char *map, const float position[2])
 {
     rst_horizon_view *self = scene->horizon;
-    if (!self)
+    if (!self || scene->base->is_closing)
         return;
     float radius = (float)scene->base->settings.horizon_radius;
     const float middle[2] = {floorf(position[0]) + 0.5F, floorf(position[1]) + 0.5F};
     rst_viewpoint view = rst_viewpoint_make(middle, (const float[2]){0}, radius, radius + 1);
-    map = scene->base->is_closing ? "" : map;
     if (rst_viewpoint_equals(&view, &self->view) && strcmp(map, self->wanted_map) == 0)
         return;
     self->view = view;
@@ -123,8 +122,20 @@ void rst_horizon_follow(rst_scene *scene, const char *map, const float position[
 void rst_horizon_review_file(rst_scene *scene)
 {
     rst_horizon_view *self = scene->horizon;
-    if (self && self->file.resource && !rst_cache_is_current(self->file.resource)) {
+    if (self && !scene->base->is_closing && self->file.resource &&
+        !rst_cache_is_current(self->file.resource)) {
         self->is_stale = true;
         schedule_step(self);
     }
+}
+
+void rst_horizon_close(rst_scene *scene)
+{
+    rst_horizon_view *self = scene->horizon;
+    if (!self)
+        return;
+    while (end_one_outside(self, (rst_area){0})) {
+    }
+    rst_use_end(&self->file);
+    rst_park(&self->task);
 }

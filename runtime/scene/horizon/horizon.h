@@ -27,6 +27,7 @@ bool rst_horizon_init(rst_scene *scene);
 void rst_horizon_follow(rst_scene *scene, const char *map, const float position[2]);
 /* After files were forgotten. */
 void rst_horizon_review_file(rst_scene *scene);
+void rst_horizon_close(rst_scene *scene);
 
 /* Starts a tile from the view's file. NULL when memory is refused. */
 rst_horizon_tile *rst_horizon_tile_start(rst_horizon_view *view, rst_tile_coord at);

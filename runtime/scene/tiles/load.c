@@ -89,12 +89,9 @@ static bool acquire_doodads(rst_tile *tile, uint32_t index)
     *use = (rst_use){0};
     if (tile->resource.borrows && (!path || rst_path_normalize(normal, path, NULL) != ROOST_OK))
         return true;
-    if (!rst_asset_acquire(scene->assets, &rst_doodads_kind, tile->resource.borrows ? normal : path, use,
-                           &tile->resource.async.task))
-        return false;
-    if (rst_wants(scene->base, ROOST_CONTENT_BUILDINGS))
-        rst_use_make_optional(use); /* its geometry will say that it is missing */
-    return true;
+    bool has_geometry = rst_wants(scene->base, ROOST_CONTENT_BUILDINGS);
+    return rst_asset_acquire(scene->assets, has_geometry ? &rst_silent_doodads_kind : &rst_doodads_kind,
+                             tile->resource.borrows ? normal : path, use, &tile->resource.async.task);
 }
 
 static void ask_for_doodads(rst_task *task)

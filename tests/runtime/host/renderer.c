@@ -72,8 +72,8 @@ static roost_code create_mesh(void *user, const roost_mesh_info *info, roost_obj
     made *self = add(MESH, info->path, object);
     self->size = size;
     if (!host.renderer.fill_mesh) {
-        receive(self, mesh->vertices, vertex_bytes);
-        receive(self, mesh->indices, size - vertex_bytes);
+        receive(self, mesh->vertex_data, vertex_bytes);
+        receive(self, mesh->index_data, size - vertex_bytes);
     }
     return code;
 }
@@ -100,6 +100,7 @@ static roost_code create_texture(void *user, const roost_texture_info *info, roo
         return code;
     made *self = add(TEXTURE, info->path, object);
     self->texture = *info->texture;
+    self->is_blend = info->is_blend;
     self->size = info->texture->size;
     if (!host.renderer.fill_texture)
         receive(self, info->texture->bytes, self->size);
@@ -124,16 +125,19 @@ static roost_code fill_texture(void *user, roost_object object, const roost_text
     return code;
 }
 
+static void use(made *self, unsigned slot, roost_object object)
+{
+    if (!object)
+        return;
+    self->uses[slot] = made_of(object);
+    REQUIRE(self->uses[slot]->is_live && self->uses[slot]->is_complete);
+    self->uses[slot]->users++;
+}
+
 static void use_asset(made *self, const roost_asset *asset)
 {
-    for (uint32_t i = 0; asset && i <= asset->model->texture_count && i < GEN_COUNT(self->uses) - 1; i++) {
-        roost_object object = i ? asset->textures[i - 1] : asset->mesh;
-        if (object) {
-            self->uses[i] = made_of(object);
-            REQUIRE(self->uses[i]->is_live && self->uses[i]->is_complete);
-            self->uses[i]->users++;
-        }
-    }
+    for (uint32_t i = 0; asset && i <= asset->model->texture_count && i < GEN_COUNT(self->uses) - 1; i++)
+        use(self, i, i ? asset->textures[i - 1] : asset->mesh);
 }
 
 static void *copy_of(const void *bytes, size_t size)
@@ -153,6 +157,10 @@ static made *add_placed(call_kind kind, const roost_batch_info *info, roost_obje
     self->batch.transforms = copy_of(info->transforms, info->count * sizeof *info->transforms);
     self->batch.identities = copy_of(info->identities, info->count * sizeof *info->identities);
     use_asset(self, info->asset);
+    for (uint32_t i = 0; kind == BUILDINGS && info->building && i < info->building->building->group_count &&
+                         i < GEN_COUNT(self->uses);
+         i++)
+        use(self, i, info->building->meshes[i]);
     return self;
 }
 
@@ -222,6 +230,53 @@ static void attach_group(void *user, roost_object group)
     self->is_complete = true;
 }
 
+/* NULL when it is refused. */
+static made *add_ground(call_kind kind, const roost_tile *tile, roost_object mesh, roost_object *object,
+                        roost_code *code)
+{
+    if ((*code = answer(kind, 1)) != ROOST_OK)
+        return NULL;
+    made *self = add(kind, tile->map, object);
+    self->tile = *tile;
+    REQUIRE(mesh);
+    use(self, 0, mesh);
+    return self;
+}
+
+static roost_code create_terrain(void *user, const roost_terrain_info *info, roost_object *object)
+{
+    (void)user;
+    roost_code code;
+    made *self = add_ground(TERRAIN, info->tile, info->mesh, object, &code);
+    if (self) {
+        self->terrain = *info;
+        use(self, 1, info->blend);
+        use(self, 2, info->terrain->texture_count ? info->textures[0] : 0);
+    }
+    return code;
+}
+
+static roost_code create_water(void *user, const roost_water_info *info, roost_object *object)
+{
+    (void)user;
+    roost_code code;
+    made *self = add_ground(WATER, info->tile, info->asset->mesh, object, &code);
+    if (self) {
+        self->water = *info;
+        use(self, 1, info->asset->textures[0]);
+    }
+    return code;
+}
+
+static roost_code create_horizon(void *user, const roost_horizon_info *info, roost_object *object)
+{
+    (void)user;
+    roost_code code;
+    add_ground(HORIZON, &(roost_tile){.map = info->map, .col = info->col, .row = info->row}, info->mesh,
+               object, &code);
+    return code;
+}
+
 roost_renderer renderer_callbacks(void)
 {
     return (roost_renderer){.size = sizeof(roost_renderer),
@@ -241,7 +296,13 @@ roost_renderer renderer_callbacks(void)
                             .create_placeholders = create_placeholders,
                             .destroy_placeholders = destroy,
                             .create_buildings = create_buildings,
-                            .destroy_buildings = destroy};
+                            .destroy_buildings = destroy,
+                            .create_terrain = create_terrain,
+                            .destroy_terrain = destroy,
+                            .create_water = create_water,
+                            .destroy_water = destroy,
+                            .create_horizon = create_horizon,
+                            .destroy_horizon = destroy};
 }
 
 void renderer_tear_down(void)

@@ -5,7 +5,7 @@
 
 #include <roost/renderer.h>
 
-/* What a create callback makes, and then the two fills. */
+/* What a create callback makes, and the two fills. */
 typedef enum call_kind {
     MESH,
     TEXTURE,
@@ -16,6 +16,10 @@ typedef enum call_kind {
     BUILDINGS,
     MESH_SLICE,
     TEXTURE_SLICE,
+    MODEL_CALL_KINDS,
+    TERRAIN = MODEL_CALL_KINDS,
+    WATER,
+    HORIZON,
     CALL_KINDS
 } call_kind;
 
@@ -33,11 +37,14 @@ typedef struct made {
     uint32_t size, filled;
     uint64_t hash; /* of the bytes that it was sent */
     roost_texture texture;
+    bool is_blend;
 
     /* Batches of every kind, and instances. Pointers in these are no longer valid, bar the two arrays. */
     roost_batch_info batch;
     roost_instance_info instance;
     roost_playback playback;
+    roost_terrain_info terrain;
+    roost_water_info water;
 } made;
 
 typedef struct test_renderer {

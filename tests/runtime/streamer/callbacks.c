@@ -41,7 +41,7 @@ Test(callbacks, slices_add_up_to_the_same_bytes_as_one_call)
 
 Test(callbacks, not_now_is_asked_again_once_a_frame_and_loses_nothing)
 {
-    for (unsigned kind = 0; kind < CALL_KINDS; kind++) {
+    for (unsigned kind = 0; kind < MODEL_CALL_KINDS; kind++) {
         gpu.answers[kind] = ROOST_NOT_NOW;
         roost_request tile = ask_for_everything();
         frames(20);
@@ -83,7 +83,7 @@ Test(callbacks, a_failure_costs_only_what_failed_and_is_not_remembered)
 {
     static const unsigned lost[CALL_KINDS] = {
         [MESH] = 3, [MESH_SLICE] = 3, [BATCH] = 1, [GROUP] = 2, [INSTANCE] = 2};
-    for (unsigned kind = 0; kind < CALL_KINDS; kind++) {
+    for (unsigned kind = 0; kind < MODEL_CALL_KINDS; kind++) {
         gpu.answers[kind] = ROOST_NO_MEMORY;
         roost_request tile = ask_for_everything();
         roost_placement_counts counts = completed(tile)->report->placements;
@@ -189,7 +189,7 @@ Test(callbacks, any_create_or_fill_may_release_the_tile_that_it_serves)
         cr_assert(calls_to_go || (!stats()->batches && !stats()->tiles));
         cr_assert_eq(host_stop(), 0);
     } while (!calls_to_go);
-    cr_assert_gt(call, CALL_KINDS);
+    cr_assert_gt(call, MODEL_CALL_KINDS);
 }
 
 static roost_code call_everything(call_kind kind)
