@@ -131,6 +131,7 @@ roost_code rst_batch_create(rst_batch *batch)
     char name[RST_NAME_BYTES];
     roost_batch_info info = describe(batch, name);
     roost_code code = batch->plan.kind->create(batch, &info);
+    batch->bounds = info.bounds;
     if (batch->failed_count || (code != ROOST_OK && code != ROOST_NOT_NOW)) {
         roost_error error;
         rst_fail(&error, ROOST_RENDERER_FAILED, "%s: %s: the renderer failed to create %u of %u", info.path,

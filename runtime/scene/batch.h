@@ -39,6 +39,7 @@ struct rst_batch {
     rst_build_job *job;
     rst_batch_plan plan;
     roost_object object;
+    roost_box bounds;        /* once created */
     rst_instance *instances; /* one for each member, in a kind that has them; otherwise NULL */
     uint32_t count;
     uint32_t failed_count;

@@ -34,6 +34,9 @@ typedef struct roost_texture {
     const uint8_t *bytes;           /* all levels */
     uint32_t size;                  /* of all levels, in bytes */
     bool has_alpha;                 /* false when the file stores none */
+    /* With `texture_streaming`, this may be a part of the file's chain. Otherwise it starts at the top. */
+    uint32_t first_level;             /* where level 0 lies in the whole chain */
+    uint32_t full_width, full_height; /* of the whole chain's largest level */
 } roost_texture;
 
 #ifdef __cplusplus

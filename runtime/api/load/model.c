@@ -46,7 +46,8 @@ roost_code roost_load_texture(const char *file, const roost_load_desc *desc, con
         code = rst_loader_read(&self, &bytes);
     if (!code)
         code = rst_texture_build(&self.context, self.path, bytes,
-                                 (rst_texture_options){self.settings.decode_dxt, self.settings.complete_mips},
+                                 (rst_texture_options){.decode_dxt = self.settings.decode_dxt,
+                                                       .complete_mips = self.settings.complete_mips},
                                  &built);
     if (texture)
         *texture = built;

@@ -58,6 +58,13 @@ const rst_setting rst_settings[] = {
     {SWITCH(debug, "off", "Log diagnostic records")},
     {REAL(horizon_radius, "8", 0, 32,
           "Tiles round the focus that show the horizon, where that is asked for")},
+    {SWITCH(texture_streaming, "off", "Load small mip levels first, and the rest by distance"),
+     .is_fixed = true},
+    {REAL(detail_yards, "100", 1, 100000, "Distance within which streamed textures have full detail")},
+    {WHOLE_OR("off", texture_mb, "512", 1, 1048576, "Megabytes of streamed textures in the renderer")},
+    {SWITCH(split_batches, "off", "Split crowded batches by place, so that they can be culled"),
+     .is_fixed = true},
+    {REAL(visibility_scale, "0", 0, 100000, "Draw distance as a multiple of a model's size; 0 is none")},
 };
 
 const size_t rst_setting_count = sizeof rst_settings / sizeof *rst_settings;

@@ -75,7 +75,8 @@ typedef struct roost_texture_slice {
     uint32_t size;
     const void *bytes;
     roost_object staged;
-    bool is_last; /* the texture is complete after this one */
+    bool is_last;         /* the texture is complete after this one */
+    uint32_t first_level; /* as in roost_texture: add it to `level` for the place in the whole chain */
 } roost_texture_slice;
 
 /* A model as the renderer holds it. Valid, with what it points to, as long as the batch, instance or
@@ -244,6 +245,18 @@ typedef struct roost_renderer {
      * again in the step that destroys that. */
     roost_code (*create_horizon)(void *user, const roost_horizon_info *info, roost_object *horizon);
     void (*destroy_horizon)(void *user, roost_object horizon);
+
+    /* `texture_streaming` needs one of these two, and does nothing without. A texture is then created with
+     * only its small levels, and keeps its name while it gains and loses detail.
+     *
+     * For replacing textures whole: Roost creates and fills `replacement` as any other. Exchange what the two
+     * names stand for; Roost then destroys `replacement`, which holds the old levels. */
+    void (*swap_textures)(void *user, roost_object texture, roost_object replacement);
+    /* For a texture with a base level, which starts as the `first_level` that it was created with. Needs
+     * `fill_texture`, which is called again with finer levels: make room for each at its first slice, and
+     * leave it unsampled. Then this call says to sample from `level` of the whole chain on. Any finer levels
+     * may be freed. It is preferred if both are given. */
+    void (*set_base_level)(void *user, roost_object texture, uint32_t level);
 } roost_renderer;
 
 /* Models that the engine has imported for itself, such as GLB scenes. Roost prefers its own animation

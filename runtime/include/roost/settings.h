@@ -9,7 +9,7 @@ extern "C" {
 #endif
 
 #define ROOST_AUTO (-1) /* for `workers` and `unload_radius` */
-#define ROOST_OFF (-1)  /* for `budget_ms`, `upload_mb` and the permits: no limit */
+#define ROOST_OFF (-1)  /* for `budget_ms`, `upload_mb`, `texture_mb` and the permits: no limit */
 
 /* How workers compete with the host's threads for a core. */
 typedef enum roost_worker_priority {
@@ -47,7 +47,13 @@ typedef struct roost_settings {
     bool complete_mips;                    /* fixed; every mip chain reaches 1 x 1 */
     bool debug;                            /* log diagnostic records */
     bool reserved[3];                      /* false */
-    double horizon_radius; /* tiles round the focus with a low mesh, for a host that asks for the horizon */
+    double horizon_radius;   /* tiles round the focus with a low mesh, for a host that asks for the horizon */
+    double detail_yards;     /* a streamed texture has full detail this near, and half at each doubling */
+    double visibility_scale; /* a batch's range, as a multiple of its model's size; 0 is none */
+    int32_t texture_mb;      /* streamed textures in the renderer */
+    bool texture_streaming;  /* fixed; small mip levels first, and the rest by distance */
+    bool split_batches;      /* fixed; crowded batches are split by place, so that they can be culled */
+    bool reserved_2[2];      /* false */
 } roost_settings;
 
 /* How a setting is written as text. */

@@ -83,6 +83,8 @@ typedef struct roost_stats {
     uint64_t cache_hits;               /* so far: wishes that something already held met */
     uint64_t uploaded_bytes;           /* so far */
     roost_placement_counts buildings;  /* in the scene now, for a host that asks for buildings */
+    uint64_t texture_bytes;            /* of streamed textures, in the renderer now */
+    uint32_t pending_textures;         /* streamed ones that are still to gain or lose detail */
 } roost_stats;
 
 /* NULL for a stale handle. */

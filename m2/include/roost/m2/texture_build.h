@@ -2,16 +2,23 @@
 #ifndef RST_M2_TEXTURE_BUILD_H
 #define RST_M2_TEXTURE_BUILD_H
 
-#include <roost/m2/context.h>
+#include <roost/m2/world.h>
 #include <roost/texture.h>
 
 typedef struct rst_texture_options {
     bool decode_dxt;
     bool complete_mips;
+    /* These pick a part of the chain that the other options give, and at least one level of it. */
+    uint32_t max_side;  /* levels larger than this are left out; 0 for none */
+    uint32_t end_level; /* levels from this one of the whole chain on are left out; 0 for none */
 } rst_texture_options;
 
 /* Takes `file` whatever the outcome. The texture is the start of one block, which holds its pixels too. */
 roost_code rst_texture_build(const rst_context *context, const char *path, rst_bytes file,
                              rst_texture_options options, roost_texture **texture);
+
+/* The same, reading only what the wanted levels need. */
+roost_code rst_texture_read(const rst_context *context, const rst_reader *file, rst_texture_options options,
+                            roost_texture **texture);
 
 #endif
