@@ -23,6 +23,14 @@ typedef struct block_header {
     size_t size;
 } block_header;
 
+/* A block that is aligned to a cache line keeps the start of its allocation in front of its header. */
+typedef struct aligned_header {
+    _Alignas(16) void *start;
+    block_header header;
+} aligned_header;
+
+#define ALIGNED_OVERHEAD (sizeof(aligned_header) + RST_BLOCK_ALIGNMENT - 16)
+
 static void *default_alloc(void *user, size_t size)
 {
     (void)user;
@@ -123,7 +131,9 @@ void rst_memory_unreserve(rst_memory *memory, size_t bytes)
 
 size_t rst_block_cost(size_t size)
 {
-    return size > SIZE_MAX / 2 ? SIZE_MAX / 2 : size + sizeof(block_header);
+    if (size > SIZE_MAX / 2)
+        return SIZE_MAX / 2;
+    return size + (size >= RST_ALIGNED_FROM ? ALIGNED_OVERHEAD : sizeof(block_header));
 }
 
 size_t rst_block_size(const void *block)
@@ -133,9 +143,16 @@ size_t rst_block_size(const void *block)
 
 void *rst_alloc_reserved(rst_memory *memory, size_t size)
 {
-    block_header *header = memory->backend.alloc(memory->backend.user, rst_block_cost(size));
-    if (!header)
+    char *start = memory->backend.alloc(memory->backend.user, rst_block_cost(size));
+    if (!start)
         return NULL;
+    block_header *header = (block_header *)start;
+    if (size >= RST_ALIGNED_FROM) {
+        size_t padding = -((uintptr_t)start + sizeof(aligned_header)) % RST_BLOCK_ALIGNMENT;
+        aligned_header *aligned = (aligned_header *)(start + padding);
+        aligned->start = start;
+        header = &aligned->header;
+    }
     atomic_fetch_add_explicit(&memory->allocations, 1, memory_order_relaxed);
     header->memory = memory;
     header->size = size;
@@ -162,7 +179,8 @@ void rst_free_to_reservation(void *block)
 {
     block_header *header = (block_header *)block - 1;
     const rst_backend *backend = &header->memory->backend;
-    backend->free(backend->user, header, rst_block_cost(header->size));
+    void *start = header->size >= RST_ALIGNED_FROM ? ((aligned_header *)block - 1)->start : header;
+    backend->free(backend->user, start, rst_block_cost(header->size));
 }
 
 void rst_free(void *block)

@@ -2,6 +2,7 @@
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
+#include <string.h>
 #include <uv.h>
 
 #define CAP 65536U
@@ -112,6 +113,41 @@ Test(memory, a_refusal_by_the_backend_leaves_nothing_reserved)
     book.refuses = true;
     cr_assert_null(rst_alloc(memory, 100, RST_FOR_JOB));
     cr_assert_eq(rst_memory_close(memory), 0);
+}
+
+/* Hands out memory at a chosen distance past a cache line, and checks what comes back. */
+typedef struct shifter {
+    size_t shift, size;
+    char *start;
+} shifter;
+
+static void *shifted_alloc(void *user, size_t size)
+{
+    shifter *self = user;
+    if (size < RST_ALIGNED_FROM)
+        return malloc(size);
+    self->size = size;
+    return self->start = (char *)aligned_alloc(64, (size + 127) / 64 * 64) + self->shift;
+}
+
+static void shifted_free(void *user, void *block, size_t size)
+{
+    const shifter *self = user;
+    cr_assert(size < RST_ALIGNED_FROM || (block == self->start && size == self->size));
+    free((char *)block - (size < RST_ALIGNED_FROM ? 0 : self->shift));
+}
+
+Test(memory, a_block_of_a_page_or_more_starts_on_a_cache_line_wherever_the_backend_puts_it)
+{
+    for (shifter host = {0}; host.shift < 64; host.shift += 16) {
+        rst_memory *memory = rst_memory_open(&(rst_backend){&host, shifted_alloc, shifted_free}, CAP);
+        size_t empty = used(memory);
+        char *block = rst_alloc(memory, 4096, RST_FOR_JOB);
+        cr_assert((uintptr_t)block % 64 == 0 && rst_block_size(block) == 4096);
+        cr_assert(block + 4096 <= host.start + host.size && used(memory) == empty + host.size);
+        rst_free(memset(block, 0xff, 4096));
+        cr_assert_eq(rst_memory_close(memory), 0);
+    }
 }
 
 static void churn(void *memory)

@@ -7,6 +7,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* On some processors, reading a file to 16 bytes into a page takes several times as long as to 0 or 64. */
+#define RST_BLOCK_ALIGNMENT 64U
+#define RST_ALIGNED_FROM 4096U /* bytes; smaller blocks are aligned to 16 */
+
 /* Where blocks come from; all NULL means mimalloc, or the system's allocator in a build without it. */
 typedef struct rst_backend {
     void *user;
@@ -46,7 +50,7 @@ void rst_memory_unreserve(rst_memory *memory, size_t bytes);
 size_t rst_block_cost(size_t size);
 size_t rst_block_size(const void *block);
 
-/* Blocks are 16-byte aligned. This one turns a reservation of the block's cost into the block. */
+/* Turns a reservation of the block's cost into the block. */
 void *rst_alloc_reserved(rst_memory *memory, size_t size);
 void *rst_alloc(rst_memory *memory, size_t size, rst_claimant claimant);
 void *rst_alloc_zeroed(rst_memory *memory, size_t size, rst_claimant claimant);
