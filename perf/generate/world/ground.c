@@ -5,6 +5,7 @@
 #include <math.h>
 
 #define ROOST_AT (-GEN_TILE_YARDS / 2) /* in X and in Y */
+#define LAKE_MOST_YARDS 110.0F         /* from a lake's centre to its shore */
 #define SHORE_WOBBLE 0.3F              /* of a lake's radius */
 #define BASIN_RADII 2.3F /* the hills are their own from here, less than half a tile from a lake's centre */
 #define LAKE_DEPTH 7.0F  /* yards */

@@ -11,7 +11,6 @@ static inline double tile_edge(uint32_t index)
     return (WORLD_CENTER_TILE - (double)index) * GEN_TILE_YARDS;
 }
 
-#define LAKE_MOST_YARDS 110.0F /* from a lake's centre to its shore */
 #define LAKE_BANK 1.15F /* the remoteness up to which the ground is the lake's own, and above its water */
 
 /* Lakes lie where four tiles meet, which keeps them clear of the roost and of buildings. */

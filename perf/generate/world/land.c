@@ -11,7 +11,6 @@
 #define TEXEL_YARDS (8 * CELL_YARDS / TEXEL_STEPS)
 #define FULL_DEPTH 28.6F   /* yards, stored as 255 */
 #define MOST_ROUGHNESS 120 /* either way, where full paint is 255 */
-#define BANK_YARDS 45.0F   /* beyond the furthest shore; buildings stand further off */
 
 enum {
     COATS = LAND_TEXTURES - 1,
@@ -24,20 +23,6 @@ static bool is_tree(const object *thing)
 {
     return thing->placement.pitch == 0 && thing->placement.roll == 0 && thing->radius > 4 &&
            thing->radius < 20;
-}
-
-void land_move_ashore(const world_options *options, object *thing)
-{
-    float *at = thing->placement.position;
-    lake water = ground_lake_near(options, at[0], at[1]);
-    if (!is_tree(thing) || ground_lake_remoteness(options, &water, at[0], at[1]) > LAKE_BANK)
-        return;
-    dice own = {thing->placement.id};
-    double bearing = atan2(at[1] - water.y, at[0] - water.x);
-    double yards = LAKE_MOST_YARDS + roll(&own, 0.2F, 1) * BANK_YARDS;
-    at[0] = (float)(water.x + yards * cos(bearing));
-    at[1] = (float)(water.y + yards * sin(bearing));
-    at[2] = world_ground_height(options, at[0], at[1]);
 }
 
 void land_start(land *tile, const world_options *options, uint32_t col, uint32_t row)

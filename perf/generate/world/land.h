@@ -35,7 +35,4 @@ void land_cast_shadow(land *tile, const object *thing);
 /* A gen_tile's `paint`, whose user is a land. */
 void land_paint(const void *tile, gen_chunk *chunk);
 
-/* Moves a tree out of a lake and onto its bank, in the same tile. Weeds and rocks stay under water. */
-void land_move_ashore(const world_options *options, object *thing);
-
 #endif

@@ -88,7 +88,8 @@ static bool is_free(const scatterer *s, const role *part, spot at)
         const clearing *kept = &s->clearings[i];
         allowed = hypot(at.x - kept->center.x, at.y - kept->center.y) > kept->radius;
     }
-    return allowed;
+    const lake water = ground_lake_near(s->options, at.x, at.y);
+    return allowed && ground_lake_remoteness(s->options, &water, at.x, at.y) >= LAKE_BANK;
 }
 
 /* Never 0, so that a search ends in any tile. */

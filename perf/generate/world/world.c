@@ -114,18 +114,11 @@ static double yards_outside(const object *thing, const cast *tile)
            half;
 }
 
-static void scatter_on_land(gen_bytes *objects, const world_options *options, const cast *tile)
-{
-    scatter_doodads(objects, options, tile);
-    for (size_t at = 0; at < objects->size; at += sizeof(object))
-        land_move_ashore(options, (object *)(objects->data + at));
-}
-
 static void plan_tile(tile_plan *plan, const world_options *options, uint32_t col, uint32_t row)
 {
     gen_bytes objects = {0};
     cast_choose(&plan->cast, options, col, row);
-    scatter_on_land(&objects, options, &plan->cast);
+    scatter_doodads(&objects, options, &plan->cast);
     for (size_t at = 0; at < objects.size; at += sizeof(object)) {
         const object *thing = (const object *)(objects.data + at);
         if (yards_outside(thing, &plan->cast) > -thing->radius)
@@ -158,7 +151,7 @@ static bool save_tile(writer *out, uint32_t index)
     const uint32_t cols = out->options.cols;
     gen_bytes own = {0};
     gen_bytes placements = {0};
-    scatter_on_land(&own, &out->options, tile);
+    scatter_doodads(&own, &out->options, tile);
     land_start(out->land, &out->options, tile->col, tile->row);
     list_those_touching(&placements, out->land, &own, tile);
     for (uint32_t i = 0; i < 9; i++) {

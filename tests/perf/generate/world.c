@@ -213,6 +213,25 @@ Test(world, objects_stand_on_rolling_ground_and_scale_multiplies_them)
     roost_free_listing(tile);
 }
 
+Test(world, nothing_stands_under_water)
+{
+    scratch_generate(1, 1);
+    const roost_liquid *water = NULL;
+    const char *file = "World/Maps/storm/storm_32_32.adt";
+    cr_assert_eq(roost_load_water(temp_dir_path(&scratch, file).text, NULL, &water, NULL), ROOST_OK);
+    roost_liquid_level level;
+    cr_assert(roost_liquid_level_at(water, (float[]){-10, -10, 0}, &level), "the corner has no lake");
+    const roost_listing *tile = load_tile(32, 32);
+    uint32_t drowned = 0;
+    for (uint32_t i = 0; i < tile->placement_count; i++) {
+        const float *m = tile->placements[i].transform.m;
+        drowned += roost_liquid_level_at(water, (float[]){m[3], m[7], m[11]}, &level) && level.height > m[11];
+    }
+    cr_expect_eq(drowned, 0, "%u objects do", drowned);
+    roost_free_listing(tile);
+    roost_liquid_release(water);
+}
+
 Test(world, houses_stand_above_the_ground_on_bases_that_reach_it)
 {
     const world_options options = {.seed = 5, .cols = 2, .rows = 2};
