@@ -117,16 +117,17 @@ static roost_code find_levels(const rst_context *context, const char *path, cons
     return ROOST_OK;
 }
 
-roost_code rst_blp_read(const rst_context *context, const char *path, rst_bytes file, rst_blp *blp)
+roost_code rst_blp_parse(const rst_context *context, const rst_reader *file, rst_bytes head, rst_blp *blp)
 {
-    roost_code code = check_magic(file, path, context->error);
+    const char *path = file->path;
+    roost_code code = check_magic(head, path, context->error);
     if (code)
         return code;
     blp_header header;
-    memcpy(&header, file.data, sizeof header);
+    memcpy(&header, head.data, sizeof header);
     *blp = (rst_blp){.format = ROOST_PIXELS_RGBA8, .width = header.width, .height = header.height};
     code = check_encoding(&header, path, blp, context->error);
     if (!code)
         code = check_sides(blp, path, context->error);
-    return code ? code : find_levels(context, path, &header, file.size, blp);
+    return code ? code : find_levels(context, path, &header, (size_t)file->size, blp);
 }

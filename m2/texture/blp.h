@@ -1,8 +1,8 @@
-/* The header of a BLP2 file, checked against the bytes that follow it. */
+/* The header of a BLP2 file, checked against the size of the file. */
 #ifndef RST_BLP_H
 #define RST_BLP_H
 
-#include <roost/m2/context.h>
+#include <roost/m2/world.h>
 #include <roost/texture.h>
 
 #define RST_BLP_PALETTE_OFFSET 148U
@@ -29,6 +29,7 @@ typedef struct rst_blp {
     rst_blp_level levels[RST_BLP_MAX_LEVELS];
 } rst_blp;
 
-roost_code rst_blp_read(const rst_context *context, const char *path, rst_bytes file, rst_blp *blp);
+/* `head` is the start of the file: all of the header, unless the file is shorter. */
+roost_code rst_blp_parse(const rst_context *context, const rst_reader *file, rst_bytes head, rst_blp *blp);
 
 #endif

@@ -50,11 +50,12 @@ static void check_texture(const roost_texture *texture, rst_texture_options opti
 static roost_code check_blp(test_context *test, const uint8_t *data, size_t size)
 {
     roost_code code = ROOST_OK;
-    for (int i = 0; !code && i < 4; i++) {
-        rst_texture_options options = {i & 1, i & 2};
+    test_reader file;
+    test_reader_init(&file, test, (test_file){FILE_NAME, data, size});
+    for (int i = 0; !code && i < 6; i++) {
+        rst_texture_options options = {i & 1, i & 6, .max_side = i & 4 ? 1 : 0};
         roost_texture *texture;
-        code = rst_texture_build(&test->context, FILE_NAME, test_context_copy(test, data, size), options,
-                                 &texture);
+        code = rst_texture_read(&test->context, &file.reader, options, &texture);
         if (!code)
             check_texture(texture, options);
         test->context.release(texture);

@@ -23,6 +23,7 @@ static const rst_texture_options decoded = {.decode_dxt = true};
 
 static test_context test;
 static gen_bytes file;
+static test_reader reader;
 static roost_texture *texture;
 
 static void set_up(void)
@@ -48,8 +49,8 @@ static void make(gen_image image)
 static roost_code build(rst_texture_options options)
 {
     test.context.release(texture);
-    return rst_texture_build(&test.context, "a.blp", test_context_copy(&test, file.data, file.size), options,
-                             &texture);
+    test_reader_init(&reader, &test, (test_file){"a.blp", file.data, file.size});
+    return rst_texture_read(&test.context, &reader.reader, options, &texture);
 }
 
 /* As 0xRRGGBBAA. */
@@ -152,8 +153,9 @@ Test(texture, dxt_passes_through_without_a_copy)
         cr_assert(texture->format == formats[encoding] && texture->level_count == 6);
         cr_assert_eq(texture->size, file.size - PIXELS_AT);
         cr_assert_arr_eq(texture->bytes, file.data + PIXELS_AT, texture->size);
+        cr_assert(reader.reads == 1 && reader.bytes_read == file.size);
     }
-    cr_assert_eq(test.allocations, 0);
+    cr_assert_eq(test.allocations, GEN_COUNT(formats));
 }
 
 Test(texture, a_short_thin_level_repeats_its_last_block)
@@ -228,6 +230,79 @@ Test(texture, made_dxt_levels_decode_to_the_smaller_picture)
     }
 }
 
+static void expect_part_of(const roost_texture *whole, rst_texture_options options)
+{
+    uint32_t end =
+        options.end_level && options.end_level < whole->level_count ? options.end_level : whole->level_count;
+    uint32_t first = end - 1;
+    for (; first > 0; first--) {
+        const roost_texture_level *larger = &whole->levels[first - 1];
+        if (options.max_side && (larger->width > options.max_side || larger->height > options.max_side))
+            break;
+    }
+    REQUIRE(build(options) == ROOST_OK);
+    const roost_texture_level *top = &whole->levels[first];
+    REQUIRE(texture->first_level == first && texture->level_count == end - first);
+    REQUIRE(texture->full_width == whole->width && texture->full_height == whole->height);
+    REQUIRE(texture->width == top->width && texture->height == top->height);
+    REQUIRE(texture->format == whole->format && texture->has_alpha == whole->has_alpha);
+    for (uint32_t i = 0; i < texture->level_count; i++) {
+        roost_texture_level level = top[i];
+        level.offset -= top->offset;
+        REQUIRE(memcmp(&level, &texture->levels[i], sizeof level) == 0);
+    }
+    REQUIRE(texture->size == whole->levels[end - 1].offset + whole->levels[end - 1].size - top->offset);
+    REQUIRE(memcmp(texture->bytes, whole->bytes + top->offset, texture->size) == 0);
+}
+
+Test(texture, any_part_equals_those_levels_of_the_whole_chain)
+{
+    uint64_t seed = 1;
+    for (uint32_t round = 0; round < 60 * GEN_ENCODING_COUNT; round++) {
+        uint32_t drawn[16];
+        for (size_t i = 0; i < GEN_COUNT(drawn); i++)
+            drawn[i] = (uint32_t)((seed = seed * 6364136223846793005U + 1442695040888963407U) >> 33);
+        make((gen_image){(gen_encoding)(round % GEN_ENCODING_COUNT), .width = 1 + drawn[0] % 96,
+                         .height = 1 + drawn[1] % (round % 3 ? 96 : 6), .level_count = drawn[2] % 4});
+        if (drawn[3] % 3 == 0) /* short if it is thin DXT; otherwise the chain may end there */
+            gen_set_u32(&file, SIZES_AT + 4 + drawn[4] % 3 * 4, 16);
+        rst_texture_options options = {.decode_dxt = drawn[5] & 1, .complete_mips = drawn[5] & 2};
+        cr_assert_eq(build(options), ROOST_OK);
+        roost_texture *whole = texture;
+        texture = NULL;
+        for (size_t i = 6; i < GEN_COUNT(drawn); i++) {
+            options.max_side = drawn[i] % 128 >> drawn[i] / 128 % 6;
+            options.end_level = drawn[i] / 1024 % 9;
+            expect_part_of(whole, options);
+        }
+        test.context.release(whole);
+    }
+}
+
+Test(texture, a_part_reads_the_head_and_its_own_levels)
+{
+    make((gen_image){GEN_DXT5, .width = 256});
+    const rst_texture_options parts[] = {{.max_side = 32}, {.max_side = 128, .end_level = 3}};
+    for (size_t i = 0; i < GEN_COUNT(parts); i++) {
+        cr_assert_eq(build(parts[i]), ROOST_OK);
+        cr_assert(reader.reads == 2 && reader.bytes_read == 4096 + texture->size);
+    }
+    cr_assert_lt(test.peak_bytes, 16384 + 4096 + 1024);
+    cr_assert(build(as_stored) == ROOST_OK && reader.reads == 2 && reader.bytes_read == file.size);
+}
+
+Test(texture, a_failed_read_fails_the_texture)
+{
+    make((gen_image){GEN_PALETTE, .width = 128});
+    for (size_t nth = 1; nth <= 2; nth++) {
+        test_reader_init(&reader, &test, (test_file){"a.blp", file.data, file.size});
+        reader.fail_read = nth;
+        expect_failure(rst_texture_read(&test.context, &reader.reader, as_stored, &texture), ROOST_IO_ERROR,
+                       test.error, "a.blp: read");
+        cr_assert_null(texture);
+    }
+}
+
 Test(texture, a_bad_header_names_its_field)
 {
     static const struct {
@@ -260,7 +335,7 @@ Test(texture, a_bad_header_names_its_field)
 
 Test(texture, the_widest_one_loads_and_can_be_cancelled_at_every_point)
 {
-    rst_texture_options all = {true, true};
+    rst_texture_options all = {.decode_dxt = true, .complete_mips = true};
     make((gen_image){GEN_DXT1, .width = ROOST_MAX_TEXTURE_SIDE, .height = 8, .level_count = 1});
     cr_assert(build(all) == ROOST_OK && texture->level_count == 14);
     for (test.cancel_at = test.proceeds; test.cancel_at > 0; test.cancel_at--) {
