@@ -5,7 +5,7 @@ set -euo pipefail
 # shellcheck source=perf/build.sh
 source "$(dirname "$0")/build.sh"
 
-all_sections=(frames price memory defaults models archives jobs main_thread)
+all_sections=(frames content price memory defaults models terrain buildings queries archives jobs main_thread)
 sections=("$@")
 ((${#sections[@]})) || sections=("${all_sections[@]}")
 targets=()
@@ -15,7 +15,7 @@ for section in "${sections[@]}"; do
         exit 2
     fi
     case $section in
-    frames | price | memory | defaults) targets+=(roost_command) ;;
+    frames | content | price | memory | defaults) targets+=(roost_command) ;;
     *) targets+=("bench_$section") ;;
     esac
 done
@@ -37,7 +37,7 @@ echo "Measured on $(sed -n 's/^model name[^:]*: //p' /proc/cpuinfo | head -n 1),
 for section in "${sections[@]}"; do
     echo
     case $section in
-    frames | price | memory | defaults) "$root/perf/bench/frames.sh" "$roost" "$section" ;;
+    frames | content | price | memory | defaults) "$root/perf/bench/frames.sh" "$roost" "$section" ;;
     models) run_models ;;
     *) "$build/bin/bench_$section" ;;
     esac

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# The sections of perf/bench.sh that run storms. Usage: frames.sh PATH_OF_ROOST frames|price|memory|defaults
+# The sections of perf/bench.sh that run storms.
+# Usage: frames.sh PATH_OF_ROOST frames|content|price|memory|defaults
 set -euo pipefail
 roost=$1
 here=$(dirname "$0")
@@ -29,11 +30,13 @@ storm() {
         "$scratch/run" >"$scratch/$name.json"
 }
 
-# fast_storm NAME WORLD SCENARIO FLAG...
+# fast_storm NAME WORLD SCENARIO FLAG...    WORLD is one that `generate` made, or shadowmoon.
 fast_storm() {
     local name=$1 world=$2 scenario=$3
+    local -a data=(--data "$scratch/$world" --map storm)
+    [[ $world != shadowmoon ]] || data=(--data "$ROOST_CORPUS/shadowmoon" --map shadowmoonvalley2)
     shift 3
-    storm "$name" --data "$scratch/$world" --map storm --scenario "$scenario" --period "${PERIOD[$scenario]}" \
+    storm "$name" "${data[@]}" --scenario "$scenario" --period "${PERIOD[$scenario]}" \
         --budget-ms 1 --hz $FAST_HZ --skip-idle "$@"
 }
 
@@ -105,6 +108,36 @@ TEXT
     table scale_table {teleport,flight,churn}-roost{,", scale 10"}
 }
 
+# measure_content WORLD SCENARIO: one scenario with all content. Adds to `rows`.
+measure_content() {
+    local world=$1 scenario=$2 frames=$((PERIOD[$2] * 5))
+    local name=$1.$2
+    long_storm "$name-roost" "$world" "$scenario" --content all
+    fast_storm "$name-sync" "$world" "$scenario" --content all --mode sync --frames "$frames"
+    fast_storm "$name-sync, unthrottled" "$world" "$scenario" --content all "${UNTHROTTLED[@]}" --frames "$frames"
+    rows+=("$name"-{roost,sync,"sync, unthrottled"})
+}
+
+part_content() {
+    local scenario rows=()
+    for scenario in "${SCENARIOS[@]}"; do measure_content x1 "$scenario"; done
+    cat <<TEXT
+### Frames with all content
+
+\`roost storm --content all --budget-ms 1 --hz $FAST_HZ --skip-idle\` with one worker, and \`--period ${PERIOD[teleport]}\`
+for teleports. Each roost row has at least $WORK_FRAMES frames with work, and sync plays the same script.
+The generated world:
+
+TEXT
+    table frame_table "${rows[@]}"
+    [[ -n ${ROOST_CORPUS:-} && -d $ROOST_CORPUS/shadowmoon ]] || return 0
+    rows=()
+    # Only a teleport empties the cache, and so loads a map this small again and again.
+    measure_content shadowmoon teleport
+    printf '%s\n\n' "The four real tiles of shadowmoon:"
+    table frame_table "${rows[@]}"
+}
+
 # price NAME FLAG...: one table of the three modes, and of sync without its limit.
 price() {
     storm "$@"
@@ -169,6 +202,7 @@ TEXT
 generate 1
 case $2 in
 frames) part_frames ;;
+content) part_content ;;
 price) part_price ;;
 memory) part_memory ;;
 defaults) part_defaults ;;

@@ -43,6 +43,12 @@ Test(usage, wrong_usage_names_the_flag)
     expect_refusal(command_run("storm", "--tile", "64,1"), 2, "--tile: \"64,1\"");
     expect_refusal(command_run("storm", "--tile", "3"), 2, "--tile: \"3\"");
     expect_refusal(command_run("storm", "--tile", "3,3", "--scenario", "churn"), 2, "--scenario");
+    expect_refusal(command_run("storm", "--content", "water,effects"), 2, "--content: \"effects\" is not");
+    expect_refusal(command_run("tune", "--content", "models,"), 2, "--content: \"\" is not");
+    expect_refusal(command_run("soak", "--content", "wat"), 2, "--content: \"wat\" is not");
+    expect_refusal(command_run("storm", "--scenario", "stand"), 2, "--at: needed");
+    expect_refusal(command_run("storm", "--at", "3,3"), 2, "--at: goes only with");
+    expect_refusal(command_run("storm", "--scenario", "stand", "--at", "3"), 2, "--at: \"3\"");
     expect_refusal(command_run("storm", "--workers", "-7"), 2, "--workers");
     expect_refusal(command_run("storm", "--data", "."), 2, "--map");
     expect_refusal(command_run("storm", "--map", "azeroth"), 2, "--data");

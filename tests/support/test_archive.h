@@ -32,6 +32,14 @@ typedef struct test_archive {
 void test_archive_save(const test_archive *archive, const char *file);
 gen_bytes test_archive_bytes(const test_archive *archive);
 
+/* Which files of a folder to pack, and how. */
+typedef struct test_selection {
+    uint32_t first, every;     /* 0 and 1 take all; 1 and 2 take the second, the fourth and so on */
+    size_t largest_compressed; /* bytes; larger files are stored, which is much quicker */
+} test_selection;
+
+void test_archive_pack(const char *folder, const char *file, const test_selection *selection);
+
 /* A member as StormLib reads it. `path` has either separator. */
 gen_bytes test_archive_read(const char *file, const char *path);
 

@@ -4,7 +4,7 @@
 
 #include "site.h"
 
-/* Finds the ground in the middle of a tile, in world space. It uses a streamer of its own, so that no timed
+/* Finds the ground in the middle of a tile, in world space. It loads the tile directly, so that no timed
  * run pays for queries or for terrain that it did not ask for. Prints the cause and returns false if the tile
  * does not load. */
 bool ground_find_middle(const site *where, const roost_settings *settings, tile_coord tile, float spot[3]);

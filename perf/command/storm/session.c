@@ -4,6 +4,7 @@
 #include "audit/world.h"
 #include "events.h"
 #include "process.h"
+#include "route.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,13 +16,15 @@ enum {
     REST_STEP_MS = 100,
     /* Mapped ahead of each frame: what one without a budget may copy of a teleport. */
     SPARE_MB = 96,
-    SPARE_MB_WITH_TERRAIN = 256
+    SPARE_MB_A_TERRAIN = 6
 };
 
 static void reserve_heap(session *s)
 {
-    size_t megabytes = s->options.content & ROOST_CONTENT_TERRAIN ? SPARE_MB_WITH_TERRAIN : SPARE_MB;
-    heap_reserve(&s->audit.heap, megabytes << 20);
+    size_t block_tiles = (size_t)BLOCK_SIDE * BLOCK_SIDE;
+    size_t tiles = s->site->tile_count < block_tiles ? s->site->tile_count : block_tiles;
+    size_t terrains = s->options.content & ROOST_CONTENT_TERRAIN ? tiles : 0;
+    heap_reserve(&s->audit.heap, (SPARE_MB + terrains * SPARE_MB_A_TERRAIN) << 20);
 }
 
 session *session_open(const site *where, const session_options *options)

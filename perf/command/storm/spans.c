@@ -56,7 +56,8 @@ void spans_free(span_log *log)
 
 static bool reads_its_file(const char *name)
 {
-    static const char *const readers[] = {"tile", "map", "building", "model", "texture", "pixels"};
+    static const char *const readers[] = {"tile",   "map",     "building",      "model",         "texture",
+                                          "pixels", "horizon", "building root", "building group"};
     for (size_t i = 0; i < sizeof readers / sizeof *readers; i++)
         if (name[0] == readers[i][0] && strcmp(name, readers[i]) == 0)
             return true;

@@ -9,7 +9,6 @@
 #include <generate/world.h>
 #include <roost/roost.h>
 
-#include <fts.h>
 #include <stdio.h>
 
 #define XXH_INLINE_ALL
@@ -76,26 +75,8 @@ static size_t largest_compressed = SIZE_MAX; /* bytes; packing is most of a test
 /* Packs every other file of the folder, from the first or the second. */
 static void pack_half(const char *folder, uint32_t half, const char *name)
 {
-    static test_member members[4096];
-    uint32_t count = 0;
-    uint32_t met = 0;
-    FTS *walk = fts_open((char *[]){(char *)folder, NULL}, FTS_LOGICAL, NULL);
-    cr_assert_not_null(walk);
-    for (const FTSENT *entry; (entry = fts_read(walk));) {
-        if (entry->fts_info != FTS_F || met++ % 2 != half)
-            continue;
-        cr_assert_lt(count, GEN_COUNT(members));
-        test_member *member = &members[count++];
-        member->path = strdup(entry->fts_path + strlen(folder) + 1);
-        member->data = test_read_file(entry->fts_path, &member->size);
-        member->packing = member->size > largest_compressed ? PACK_STORED : PACK_ZLIB;
-    }
-    fts_close(walk);
-    test_archive_save(&(test_archive){{members, count}, .version = 2}, temp_dir_path(&stack.dir, name).text);
-    while (count--) {
-        free((void *)members[count].path);
-        free((void *)members[count].data);
-    }
+    test_archive_pack(folder, temp_dir_path(&stack.dir, name).text,
+                      &(test_selection){half, 2, largest_compressed});
 }
 
 static scene expect_same_scene(const char *folder, const char *map, int32_t col, int32_t row)
