@@ -14,7 +14,8 @@ target_include_directories(roost_fuzzed PUBLIC $<TARGET_PROPERTY:roost_m2,INCLUD
                            $<TARGET_PROPERTY:roost_runtime,INCLUDE_DIRECTORIES>)
 target_compile_definitions(roost_fuzzed PUBLIC RST_MPQ)
 target_compile_options(roost_fuzzed PRIVATE -fsanitize=fuzzer-no-link)
-target_link_libraries(roost_fuzzed PUBLIC roost_flags PkgConfig::roost_uv ${ROOST_STORM_LIBRARY} z bz2 m)
+target_link_libraries(roost_fuzzed PUBLIC roost_flags PkgConfig::roost_uv ${ROOST_STORM_LIBRARY}
+                      ${ROOST_DEFLATE_LIBRARY} bz2 m)
 
 file(GLOB support CONFIGURE_DEPENDS ../support/test_*.c ../support/*_check.c ../support/*_parser.c)
 add_library(roost_fuzz_support STATIC ${support})

@@ -41,7 +41,7 @@ static roost_code with_file(rst_layer *layer, rst_lookup *lookup)
     code = rst_mpq_file_open(&file, &reader);
     if (!code)
         code = rst_lookup_serve(lookup, &reader);
-    context->free(context->user, file.buffers);
+    rst_mpq_file_close(&file);
     if (file.is_outdated)
         ++*archive->generation;
     return code;

@@ -73,7 +73,7 @@ roost_code rst_mpq_find(const rst_mpq_tables *tables, const char *path, rst_mpq_
 /* Unpacks PKWARE's implosion to exactly `out.size` bytes. Gives a bare ROOST_CORRUPT or ROOST_NO_MEMORY. */
 roost_code rst_stormlib_explode(rst_bytes out, rst_bytes in);
 
-/* One file being read. Set the first five fields and zero the rest; free `buffers` afterwards. */
+/* One file being read. Set the first five fields and zero the rest. */
 typedef struct rst_mpq_file {
     rst_disk_file archive; /* with this reader's context */
     const char *path;
@@ -81,14 +81,20 @@ typedef struct rst_mpq_file {
     uint32_t sector_size;
     const rst_mpq_numbers *numbers;
 
-    bool is_outdated;     /* a read found that the archive had been written to since it was opened */
-    uint32_t *buffers;    /* the sectors' offsets, and then room for the next two */
-    uint8_t *stored;      /* a sector as it lies in the archive */
-    uint8_t *held;        /* the sector that was last read in part */
-    uint32_t held_number; /* counting from 1 */
+    bool is_outdated;  /* a read found that the archive had been written to since it was opened */
+    uint32_t *buffers; /* the sectors' offsets, and then room for `stored` and `held` */
+    uint8_t *stored;   /* sectors `run_first` up to `run_end`, as they lie in the archive */
+    uint32_t run_first, run_end;
+    uint32_t wanted_end;                      /* the sector after the last that the current read needs */
+    uint8_t *held;                            /* the sector that was last read in part */
+    uint32_t held_number;                     /* counting from 1 */
+    struct libdeflate_decompressor *inflater; /* made for the first zlib sector */
 } rst_mpq_file;
 
 /* Checks the entry against the archive, and makes a reader of the file. */
 roost_code rst_mpq_file_open(rst_mpq_file *file, rst_reader *reader);
+
+/* Follows every rst_mpq_file_open, whatever its outcome. */
+void rst_mpq_file_close(rst_mpq_file *file);
 
 #endif

@@ -1,4 +1,4 @@
-/* Reads one file out of an archive, a sector at a time. */
+/* Reads one file out of an archive, taking only the sectors that are asked for. */
 #include "mpq.h"
 
 #ifdef RST_MPQ
@@ -6,13 +6,16 @@
 #include <roost/m2/checked.h>
 
 #include <bzlib.h>
+#include <libdeflate.h>
 #include <string.h>
-#include <zlib.h>
 
 /* A compressed sector's first byte. */
 #define METHOD_ZLIB 0x02
 #define METHOD_IMPLODE 0x08
 #define METHOD_BZIP2 0x10
+
+/* Bytes of neighbouring sectors that are read at once. More would only push the output out of the cache. */
+#define RUN_SIZE 32768U
 
 static roost_code fail(const rst_mpq_file *file, roost_code code, const char *cause)
 {
@@ -46,7 +49,9 @@ static roost_code prepare(rst_mpq_file *file)
     const rst_mpq_entry *entry = &file->entry;
     uint32_t count = sector_count(file);
     size_t room = entry->size < file->sector_size ? entry->size : file->sector_size;
-    size_t stored_room = room < entry->stored_size ? room : entry->stored_size;
+    size_t stored_room = room > RUN_SIZE ? room : RUN_SIZE;
+    if (stored_room > entry->stored_size)
+        stored_room = entry->stored_size;
     uint32_t offsets_size = (count + 1) * (uint32_t)sizeof *file->buffers;
     file->buffers = rst_checked_alloc(file->archive.context, file->path, offsets_size + stored_room + room);
     if (!file->buffers)
@@ -62,19 +67,21 @@ static roost_code prepare(rst_mpq_file *file)
     return ROOST_OK;
 }
 
-static roost_code unpack(const rst_mpq_file *file, rst_bytes out, rst_bytes in)
+static roost_code unpack(rst_mpq_file *file, rst_bytes out, rst_bytes in)
 {
     int method = file->entry.is_imploded ? METHOD_IMPLODE : in.data[0];
     if (!file->entry.is_imploded)
         in = (rst_bytes){in.data + 1, in.size - 1};
-    uLongf inflated = out.size;
     unsigned unzipped = (unsigned)out.size;
     bool is_whole;
     bool lacks_memory = false; /* the libraries take theirs from malloc */
     if (method == METHOD_ZLIB) {
-        int result = uncompress(out.data, &inflated, in.data, in.size);
-        is_whole = result == Z_OK && inflated == out.size;
-        lacks_memory = result == Z_MEM_ERROR;
+        if (!file->inflater)
+            file->inflater = libdeflate_alloc_decompressor();
+        lacks_memory = !file->inflater;
+        /* It checks the Adler-32, and without a place for the size, that the output is full. */
+        is_whole = file->inflater && libdeflate_zlib_decompress(file->inflater, in.data, in.size, out.data,
+                                                                out.size, NULL) == LIBDEFLATE_SUCCESS;
     } else if (method == METHOD_BZIP2) {
         int result =
             BZ2_bzBuffToBuffDecompress((char *)out.data, &unzipped, (char *)in.data, (unsigned)in.size, 0, 0);
@@ -92,19 +99,36 @@ static roost_code unpack(const rst_mpq_file *file, rst_bytes out, rst_bytes in)
     return is_whole ? ROOST_OK : fail(file, ROOST_CORRUPT, "damaged: a sector does not decompress");
 }
 
+/* Reads sector `first` and wanted ones that follow it. The run stops before one that cannot be right, which
+ * then fails on its own. Each encrypted sector has its own key, so it is a run by itself. */
+static roost_code read_run(rst_mpq_file *file, uint32_t first)
+{
+    const uint32_t *offsets = file->buffers;
+    uint32_t end = first + 1;
+    while (end < file->wanted_end && !file->entry.is_encrypted && offsets[end + 1] > offsets[end] &&
+           offsets[end + 1] <= file->entry.stored_size && offsets[end + 1] - offsets[first] <= RUN_SIZE)
+        end++;
+    roost_code code = read_stored(file, offsets[first], file->stored, offsets[end] - offsets[first],
+                                  file->entry.key + first);
+    file->run_first = first;
+    file->run_end = code ? first : end;
+    return code;
+}
+
 static roost_code read_sector(rst_mpq_file *file, uint32_t number, rst_bytes out)
 {
     uint32_t stored_size = file->buffers[number + 1] - file->buffers[number];
     if (stored_size == 0 || stored_size > out.size)
         return fail(file, ROOST_CORRUPT, "damaged: a sector has an impossible size");
     roost_code code = rst_checked_proceed(file->archive.context, file->path);
-    if (!code)
-        code = read_stored(file, file->buffers[number], file->stored, stored_size, file->entry.key + number);
+    if (!code && (number < file->run_first || number >= file->run_end))
+        code = read_run(file, number);
     if (code)
         return code;
+    uint8_t *stored = file->stored + (file->buffers[number] - file->buffers[file->run_first]);
     if (stored_size < out.size)
-        return unpack(file, out, (rst_bytes){file->stored, stored_size});
-    memcpy(out.data, file->stored, out.size); /* it would have grown, so it was stored as it is */
+        return unpack(file, out, (rst_bytes){stored, stored_size});
+    memcpy(out.data, stored, out.size); /* it would have grown, so it was stored as it is */
     return ROOST_OK;
 }
 
@@ -131,7 +155,10 @@ static roost_code read_range(rst_mpq_file *file, uint64_t offset, void *buffer, 
 {
     if (!is_packed(&file->entry) && !file->entry.is_encrypted)
         return read_stored(file, (uint32_t)offset, buffer, (uint32_t)size, 0);
-    roost_code code = file->buffers || size == 0 ? ROOST_OK : prepare(file);
+    if (size == 0)
+        return ROOST_OK;
+    roost_code code = file->buffers ? ROOST_OK : prepare(file);
+    file->wanted_end = (uint32_t)((offset + size + file->sector_size - 1) / file->sector_size);
     for (size_t done = 0; !code && done < size;) {
         rst_bytes part = {(uint8_t *)buffer + done, size - done};
         code = read_part(file, (uint32_t)(offset + done), &part);
@@ -174,6 +201,13 @@ roost_code rst_mpq_file_open(rst_mpq_file *file, rst_reader *reader)
         (has_offsets && entry->stored_size / 4 <= sector_count(file)))
         return fail(file, ROOST_CORRUPT, "damaged: its size does not fit the archive");
     return ROOST_OK;
+}
+
+void rst_mpq_file_close(rst_mpq_file *file)
+{
+    file->archive.context->free(file->archive.context->user, file->buffers);
+    if (file->inflater)
+        libdeflate_free_decompressor(file->inflater);
 }
 
 #endif

@@ -8,6 +8,7 @@
 
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 TestSuite(archive, .init = stack_set_up, .fini = stack_tear_down, .timeout = 120);
@@ -320,6 +321,104 @@ Test(archive, a_damaged_sector_is_never_passed_as_good)
         open_bytes(bytes);
         expect_failure(stack_try("big"), ROOST_CORRUPT, stack.test.error, "a sector does not decompress");
     }
+}
+
+/* Sectors of every stored size, many more than are read at once. */
+static uint8_t long_content[300001];
+
+static gen_bytes long_file(bool is_encrypted)
+{
+    for (uint32_t i = 0, seed = 1; i < sizeof long_content; i++, seed = seed * 1664525 + 1013904223)
+        long_content[i] = (uint8_t)(seed >> 24 >> i / 4096 % 9);
+    gen_bytes bytes = test_archive_bytes(
+        &(test_archive){.members = GEN_ITEMS(test_member, {"long", long_content, sizeof long_content,
+                                                           .is_encrypted = is_encrypted})});
+    test_archive_reveal(&bytes);
+    return bytes;
+}
+
+static roost_code compare_range(void *user, const rst_reader *file)
+{
+    static uint8_t got[sizeof long_content];
+    const size_t *range = user;
+    size_t size = range[1] - range[0];
+    roost_code code = rst_reader_fill(&stack.test.context, file, range[0], got, size);
+    return !code && memcmp(got, long_content + range[0], size) != 0 ? ROOST_INVALID : code;
+}
+
+static roost_code compare_random_ranges(void *user, const rst_reader *file)
+{
+    roost_code code = ROOST_OK;
+    for (uint32_t i = 0, *seed = user; !code && i < 100; i++) {
+        size_t first = ((*seed = *seed * 1664525 + 1013904223) >> 8) % sizeof long_content;
+        size_t size =
+            ((*seed = *seed * 1664525 + 1013904223) >> 8) % (sizeof long_content - first + 1) >> i % 8;
+        code = compare_range((size_t[]){first, first + size}, file);
+    }
+    return code;
+}
+
+static roost_code try_range(size_t first, size_t end)
+{
+    return rst_files_with(stack.files, &stack.test.context, "long", compare_range, (size_t[]){first, end});
+}
+
+Test(archive, any_range_of_a_long_file_reads_back)
+{
+    for (uint32_t i = 0, seed = 1; i < 2; i++) {
+        open_bytes(long_file(i));
+        cr_assert_eq(try_range(0, sizeof long_content), ROOST_OK);
+        cr_assert_eq(rst_files_with(stack.files, &stack.test.context, "long", compare_random_ranges, &seed),
+                     ROOST_OK);
+    }
+}
+
+/* What the kernel has counted for this thread, including the reads of this function's earlier calls. */
+static size_t io_count(const char *field)
+{
+    char text[512] = "";
+    FILE *file = fopen("/proc/thread-self/io", "r");
+    if (!file)
+        cr_skip_test("the system does not count reads");
+    cr_assert(fread(text, 1, sizeof text - 1, file) > 0 && fclose(file) == 0 && strstr(text, field));
+    return strtoul(strstr(text, field) + strlen(field), NULL, 10);
+}
+
+Test(archive, sectors_are_read_in_runs_and_only_those_needed)
+{
+    open_bytes(long_file(false));
+    cr_assert_eq(try_range(0, 1), ROOST_OK);
+    size_t calls = io_count("syscr:");
+    cr_assert_eq(try_range(0, sizeof long_content), ROOST_OK);
+    cr_assert_lt(io_count("syscr:") - calls, 16, "it has 74 sectors");
+    size_t bytes = io_count("rchar:");
+    cr_assert_eq(try_range(5000, 9000), ROOST_OK);
+    cr_assert_lt(io_count("rchar:") - bytes, 2 * 4096 + 1024);
+}
+
+Test(archive, a_bad_sector_offset_costs_only_the_two_sectors_beside_it)
+{
+    const size_t sector = 4096;
+    for (size_t i = 0; i < 3; i++) {
+        gen_bytes bytes = long_file(false);
+        uint32_t start = gen_get_u32(&bytes, gen_get_u32(&bytes, MPQ_BLOCKS_AT));
+        gen_set_u32(&bytes, start + 4 * 5, (uint32_t[]){0, 30000, UINT32_MAX}[i]);
+        open_bytes(bytes);
+        expect_failure(try_range(0, sizeof long_content), ROOST_CORRUPT, stack.test.error,
+                       "bad.mpq: damaged");
+        cr_assert_eq(try_range(5 * sector, sizeof long_content), ROOST_CORRUPT);
+        cr_assert_eq(try_range(0, 4 * sector), ROOST_OK);
+        cr_assert_eq(try_range(6 * sector, sizeof long_content), ROOST_OK);
+    }
+}
+
+Test(archive, a_sector_that_inflates_must_still_match_its_checksum)
+{
+    gen_bytes bytes = two_files(PACK_ZLIB);
+    uint32_t start = gen_get_u32(&bytes, gen_get_u32(&bytes, MPQ_BLOCKS_AT));
+    bytes.data[start + gen_get_u32(&bytes, start + 4) - 1] ^= 1;
+    open_bytes(bytes);
+    expect_failure(stack_try("big"), ROOST_CORRUPT, stack.test.error, "a sector does not decompress");
 }
 
 static bool count_path(void *count, const char *path)
