@@ -355,6 +355,8 @@ roost_code roost_focus(roost_streamer *streamer, const roost_focus_desc *focus, 
             ROOST_MAP_SIDE / 2.0F + in_tiles(d.position, axis, streamer->base.settings.up_axis);
         own->velocity[axis] = in_tiles(d.velocity, axis, streamer->base.settings.up_axis);
     }
+    if (focus)
+        rst_detail_follow(own->scene, d.position);
     rst_focus_review(own);
     return ROOST_OK;
 }

@@ -36,7 +36,7 @@ static rst_limits limits_of(const roost_settings *settings, double budget_ms)
 static bool is_at_rest(const roost_streamer *s)
 {
     return !rst_is_busy(&s->tasks) && !rst_pressure_has_waiters(&s->resources.pressure) &&
-           !s->resources.retries.count;
+           !s->resources.retries.count && !s->scene.is_detail_outdated;
 }
 
 static unsigned gather_work(roost_streamer *s)
@@ -48,6 +48,14 @@ static unsigned gather_work(roost_streamer *s)
     return rst_ready_lanes(&s->tasks);
 }
 
+static unsigned next_lane(roost_streamer *s)
+{
+    unsigned ready = gather_work(s);
+    unsigned foremost = s->scene.detail ? rst_foremost_lanes(&s->tasks, ready) : ready;
+    unsigned lane = rst_budget_next_lane(&s->tasks.budget, foremost);
+    return lane == RST_NO_LANE && foremost != ready ? rst_budget_next_lane(&s->tasks.budget, ready) : lane;
+}
+
 static void take_steps(roost_streamer *s)
 {
     const rst_cost *wake = rst_cost_of(&s->tasks, &wake_cost);
@@ -55,7 +63,7 @@ static void take_steps(roost_streamer *s)
     if (wake_ns > s->tasks.budget.limits.time_ns / 8)
         wake_ns = s->tasks.budget.limits.time_ns / 8;
     uint64_t margin_ns = s->tasks.budget.limits.time_ns / MARGINS_IN_A_BUDGET;
-    for (unsigned lane; (lane = rst_budget_next_lane(&s->tasks.budget, gather_work(s))) != RST_NO_LANE;) {
+    for (unsigned lane; (lane = next_lane(s)) != RST_NO_LANE;) {
         rst_take_step(&s->tasks, lane);
         s->tasks.budget.held_back_ns =
             margin_ns + (s->tasks.wakes_host || rst_pool_needs_flush(s->tasks.pool) ? wake_ns : 0);
@@ -76,7 +84,7 @@ static void arm_host_wake(roost_streamer *s)
         return;
     rst_pool_arm_host_wake(tasks->pool);
     if (rst_ready_lanes(tasks) || rst_has_postponed(tasks) || rst_pool_needs_flush(tasks->pool) ||
-        s->assets.provider.polled_count)
+        s->assets.provider.polled_count || (s->scene.is_detail_outdated && !s->requests.pending))
         rst_pool_wake_host(tasks->pool);
     else
         rst_pool_set_alarm(tasks->pool,
@@ -111,6 +119,7 @@ static const roost_frame_report *run_frame(roost_streamer *s, const rst_limits *
     rst_anim_watch_review(&s->assets);
     rst_provider_review(&s->assets);
     rst_cache_review(&s->resources);
+    rst_detail_review(&s->scene, s->requests.pending > 0);
     if (gather_work(s) || rst_pool_needs_flush(s->tasks.pool))
         work(s, limits);
     else
@@ -136,6 +145,8 @@ const roost_frame_report *roost_frame_within(roost_streamer *streamer, double bu
 static bool await_work(roost_streamer *s, double timeout_ms)
 {
     bool has_retries = s->resources.retries.count > 0;
+    if (s->scene.is_detail_outdated && !s->requests.pending)
+        return true;
     if (!has_retries && !rst_pool_pending(s->tasks.pool))
         return rst_has_postponed(&s->tasks);
     /* The host's clock may stand still until this call returns, so it cannot be waited for. */

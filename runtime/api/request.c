@@ -107,6 +107,8 @@ static void answer(rst_task *task)
         event.message = error.message;
     }
     rst_resource_retire_progress(subject);
+    if (request->detail.resource)
+        rst_scene_outdate_detail(request->requests->scene);
     mark_answered(request, error.code);
     send(request, &event);
 }
@@ -149,6 +151,8 @@ void rst_request_launch(rst_request *request, roost_request *handle)
     request->subject->pins++;
     request->task.path = request->subject->path;
     rst_list_append(&request->requests->all, &request->link);
+    if (!request->is_of_focus && request->subject->kind->is_drawn)
+        rst_detail_add_pin(request->requests->scene, &request->detail, request->subject);
     request->requests->pending++;
     request->requests->made++;
     rst_await(request->requests->resources->tasks, &request->task, &step);
@@ -160,6 +164,7 @@ static void detach(rst_request *request)
 {
     rst_table_remove(&request->requests->by_id, rst_mix(request->id));
     rst_link_remove(&request->link);
+    rst_detail_remove_pin(request->requests->scene, &request->detail);
     rst_use_end(&request->anim_files);
     rst_use_end(&request->use);
 }

@@ -2,10 +2,11 @@
 #ifndef RST_REQUEST_H
 #define RST_REQUEST_H
 
-#include "resources/resources.h"
+#include "scene/detail.h"
 
 typedef struct rst_requests {
     rst_resources *resources;
+    rst_scene *scene;
     rst_table by_id; /* those not released; an id is never used twice */
     rst_link all;
     uint64_t last_id;
@@ -18,6 +19,7 @@ typedef struct rst_request {
     rst_link link;
     rst_requests *requests;
     rst_use use, anim_files;
+    rst_detail_pin detail;
     rst_resource *subject; /* pinned, so that a cancelled request can still name it */
     uint64_t id;
     void *user;

@@ -54,6 +54,8 @@ const roost_stats *roost_get_stats(roost_streamer *streamer)
     stats->peak_memory_bytes = memory.peak;
     stats->cache_bytes = resources->cache.bytes;
     stats->allocations = memory.allocations;
+    stats->texture_bytes = streamer->assets.streams.bytes;
+    stats->pending_textures = streamer->assets.streams.waiting.count + streamer->assets.streams.change_count;
     stats->loads = resources->loads;
     stats->cache_hits = resources->cache_hits;
     return stats;

@@ -92,9 +92,10 @@ static roost_code init_layers(roost_streamer *s, const description *d, roost_err
     if (code || (code = rst_assets_init(&s->assets, &s->resources, &d->provider, error)))
         return code;
     rst_scene_init(&s->scene, &s->assets);
-    if (!rst_horizon_init(&s->scene))
+    if (!rst_horizon_init(&s->scene) || !rst_detail_init(&s->scene))
         return rst_describe_refusal(&s->base, "roost_create", error);
     s->requests.resources = &s->resources;
+    s->requests.scene = &s->scene;
     rst_list_init(&s->requests.all);
     rst_focus_init(&s->focus, &s->scene, &s->requests);
     if (desc->on_wake)
@@ -110,6 +111,7 @@ static uint64_t free_streamer(roost_streamer *s)
     rst_free(s->assets.provider.text);
     rst_free(s->scene.scratch);
     rst_free(s->scene.horizon);
+    rst_free(s->scene.detail);
     rst_free(s);
     return rst_memory_close(memory);
 }
@@ -171,6 +173,9 @@ roost_code roost_configure(roost_streamer *streamer, const roost_settings *setti
     if (code)
         return code;
     bool has_more_room = changed.memory_mb > streamer->base.settings.memory_mb;
+    if (changed.detail_yards != streamer->base.settings.detail_yards ||
+        changed.texture_mb != streamer->base.settings.texture_mb)
+        rst_scene_outdate_detail(&streamer->scene);
     streamer->base.settings = changed;
     rst_memory_set_cap(streamer->base.memory, (size_t)changed.memory_mb << 20);
     if (has_more_room)

@@ -6,6 +6,7 @@ roost_code rst_assets_init(rst_assets *assets, rst_resources *resources,
     assets->resources = resources;
     assets->build_prototype = rst_model_motion;
     rst_list_init(&assets->anim_watch.models);
+    rst_texture_streams_init(&assets->streams, resources);
     return rst_provider_init(assets, provider, error);
 }
 

@@ -4,6 +4,7 @@
 
 #include "assets/anim_files.h"
 #include "assets/imported_prototype.h"
+#include "assets/texture_stream.h"
 
 typedef struct rst_assets {
     rst_resources *resources;
@@ -11,6 +12,7 @@ typedef struct rst_assets {
                                   const roost_model *model); /* tests replace it */
     rst_anim_watch anim_watch;
     rst_provider provider;
+    rst_texture_streams streams;
 } rst_assets;
 
 /* `provider` is zeroed for none. */

@@ -38,6 +38,7 @@ typedef struct rst_resource_kind {
     bool is_file;           /* its job reads the file at its path */
     bool is_cached;         /* it stays after its last user, until it is evicted */
     bool is_part;           /* it is found, cached and forgotten only with the whole that depends on it */
+    bool is_drawn;          /* it is a texture, or has some */
     bool is_silent;         /* another resource reads the same file, and logs what is wrong with it */
     bool is_unloaded_first; /* its end cancels or frees many others */
     bool runs_once;         /* its job is not tried again after a failure that may pass */
@@ -82,8 +83,9 @@ struct rst_resource {
     rst_link waiters;
     uint32_t waiter_count;
     uint32_t users, active_users;
-    uint32_t required_uses; /* so far; without any, its absence is not logged */
-    uint32_t pins;          /* keep this record readable, and nothing else */
+    uint32_t required_uses;  /* so far; without any, its absence is not logged */
+    uint32_t named_requests; /* of the host's, counted while textures are streamed */
+    uint32_t pins;           /* keep this record readable, and nothing else */
     rst_use *dependencies;
     uint32_t dependency_count;
     uint32_t notify_cursor, reorder_cursor;

@@ -40,6 +40,8 @@ typedef struct rst_scene {
     struct rst_horizon_view *horizon; /* NULL, as is the next, unless the host asks for it */
     void (*on_terrain)(struct rst_horizon_view *horizon,
                        const roost_tile *tile); /* was created or destroyed */
+    struct rst_detail_pass *detail;             /* NULL unless textures are streamed */
+    bool is_detail_outdated;
     uint64_t tiles_made;
     uint64_t placements[RST_CONTENTS][RST_OUTCOMES];
     uint32_t batch_count;
@@ -57,6 +59,14 @@ static inline void rst_scene_init(rst_scene *scene, rst_assets *assets)
                          .plan_dispatch = rst_plan_dispatch};
     rst_list_init(&scene->barrier);
     rst_list_init(&scene->tiles);
+}
+
+/* After something that the detail of textures depends on has changed. */
+static inline void rst_scene_outdate_detail(rst_scene *scene)
+{
+    scene->is_detail_outdated = scene->detail != NULL;
+    if (scene->detail)
+        rst_announce_work(scene->tasks);
 }
 
 static inline rst_outcome rst_outcome_of(roost_code code)

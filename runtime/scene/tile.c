@@ -35,6 +35,7 @@ void rst_tile_review(rst_tile *tile)
             rst_build_queue_add(last);
         } else {
             tile->complete_content |= 1U << content;
+            rst_scene_outdate_detail(tile->resource.layer);
             announce(tile, content);
         }
     }

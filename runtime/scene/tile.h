@@ -44,6 +44,7 @@ typedef struct rst_tile {
     uint32_t job_count;        /* queued so far; while unloading, still to go */
     rst_link unfinished;       /* build jobs, oldest first */
     uint32_t handled;          /* placements */
+    uint32_t detail_cursor;    /* jobs that the pass has measured */
     uint32_t handover_tries;
     rst_link at_barrier; /* this and the next two: see sharing/unload_barrier.h */
     uint32_t turns_left;

@@ -39,6 +39,17 @@ void rst_take_step(rst_tasks *tasks, unsigned lane)
         rst_queue_count_turn(&tasks->lanes[lane]);
 }
 
+unsigned rst_foremost_lanes(const rst_tasks *tasks, unsigned ready)
+{
+    unsigned foreground = 0;
+    for (unsigned lane = 0; lane < ROOST_LANE_COUNT && tasks->budget.step_count; lane++) {
+        const rst_queue *queue = &tasks->lanes[lane];
+        bool can_go = queue->count && !queue->paused_levels && tasks->budget.stops[lane] == RST_OPEN;
+        foreground |= (unsigned)(can_go && rst_queue_first(queue)->level < RST_LEVEL_BACKGROUND) << lane;
+    }
+    return foreground ? foreground : ready;
+}
+
 roost_wait rst_lane_limit(const rst_tasks *tasks, roost_lane lane)
 {
     static const roost_wait waits[] = {

@@ -7,6 +7,10 @@
 /* Takes one step from the lane that the budget has chosen, if the budget admits it. */
 void rst_take_step(rst_tasks *tasks, unsigned lane);
 
+/* Of the `ready` lanes, those that should take turns. Background work would take most of the time from
+ * another lane's small steps, so it goes only first in a frame, or when nothing else can. */
+unsigned rst_foremost_lanes(const rst_tasks *tasks, unsigned ready);
+
 /* Fills in the report, and lets paused levels go on in the next frame. */
 void rst_report_steps(rst_tasks *tasks, uint64_t ended_ns);
 

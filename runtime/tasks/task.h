@@ -25,6 +25,7 @@ enum {
     RST_LEVEL_DESTROY = 2,
     RST_LEVEL_EVICT = 3, /* after the others, so that it sees what they free */
     RST_LEVEL_DEFAULT = 128,
+    RST_LEVEL_BACKGROUND = 229, /* from here on: after every request, and after other lanes' work too */
     RST_LEVEL_LAST = 255
 };
 

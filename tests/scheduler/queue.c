@@ -110,10 +110,10 @@ Test(queue, an_entry_that_had_its_turn_is_young_again)
     cr_assert_eq(turns_of(&entries[4], 8000, true), 1);
 }
 
-Test(queue, resting_levels_get_no_turn_however_old)
+Test(queue, paused_levels_get_no_turn_however_old)
 {
     fill((uint8_t[]){0, 1, 1, 1, 2});
-    queue.resting_levels = 2;
+    queue.paused_levels = 2;
     cr_assert_eq(turns_of(&entries[4], 5000, false), 5000);
     rst_queue_park(&entries[4]);
     cr_assert(!rst_queue_next(&queue) && rst_queue_first(&queue) == &entries[0]);

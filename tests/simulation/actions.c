@@ -26,6 +26,8 @@ void shuffle_settings(simulation *sim)
     settings->cache_mb = (int32_t)roll(sim, 3);
     settings->load_radius = roll(sim, 3) * 0.5;
     settings->unload_radius = settings->load_radius + roll(sim, 3) * 0.5;
+    settings->detail_yards = happens(sim, 500) ? 100 : 1000;
+    settings->texture_mb = happens(sim, 300) ? 1 : ROOST_OFF;
     settings->debug = happens(sim, 200);
     CHECK(sim, roost_settings_set(settings, "animate", animate[roll(sim, 4)], NULL) == ROOST_OK);
 }

@@ -105,6 +105,10 @@ void check_settled_scene(simulation *sim)
         check_focus(sim, tile);
     const roost_stats *stats = roost_get_stats(sim->streamer);
     CHECK(sim, !stats->pending_requests && !stats->pending_jobs && stats->progress == 1);
+    CHECK(sim, !stats->pending_textures);
+    for (const wish *w = sim->wishes; w < sim->wishes + MOST_WISHES; w++)
+        if (w->kind == WISH_TEXTURE && w->held && !w->is_released)
+            CHECK(sim, !w->held->base_level || sim->is_spoiled);
     CHECK(sim, stats->cache_bytes <= (uint64_t)sim->settings.cache_mb << 20);
 }
 

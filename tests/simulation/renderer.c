@@ -87,7 +87,11 @@ static roost_code create_mesh(void *user, const roost_mesh_info *info, roost_obj
 
 static roost_code create_texture(void *user, const roost_texture_info *info, roost_object *texture)
 {
-    return create_buffer(user, TEXTURE, info->texture->bytes, info->texture->size, texture);
+    roost_code code = create_buffer(user, TEXTURE, info->texture->bytes, info->texture->size, texture);
+    object *made = code ? NULL : object_of(user, *texture, TEXTURE);
+    if (made)
+        made->base_level = made->finest_filled = info->texture->first_level;
+    return code;
 }
 
 static roost_code fill(simulation *sim, object *buffer, const void *bytes, uint32_t size, bool is_last)
@@ -110,8 +114,35 @@ static roost_code fill_mesh(void *user, roost_object mesh, const roost_mesh_slic
 
 static roost_code fill_texture(void *user, roost_object texture, const roost_texture_slice *slice)
 {
-    CHECK(user, slice->offset == object_of(user, texture, TEXTURE)->filled);
-    return fill(user, object_of(user, texture, TEXTURE), slice->bytes, slice->size, slice->is_last);
+    object *found = object_of(user, texture, TEXTURE);
+    if (!found->is_complete) {
+        CHECK(user, slice->offset == found->filled);
+        return fill(user, found, slice->bytes, slice->size, slice->is_last);
+    }
+    CHECK(user,
+          ((simulation *)user)->has_base_levels && slice->first_level + slice->level < found->base_level);
+    roost_code code = renderer_answer(user, false);
+    if (code == ROOST_OK)
+        count_upload(user, slice->bytes, slice->size);
+    if (code == ROOST_OK && slice->is_last)
+        found->finest_filled = slice->first_level;
+    return code;
+}
+
+static void swap_textures(void *user, roost_object texture, roost_object replacement)
+{
+    const object *other = object_of(user, replacement, TEXTURE);
+    CHECK(user, other->is_complete && other->base_level != object_of(user, texture, TEXTURE)->base_level);
+    object_of(user, texture, TEXTURE)->base_level = other->base_level;
+    maybe_call_back(user);
+}
+
+static void set_base_level(void *user, roost_object texture, uint32_t level)
+{
+    object *found = object_of(user, texture, TEXTURE);
+    CHECK(user, level >= found->finest_filled);
+    found->base_level = found->finest_filled = level;
+    maybe_call_back(user);
 }
 
 void object_use(simulation *sim, object *user, roost_object handle, object_kind kind)
@@ -279,7 +310,9 @@ roost_renderer simulated_renderer(simulation *sim)
                                .create_buildings = create_buildings,
                                .destroy_buildings = destroy_buildings,
                                .stage = stage,
-                               .unstage = unstage};
+                               .unstage = unstage,
+                               .swap_textures = swap_textures,
+                               .set_base_level = sim->has_base_levels ? set_base_level : NULL};
     add_ground_callbacks(&renderer);
     return renderer;
 }

@@ -180,6 +180,7 @@ static void empty_out(simulation *sim)
     check_nothing_is_left(sim);
     const roost_stats *stats = roost_get_stats(sim->streamer);
     CHECK(sim, !stats->tiles && !stats->models && !stats->textures && !stats->batches && !stats->cache_bytes);
+    CHECK(sim, !stats->texture_bytes);
     CHECK(sim, !stats->placements.failed && !stats->placements.missing && !stats->placements.empty);
 }
 
@@ -197,6 +198,8 @@ static bool create(simulation *sim, int32_t workers)
     sim->is_notifying = happens(sim, 500);
     sim->calls_back = happens(sim, 500);
     sim->content = happens(sim, 400) ? ROOST_CONTENT_MODELS | roll(sim, 32) : 0;
+    sim->settings.texture_streaming = happens(sim, 400);
+    sim->has_base_levels = happens(sim, 500);
     sim->keeps_queries = happens(sim, 300);
     set_faults(sim, true);
     roost_renderer renderer = simulated_renderer(sim);

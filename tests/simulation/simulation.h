@@ -33,6 +33,7 @@ typedef struct object {
     uint32_t users;
     uint32_t made_in_frame;
     uint32_t size, filled; /* bytes */
+    uint32_t base_level, finest_filled;
     struct object *used[16];
     uint32_t used_count;
     uint32_t *counter; /* among the simulation's `ground`, or NULL */
@@ -80,7 +81,7 @@ struct simulation {
     uint64_t seed;
     int32_t workers;
     uint32_t content;
-    bool keeps_queries;
+    bool keeps_queries, has_base_levels;
     atomic_uint_fast64_t draws;
     uint64_t digest; /* of all that the main thread saw */
     roost_streamer *streamer;

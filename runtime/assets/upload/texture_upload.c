@@ -33,7 +33,8 @@ static roost_code fill(const roost_renderer *renderer, const rst_upload *upload,
                                  .size = size,
                                  .bytes = bytes,
                                  .staged = upload->staged,
-                                 .is_last = upload->sent + size == upload->size};
+                                 .is_last = upload->sent + size == upload->size,
+                                 .first_level = texture->first_level};
     return renderer->fill_texture(renderer->user, upload->object, &slice);
 }
 

@@ -104,6 +104,7 @@ static void create_late_batch(rst_build_job *job)
     }
     job->late_batches = batch->next;
     rst_claims_commit(batch);
+    rst_scene_outdate_detail(job->scene);
     if (!job->late_batches && rst_build_job_is_done(job))
         rst_park(&job->task);
 }

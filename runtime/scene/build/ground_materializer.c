@@ -39,6 +39,7 @@ static roost_code create_terrain(rst_batch *batch, roost_batch_info *info)
                                   .blend = part->drawable.uploads[1].object,
                                   .textures = part->drawable.textures,
                                   .appearance = info->appearance};
+    info->bounds = part->terrain->bounds;
     if (!renderer->create_terrain || !part->terrain->triangle_count)
         return ROOST_OK;
     roost_code code =
@@ -74,6 +75,7 @@ static roost_code create_water(rst_batch *batch, roost_batch_info *info)
     const roost_renderer *renderer = &batch->job->scene->base->renderer;
     const rst_water_resource *part = (const rst_water_resource *)batch->job->asset.resource;
     roost_water_info water = {info->tile, part->drawable.resource.path, &part->asset, info->appearance};
+    info->bounds = part->asset.liquid->bounds;
     return renderer->create_water
                ? rst_batch_take_answer(batch, renderer->create_water(renderer->user, &water, &batch->object))
                : ROOST_OK;

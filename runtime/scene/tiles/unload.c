@@ -64,6 +64,7 @@ static void free_records(rst_tile *tile, rst_tasks *tasks)
         if (tile->whole_jobs[i].kind)
             rst_build_queue_drop(&tile->whole_jobs[i]);
     rst_link_remove(&tile->in_scene);
+    rst_scene_outdate_detail(tile->resource.layer);
     rst_use_end(&tile->file);
     rst_free(tile->whole_jobs);
     rst_discard(tasks, tile->copy);

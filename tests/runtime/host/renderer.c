@@ -101,6 +101,7 @@ static roost_code create_texture(void *user, const roost_texture_info *info, roo
     made *self = add(TEXTURE, info->path, object);
     self->texture = *info->texture;
     self->is_blend = info->is_blend;
+    self->base_level = info->texture->first_level;
     self->size = info->texture->size;
     if (!host.renderer.fill_texture)
         receive(self, info->texture->bytes, self->size);
@@ -114,6 +115,14 @@ static roost_code fill_texture(void *user, roost_object object, const roost_text
     roost_code code = answer(TEXTURE_SLICE, slice->size);
     if (code != ROOST_OK)
         return code;
+    uint32_t in_chain = slice->first_level + slice->level;
+    if (slice->y + slice->height ==
+        (self->texture.full_height >> in_chain ? self->texture.full_height >> in_chain : 1))
+        self->filled_levels |= 1U << in_chain;
+    if (in_chain < self->base_level) {
+        REQUIRE(self->is_live && self->is_complete && slice->width == self->texture.full_width >> in_chain);
+        return code;
+    }
     const roost_texture_level *level = &self->texture.levels[slice->level];
     uint32_t row_height = slice->format == ROOST_PIXELS_RGBA8 ? 1 : 4;
     REQUIRE(slice->offset == self->filled && slice->width == level->width);
@@ -123,6 +132,30 @@ static roost_code fill_texture(void *user, roost_object object, const roost_text
     receive(self, slice->bytes, slice->size);
     REQUIRE(slice->is_last == self->is_complete);
     return code;
+}
+
+void swap_textures(void *user, roost_object texture, roost_object replacement)
+{
+    (void)user;
+    made *a = made_of(texture);
+    made *b = made_of(replacement);
+    REQUIRE(a->is_live && b->is_live && b->is_complete && !b->users && strcmp(a->path, b->path) == 0);
+    made old = *a;
+    *a = *b;
+    *b = old;
+    a->users = old.users;
+    b->users = 0;
+}
+
+void set_base_level(void *user, roost_object texture, uint32_t level)
+{
+    (void)user;
+    made *self = made_of(texture);
+    REQUIRE(self->is_live && level <= self->texture.first_level);
+    for (uint32_t each = level; each < self->texture.first_level; each++)
+        REQUIRE(self->filled_levels >> each & 1);
+    self->base_level = level;
+    self->filled_levels &= ~0U << level;
 }
 
 static void use(made *self, unsigned slot, roost_object object)

@@ -38,6 +38,8 @@ typedef struct made {
     uint64_t hash; /* of the bytes that it was sent */
     roost_texture texture;
     bool is_blend;
+    uint32_t base_level;    /* of the whole chain */
+    uint32_t filled_levels; /* bits, likewise */
 
     /* Batches of every kind, and instances. Pointers in these are no longer valid, bar the two arrays. */
     roost_batch_info batch;
@@ -64,6 +66,9 @@ typedef struct test_renderer {
 extern test_renderer gpu;
 
 roost_renderer renderer_callbacks(void);
+/* The two ways of streaming textures. */
+void swap_textures(void *user, roost_object texture, roost_object replacement);
+void set_base_level(void *user, roost_object texture, uint32_t level);
 void renderer_tear_down(void);
 
 made *made_of(roost_object object);
