@@ -33,10 +33,10 @@ storm() {
 # fast_storm NAME WORLD SCENARIO FLAG...    WORLD is one that `generate` made, or shadowmoon.
 fast_storm() {
     local name=$1 world=$2 scenario=$3
-    local -a data=(--data "$scratch/$world" --map storm)
-    [[ $world != shadowmoon ]] || data=(--data "$ROOST_CORPUS/shadowmoon" --map shadowmoonvalley2)
+    local -a where=(--data "$scratch/$world" --map storm)
+    [[ $world != shadowmoon ]] || where=(--data "$ROOST_CORPUS/shadowmoon" --map shadowmoonvalley2)
     shift 3
-    storm "$name" "${data[@]}" --scenario "$scenario" --period "${PERIOD[$scenario]}" \
+    storm "$name" "${where[@]}" --scenario "$scenario" --period "${PERIOD[$scenario]}" \
         --budget-ms 1 --hz $FAST_HZ --skip-idle "$@"
 }
 
