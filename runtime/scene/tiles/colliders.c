@@ -114,6 +114,7 @@ const roost_world *rst_scene_world(rst_scene *scene, const char *map)
     if (!block)
         return NULL;
     roost_world *world = rst_world_init(block, capacity, scene->base->settings.up_axis, rst_free);
+    rst_world_set_winding(world, scene->base->settings.winding);
     for (const rst_link *link = scene->tiles.next; link != &scene->tiles; link = link->next) {
         const rst_tile *tile = RST_OWNER(link, const rst_tile, in_scene);
         bool is_of_map = !map || !tile->map[0] || strcmp(tile->map, map) == 0;

@@ -299,9 +299,10 @@ static void expect_what_was_given(uint32_t point_count)
     soup_free(&given);
 }
 
-Test(queries, a_world_has_the_axes_of_the_settings)
+Test(queries, a_world_has_the_axes_and_the_winding_of_the_settings)
 {
     host.settings.up_axis = ROOST_UP_Y;
+    host.settings.winding = ROOST_WINDING_CW;
     note_triangles();
     ask_tile(31, 32);
     ask_tile(32, 32);
