@@ -68,11 +68,11 @@ static const species *species_of(uint32_t rank)
 }
 
 /* The side of the square of tiles that shares this rank's model. */
-static uint32_t range_of(uint32_t rank)
+static uint32_t range_of(uint32_t rank, world_weight weight)
 {
     if (rank >= CAST_OUTDOORS)
         return WORLD_MAX_SIDE;
-    if (rank >= CAST_RANKS || rank % 8 == 7)
+    if (rank >= CAST_RANKS || rank % 8 == 7 || (weight == WORLD_REAL && (rank % 8 == 3 || rank % 8 == 5)))
         return 1;
     return rank % 2 == 1 ? REGION_TILES : WORLD_MAX_SIDE;
 }
@@ -92,13 +92,25 @@ static bool is_first_of_range(uint32_t index, uint32_t range, uint32_t side)
     return index % range == 0 || index == WORLD_FIRST_TILE(side);
 }
 
+static void name_houses(cast *tile, world_weight weight)
+{
+    static const char *const names[HOUSE_KINDS] = {[HOUSE_INN] = "Inn", [HOUSE_COTTAGE] = "Cottage"};
+    char home[32] = "";
+    if (weight == WORLD_REAL)
+        (void)snprintf(home, sizeof home, "Tile_%u_%u\\", tile->col, tile->row);
+    for (int kind = 0; kind < HOUSE_KINDS; kind++)
+        (void)snprintf(tile->house_paths[kind], CAST_PATH_CAPACITY, "World\\wmo\\Storm\\%s%s.wmo", home,
+                       names[kind]);
+}
+
 void cast_choose(cast *tile, const world_options *options, uint32_t col, uint32_t row)
 {
     tile->col = col;
     tile->row = row;
+    name_houses(tile, options->weight);
     for (uint32_t rank = 0; rank < CAST_SIZE; rank++) {
         role *part = &tile->roles[rank];
-        uint32_t range = range_of(rank);
+        uint32_t range = range_of(rank, options->weight);
         uint32_t home_col = col - col % range;
         uint32_t home_row = row - row % range;
         *part = (role){

@@ -30,6 +30,12 @@ enum {
     CAST_PATH_CAPACITY = 72
 };
 
+typedef enum house_kind {
+    HOUSE_INN,
+    HOUSE_COTTAGE,
+    HOUSE_KINDS
+} house_kind;
+
 typedef enum habitat {
     IN_WARM_WOODS,
     IN_COOL_WOODS,
@@ -61,6 +67,7 @@ typedef struct role {
 typedef struct cast {
     uint32_t col, row;
     role roles[CAST_SIZE]; /* the count is 0 for one that this tile does not have */
+    char house_paths[HOUSE_KINDS][CAST_PATH_CAPACITY]; /* at real weight each tile has its own */
 } cast;
 
 /* `options` has its defaults filled in. Tiles are taken row by row. */

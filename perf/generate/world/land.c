@@ -9,8 +9,9 @@
 #define CELL_YARDS (GEN_TILE_YARDS / 128)
 #define TEXEL_STEPS 63 /* across a chunk: its last texel is its neighbour's first */
 #define TEXEL_YARDS (8 * CELL_YARDS / TEXEL_STEPS)
-#define FULL_DEPTH 28.6F   /* yards, stored as 255 */
-#define MOST_ROUGHNESS 120 /* either way, where full paint is 255 */
+#define FULL_DEPTH 28.6F    /* yards, stored as 255 */
+#define MOST_ROUGHNESS 120  /* either way, where full paint is 255 */
+#define PATCH_STRENGTH 0.8F /* at most */
 
 enum {
     COATS = LAND_TEXTURES - 1,
@@ -95,18 +96,40 @@ static void spread_coat(uint8_t *restrict map, const float corners[81], const la
     }
 }
 
+static void add_layer(const land *tile, gen_chunk *chunk, uint32_t texture, const float corners[81])
+{
+    spread_coat(chunk->alphas[chunk->layer_count - 1], corners, tile);
+    chunk->layers[chunk->layer_count++].texture = texture;
+}
+
+/* One of the tile's own textures, which ends before the chunk does so that it leaves no seam. */
+static void add_patch(const land *tile, gen_chunk *chunk)
+{
+    dice own = {seed_for(tile->options->seed, chunk->area_id << 10 | chunk->index << 2 | chunk->layer_count)};
+    float corners[81] = {0};
+    for (int row = 1; row < 8; row++)
+        for (int column = 1; column < 8; column++)
+            corners[row * 9 + column] = roll(&own, 0, PATCH_STRENGTH);
+    uint32_t quarter = chunk->index / 128 * 2 + chunk->index % 16 / 8;
+    add_layer(tile, chunk, LAND_TEXTURES + (quarter + chunk->layer_count) % LAND_OWN_TEXTURES, corners);
+}
+
 static void add_layers(const land *tile, gen_chunk *chunk, float coats[COATS][81])
 {
-    chunk->layers[chunk->layer_count++].texture = LAND_GRASS;
+    bool shows[COATS] = {0};
+    uint32_t maps = 0;
     for (uint32_t coat = 0; coat < COATS; coat++) {
-        bool shows = false;
         for (int corner = 0; corner < 81; corner++)
-            shows |= coats[coat][corner] > 0.05F;
-        if (!shows)
-            continue;
-        spread_coat(chunk->alphas[chunk->layer_count - 1], coats[coat], tile);
-        chunk->layers[chunk->layer_count++].texture = 1 + coat;
+            shows[coat] |= coats[coat][corner] > 0.05F;
+        maps += shows[coat];
     }
+    chunk->layers[chunk->layer_count++].texture = LAND_GRASS;
+    /* Real chunks have 2.4 alpha maps on average. */
+    for (; tile->options->weight == WORLD_REAL && maps < (chunk->index % 5 ? 2 : 3); maps++)
+        add_patch(tile, chunk);
+    for (uint32_t coat = 0; coat < COATS; coat++)
+        if (shows[coat])
+            add_layer(tile, chunk, 1 + coat, coats[coat]);
 }
 
 /* A cell is wet if the water comes near any of its corners. */

@@ -9,14 +9,16 @@ enum {
     LAND_FOREST_FLOOR,
     LAND_ROCK,
     LAND_SAND,
-    LAND_TEXTURES
+    LAND_TEXTURES,
+    LAND_OWN_TEXTURES = 4 /* follow those in a tile of real weight, one for each quarter of it */
 };
 
 #define LAND_WATER_FRAMES 30U
 
 extern const char *land_textures[LAND_TEXTURES];
 
-gen_bytes land_texture_blp(uint32_t which);
+/* The painter of a `subject`. */
+gen_bytes land_texture_blp(uint32_t which, const texture_form *form);
 gen_bytes land_water_blp(uint32_t frame);
 
 /* One tile, while it is painted. */

@@ -207,8 +207,7 @@ static float stand_house(gen_placement *house, const world_options *options, hou
             highest = fmaxf(highest, z);
         }
     }
-    *house = (gen_placement){.path = house_path(kind),
-                             .position = {(float)at.x, (float)at.y, highest + 0.4F},
+    *house = (gen_placement){.position = {(float)at.x, (float)at.y, highest + 0.4F},
                              .heading = glm_deg(bearing),
                              .reach = {HOUSE_REACH, HOUSE_REACH, HOUSE_REACH / 2}};
     return highest - lowest;
@@ -237,6 +236,7 @@ static gen_placement scatter_house(const world_options *options, const cast *til
     if (kind == HOUSE_INN && tile->col == WORLD_CENTER_TILE && tile->row == WORLD_CENTER_TILE &&
         hypot(behind.x - circle->position[0], behind.y - circle->position[1]) > HOUSE_REACH + CIRCLE_YARDS)
         stand_house(&best, options, kind, behind, TAU * -0.04F);
+    best.path = tile->house_paths[kind];
     best.id = first_id(tile) + 1 + kind;
     return best;
 }

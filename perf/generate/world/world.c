@@ -3,16 +3,17 @@
 #include "land.h"
 
 #include <errno.h>
-#include <generate/blp.h>
 #include <stdio.h>
 #include <string.h>
 
 #define MAP_STEM "World\\Maps\\" WORLD_MAP "\\" WORLD_MAP
 
 enum {
-    PATH_CAPACITY = CAST_PATH_CAPACITY + 8,
+    PATH_CAPACITY = CAST_PATH_CAPACITY + 16,
     CIRCLE_STONES = 9,
-    MAP_HAS_VERTEX_COLORS = 0x2
+    LEAST_GROUND_PIXELS = 512, /* at real weight */
+    MAP_HAS_VERTEX_COLORS = 0x2,
+    MAP_HAS_8_BIT_ALPHA = 0x4
 };
 
 typedef struct tile_plan {
@@ -23,10 +24,10 @@ typedef struct tile_plan {
 typedef struct writer {
     const char *folder;
     world_options options;
-    tile_plan *tiles;                /* row by row */
-    gen_bytes pictures[PAINT_COUNT]; /* each painted on first use */
-    bool is_shared[PAINT_COUNT];     /* its untinted file is written */
-    land *land;                      /* of the tile that is being written */
+    tile_plan *tiles; /* row by row */
+    texture_cache textures;
+    bool is_shared[PAINT_COUNT]; /* its untinted file is written */
+    land *land;                  /* of the tile that is being written */
     char *error;
     size_t error_capacity;
 } writer;
@@ -44,29 +45,33 @@ static bool save(writer *out, const char *path, gen_bytes bytes)
     return report(out, gen_save_and_free(out->folder, path, bytes), path);
 }
 
-static const gen_bytes *picture(writer *out, paint which)
+static bool is_real(const writer *out)
 {
-    if (!out->pictures[which].data)
-        out->pictures[which] = paint_blp(which);
-    return &out->pictures[which];
+    return out->options.weight == WORLD_REAL;
 }
 
 static bool save_shared_texture(writer *out, paint which, char path[PATH_CAPACITY])
 {
     (void)snprintf(path, PATH_CAPACITY, "World\\Storm\\Textures\\%s.blp", paint_name(which));
-    if (!out->is_shared[which])
-        out->is_shared[which] = report(out, gen_save(out->folder, path, picture(out, which)), path);
+    if (!out->is_shared[which]) {
+        const gen_bytes file = textures_plain(&out->textures, (subject){paint_blp, which}, NULL);
+        out->is_shared[which] = report(out, gen_save(out->folder, path, &file), path);
+    }
     return out->is_shared[which];
 }
 
-/* The picture in a shade of its own, named after the model. */
-static bool save_own_texture(writer *out, const role *part, shape *model, char path[PATH_CAPACITY])
+/* The picture of one part in a shade of its own, named after the model. The cliff is always very large. */
+static bool save_own_texture(writer *out, const role *part, shape *model, uint32_t index,
+                             char path[PATH_CAPACITY])
 {
-    (void)snprintf(path, PATH_CAPACITY, "%.*s.blp", (int)(strlen(part->path) - strlen(".m2")), part->path);
-    float light = roll(&model->dice, 0.88F, 1.1F);
-    float warmth = roll(&model->dice, -0.09F, 0.09F);
-    const float tint[3] = {light + warmth, light, light - warmth};
-    return part->lacks_texture || save(out, path, gen_blp_tinted(picture(out, model->parts[0].paint), tint));
+    const subject picture = {paint_blp, model->parts[index].paint};
+    (void)snprintf(path, PATH_CAPACITY, "%.*s%s.blp", (int)(strlen(part->path) - strlen(".m2")), part->path,
+                   index ? paint_name(model->parts[index].paint) : "");
+    if (index == 0 && part->lacks_texture)
+        return true;
+    const texture_form *form =
+        is_real(out) && picture.which != PAINT_CLIFF ? textures_choose_form(&model->dice, 0) : NULL;
+    return save(out, path, textures_tinted(&out->textures, picture, form, &model->dice));
 }
 
 static bool save_model(writer *out, const role *part)
@@ -78,8 +83,9 @@ static bool save_model(writer *out, const role *part)
     bool saved = true;
     for (uint32_t i = 0; saved && i < model.part_count; i++) {
         textures[i] = paths[i];
-        saved = i == 0 && part->has_own_texture ? save_own_texture(out, part, &model, paths[i])
-                                                : save_shared_texture(out, model.parts[i].paint, paths[i]);
+        saved = is_real(out) || (i == 0 && part->has_own_texture)
+                    ? save_own_texture(out, part, &model, i, paths[i])
+                    : save_shared_texture(out, model.parts[i].paint, paths[i]);
     }
     saved = saved && report(out, shape_save(&model, textures, out->folder, part->path), part->path);
     shape_free(&model);
@@ -144,11 +150,39 @@ static float ground_of(const void *options, double x, double y)
     return world_ground_height(options, x, y);
 }
 
+/* The textures of a tile's ground: the map's, and at real weight its own. It points into itself. */
+typedef struct tileset {
+    const char *paths[LAND_TEXTURES + LAND_OWN_TEXTURES];
+    char own_paths[LAND_OWN_TEXTURES][PATH_CAPACITY];
+    uint32_t count;
+} tileset;
+
+static bool save_tileset(writer *out, const cast *tile, tileset *set)
+{
+    *set = (tileset){.count = LAND_TEXTURES};
+    memcpy(set->paths, land_textures, sizeof land_textures);
+    dice own = {seed_for(seed_for(~out->options.seed, tile->col), tile->row)};
+    bool saved = true;
+    for (uint32_t i = 0; saved && is_real(out) && i < LAND_OWN_TEXTURES; i++) {
+        char *path = set->own_paths[i];
+        (void)snprintf(path, PATH_CAPACITY, "Tileset\\Storm\\Tile_%u_%u\\Grass%u.blp", tile->col, tile->row,
+                       i);
+        set->paths[set->count++] = path;
+        const texture_form *form = textures_choose_form(&own, LEAST_GROUND_PIXELS);
+        saved = save(out, path,
+                     textures_tinted(&out->textures, (subject){land_texture_blp, LAND_GRASS}, form, &own));
+    }
+    return saved;
+}
+
 /* Scatters the tile again, which is cheaper than keeping every tile's objects at a large scale. */
 static bool save_tile(writer *out, uint32_t index)
 {
     const cast *tile = &out->tiles[index].cast;
     const uint32_t cols = out->options.cols;
+    tileset ground;
+    if (!save_tileset(out, tile, &ground))
+        return false;
     gen_bytes own = {0};
     gen_bytes placements = {0};
     scatter_doodads(&own, &out->options, tile);
@@ -171,7 +205,8 @@ static bool save_tile(writer *out, uint32_t index)
                                          .ground_user = &out->options,
                                          .paint = land_paint,
                                          .paint_user = out->land,
-                                         .textures = GEN_ARRAY(land_textures)});
+                                         .textures = {ground.paths, ground.count},
+                                         .alpha = is_real(out) ? GEN_ALPHA_8_BIT : GEN_ALPHA_4_BIT});
     gen_bytes_free(&own);
     gen_bytes_free(&placements);
     char path[PATH_CAPACITY];
@@ -181,9 +216,10 @@ static bool save_tile(writer *out, uint32_t index)
 
 static bool save_land_textures(writer *out)
 {
+    const texture_form real_form = {LEAST_GROUND_PIXELS, LEAST_GROUND_PIXELS};
     bool saved = true;
     for (uint32_t i = 0; saved && i < LAND_TEXTURES; i++)
-        saved = save(out, land_textures[i], land_texture_blp(i));
+        saved = save(out, land_textures[i], land_texture_blp(i, is_real(out) ? &real_form : NULL));
     for (uint32_t frame = 0; saved && frame < LAND_WATER_FRAMES; frame++) {
         char path[PATH_CAPACITY];
         (void)snprintf(path, sizeof path, "XTextures\\river\\lake_a.%u.blp", frame + 1);
@@ -195,11 +231,12 @@ static bool save_land_textures(writer *out)
 /* The map's own file comes last, so that a world cut short by a full disk is not taken for a whole one. */
 static bool save_world(writer *out)
 {
-    gen_map map = {.flags = MAP_HAS_VERTEX_COLORS};
-    bool saved = save_circle(out, &out->tiles[0].cast) &&
-                 report(out, houses_save(out->folder, &out->tiles[0].cast), "the houses");
+    gen_map map = {.flags = MAP_HAS_VERTEX_COLORS | (is_real(out) ? MAP_HAS_8_BIT_ALPHA : 0U)};
+    bool saved = save_circle(out, &out->tiles[0].cast);
     for (uint32_t i = 0; saved && i < out->options.cols * out->options.rows; i++) {
         const cast *tile = &out->tiles[i].cast;
+        if (i == 0 || is_real(out))
+            saved = report(out, houses_save(out->folder, &out->options, tile, &out->textures), "the houses");
         for (uint32_t rank = 0; saved && rank < CAST_SIZE; rank++)
             saved = !tile->roles[rank].is_new || save_model(out, &tile->roles[rank]);
         saved = saved && save_tile(out, i);
@@ -210,12 +247,19 @@ static bool save_world(writer *out)
     return saved && save(out, MAP_STEM ".wdt", gen_wdt(&map));
 }
 
+world_options world_with_defaults(const world_options *options)
+{
+    world_options full = *options;
+    full.scale = full.scale ? full.scale : 1;
+    full.cols = full.cols ? full.cols : WORLD_DEFAULT_SIDE;
+    if (!full.rows)
+        full.rows = full.weight == WORLD_REAL ? WORLD_REAL_ROWS : WORLD_DEFAULT_SIDE;
+    return full;
+}
+
 bool world_generate(const char *folder, const world_options *options, char *error, size_t capacity)
 {
-    const world_options full = {.seed = options->seed,
-                                .scale = options->scale ? options->scale : 1,
-                                .cols = options->cols ? options->cols : WORLD_DEFAULT_SIDE,
-                                .rows = options->rows ? options->rows : WORLD_DEFAULT_SIDE};
+    const world_options full = world_with_defaults(options);
     if (!*folder) {
         (void)snprintf(error, capacity, "the world's folder has no name");
         return false;
@@ -243,8 +287,7 @@ bool world_generate(const char *folder, const world_options *options, char *erro
 
     for (uint32_t i = 0; i < count; i++)
         gen_bytes_free(&out.tiles[i].overhanging);
-    for (int i = 0; i < PAINT_COUNT; i++)
-        gen_bytes_free(&out.pictures[i]);
+    textures_free(&out.textures);
     gen_bytes_free(&plans);
     gen_bytes_free(&land_bytes);
     return saved;

@@ -20,7 +20,7 @@ static glob_t find_files(const char *pattern)
     char full[1024];
     (void)snprintf(full, sizeof full, "%s/%s", scratch.path, pattern);
     glob_t found;
-    cr_assert_eq(glob(full, 0, NULL, &found), 0, "nothing matches %s", pattern);
+    cr_assert_eq(glob(full, GLOB_BRACE, NULL, &found), 0, "nothing matches %s", pattern);
     return found;
 }
 
@@ -324,6 +324,52 @@ Test(world, the_seed_alone_decides_the_bytes)
     options.seed++;
     cr_assert(world_generate(temp_dir_path(&scratch, "b").text, &options, error, sizeof error));
     cr_expect_lt(likeness(), 0.5);
+}
+
+static double megabytes_of(const char *pattern)
+{
+    glob_t files = find_files(pattern);
+    double sum = megabytes(&files);
+    globfree(&files);
+    return sum;
+}
+
+/* One world serves every check, since making it is most of the time. */
+Test(world, at_real_weight_a_tile_adds_what_a_real_one_does_and_uses_all_of_it)
+{
+    char error[256];
+    const world_options options = {.seed = 1, .cols = 2, .rows = 1, .weight = WORLD_REAL};
+    cr_assert(world_generate(scratch.path, &options, error, sizeof error), "%s", error);
+    cr_expect_float_eq(megabytes_of("World/Maps/storm/*.adt") / 2, 3.1, 0.3);
+    cr_expect_float_eq(megabytes_of("World/wmo/Storm/Tile_*/*.wmo") / 2, 1.9, 0.3);
+    /* The models of its region bring a tile the rest of its 12 MB. */
+    const char *own = "{World,World/wmo,Tileset}/Storm/Tile_*/*.blp";
+    cr_expect_float_eq(megabytes_of(own) / 2, 11, 3);
+
+    command_result run = succeeded(run_storm("--content", "all", "--tile", "31,32", "--tile", "32,32"));
+    cr_expect_eq(json_number(run.json, "runs.0.requests.complete"), 2);
+    cr_expect_eq(json_number(run.json, "runs.0.placements.missing"), 1);
+    cr_expect_eq(json_number(run.json, "runs.0.placements.failed"), 0);
+    const cJSON *message;
+    cJSON_ArrayForEach(message, json_at(run.json, "runs.0.messages"))
+        cr_expect_not_null(strstr(message->valuestring, "/lost"), "%s", message->valuestring);
+
+    glob_t textures = find_files(own);
+    const cJSON *reads = json_at(run.json, "runs.0.reads.by_file");
+    double small_bytes = 0;
+    for (size_t i = 0; i < textures.gl_pathc; i++) {
+        const char *file = textures.gl_pathv[i];
+        cr_expect_not_null(cJSON_GetObjectItem(reads, file + strlen(scratch.path) + 1), "%s is unused", file);
+        const roost_texture *texture = NULL;
+        cr_assert_eq(roost_load_texture(file, &without_warnings, &texture, NULL), ROOST_OK);
+        cr_expect_eq(texture->levels[texture->level_count - 1].width, 1);
+        for (uint32_t k = 0; k < texture->level_count; k++)
+            small_bytes += texture->levels[k].width <= 64 ? (double)texture->levels[k].size : 0;
+        roost_free_texture(texture);
+    }
+    cr_expect_float_eq(small_bytes / 1e6 / megabytes(&textures), 0.018, 0.007);
+    globfree(&textures);
+    command_free(&run);
 }
 
 Test(world, options_past_their_limits_are_refused)

@@ -48,18 +48,18 @@ static const room_plan
 /* clang-format on */
 
 typedef struct house_plan {
-    const char *path;
     const room_plan *rooms[MOST_ROOMS];
     uint32_t room_count;
 } house_plan;
 
 static const house_plan plans[HOUSE_KINDS] = {
-    [HOUSE_INN] = {"World\\wmo\\Storm\\Inn.wmo", {&taproom, &bedroom, &bath}, 3},
-    [HOUSE_COTTAGE] = {"World\\wmo\\Storm\\Cottage.wmo", {&taproom, &bedroom}, 2},
+    [HOUSE_INN] = {{&taproom, &bedroom, &bath}, 3},
+    [HOUSE_COTTAGE] = {{&taproom, &bedroom}, 2},
 };
 
 typedef struct house {
     const cast *tile;
+    uint32_t detail; /* for its walls */
     gen_bytes quads[1 + MOST_ROOMS];
     gen_group groups[1 + MOST_ROOMS];
     gen_portal portals[MOST_ROOMS];
@@ -68,11 +68,6 @@ typedef struct house {
     uint16_t numbers[MOST_DOODADS]; /* 0, 1, 2 and so on */
     uint32_t doodad_count;
 } house;
-
-const char *house_path(house_kind kind)
-{
-    return plans[kind].path;
-}
 
 float house_half_length(house_kind kind)
 {
@@ -230,7 +225,7 @@ static void furnish(house *home, uint32_t index, const furniture *items, float c
 
 static void build_outside(house *home, const house_plan *plan, float half)
 {
-    walls group = {0};
+    walls group = {.detail = home->detail};
     const float chimney = half - plan->rooms[0]->length / 2;
     for (int side = -1; side <= 1; side += 2) {
         const facade flank = facade_at(&group, 0, OUTER * (float)side, XYZ(0, (float)side, 0));
@@ -294,7 +289,7 @@ static void build_room(house *home, const house_plan *plan, uint32_t index, floa
     const float back = front - room->length + (next ? 0 : WALL);
     const float length = front - WALL - back;
     const float chimney = 0;
-    walls group = {.is_indoors = true};
+    walls group = {.is_indoors = true, .detail = home->detail};
     walls_panel(&group, room->has_pool ? MASONRY : BOARDS, XYZ(back, -INNER, 0), XYZ(length, 0, 0),
                 XYZ(0, 2 * INNER, 0));
     walls_panel(&group, BOARDS, XYZ(back, INNER, HEIGHT), XYZ(length, 0, 0), XYZ(0, -2 * INNER, 0));
@@ -338,10 +333,11 @@ static void build_room(house *home, const house_plan *plan, uint32_t index, floa
     finish_group(home, index, &group, &light);
 }
 
-static bool save_house(const char *folder, const cast *tile, house_kind kind)
+static bool save_house(const char *folder, const cast *tile, house_kind kind, const surfaces *finish,
+                       uint32_t detail)
 {
     const house_plan *plan = &plans[kind];
-    house home = {.tile = tile};
+    house home = {.tile = tile, .detail = detail};
     for (uint16_t i = 0; i < MOST_DOODADS; i++)
         home.numbers[i] = i;
     float front = house_half_length(kind);
@@ -349,11 +345,11 @@ static bool save_house(const char *folder, const cast *tile, house_kind kind)
     for (uint32_t i = 0; i < plan->room_count; front -= plan->rooms[i++]->length)
         build_room(&home, plan, i + 1, front);
     bool saved =
-        gen_save_building(folder, plan->path,
+        gen_save_building(folder, tile->house_paths[kind],
                           &(gen_whole_building){.furnishing.doodads = {home.doodads, home.doodad_count},
                                                 .flags = 0xF,
                                                 .ambient = {84, 74, 70, 255},
-                                                .materials = GEN_ARRAY(surface_materials),
+                                                .materials = GEN_ARRAY(finish->materials),
                                                 .groups = {home.groups, 1 + plan->room_count},
                                                 .portals = {home.portals, plan->room_count},
                                                 .lamps = {home.lamps, plan->room_count}});
@@ -362,10 +358,16 @@ static bool save_house(const char *folder, const cast *tile, house_kind kind)
     return saved;
 }
 
-bool houses_save(const char *folder, const cast *tile)
+bool houses_save(const char *folder, const world_options *options, const cast *tile, texture_cache *textures)
 {
-    bool saved = surfaces_save(folder);
-    for (int kind = 0; saved && kind < HOUSE_KINDS; kind++)
-        saved = save_house(folder, tile, (house_kind)kind);
+    const bool is_real = options->weight == WORLD_REAL;
+    dice own = {seed_for(seed_for(options->seed, tile->col), tile->row)};
+    bool saved = true;
+    for (int kind = 0; saved && kind < HOUSE_KINDS; kind++) {
+        surfaces finish;
+        saved = surfaces_save(&finish, folder, tile->house_paths[kind], textures, is_real ? &own : NULL) &&
+                save_house(folder, tile, (house_kind)kind, &finish,
+                           is_real ? 1 + roll_below(&own, UINT16_MAX) : 0);
+    }
     return saved;
 }

@@ -4,21 +4,15 @@
 #define GENERATE_HOUSE_H
 
 #include "world/cast.h"
+#include "world/paint/textures.h"
 
 #define HOUSE_HALF_WIDTH 6.0F
 #define HOUSE_BASE_YARDS 7.0F /* below the floor */
 #define HOUSE_REACH 26.0F     /* no part is farther from the origin */
 
-typedef enum house_kind {
-    HOUSE_INN,
-    HOUSE_COTTAGE,
-    HOUSE_KINDS
-} house_kind;
-
-const char *house_path(house_kind kind);
 float house_half_length(house_kind kind);
 
-/* Writes every kind and their textures. The furniture is the cast's. Sets errno on failure. */
-bool houses_save(const char *folder, const cast *tile);
+/* Writes the tile's houses and their textures. The furniture is the cast's. Sets errno on failure. */
+bool houses_save(const char *folder, const world_options *options, const cast *tile, texture_cache *textures);
 
 #endif

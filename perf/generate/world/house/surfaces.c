@@ -1,27 +1,18 @@
 #include "surfaces.h"
 
-#include "world/paint/canvas.h"
-
-#include <generate/blp.h>
 #include <math.h>
+#include <stdio.h>
+#include <string.h>
 
-#define FOLDER "World\\wmo\\Storm\\"
+#define LEAST_PIXELS 256 /* at real weight */
 #define UNLIT 0x1
 #define TWO_SIDED 0x4
 
-const gen_wall_material surface_materials[SURFACE_COUNT] = {
-    [PLASTER] = {.textures = {FOLDER "Plaster.blp"}},
-    [BEAMS] = {.textures = {FOLDER "Beams.blp"}},
-    [BOARDS] = {.textures = {FOLDER "Boards.blp"}},
-    [MASONRY] = {.textures = {FOLDER "Masonry.blp"}},
-    [SHINGLES] = {.textures = {FOLDER "Shingles.blp"}, .flags = TWO_SIDED},
-    [LAMPLIT_GLASS] = {.textures = {FOLDER "LamplitGlass.blp"}, .flags = UNLIT},
-    [DAYLIT_GLASS] = {.textures = {FOLDER "DaylitGlass.blp"}, .flags = UNLIT},
-};
-
 /* Courses of blocks, each half a block along from the last. */
 typedef struct bond {
-    uint32_t size; /* pixels */
+    const char *name;
+    uint32_t flags; /* of its material */
+    uint32_t size;  /* pixels */
     color dark, light;
     uint32_t across, down; /* blocks; 1 by 1 has no joints */
     uint32_t grain_across, grain_down;
@@ -29,13 +20,13 @@ typedef struct bond {
 } bond;
 
 static const bond bonds[SURFACE_COUNT] = {
-    [PLASTER] = {256, {204, 188, 156}, {250, 242, 220}, 1, 1, 8, 8, 0},
-    [BEAMS] = {128, {48, 32, 22}, {112, 76, 48}, 1, 1, 16, 16, 0},
-    [BOARDS] = {256, {84, 56, 34}, {198, 150, 98}, 1, 8, 4, 64, 0},
-    [MASONRY] = {256, {70, 68, 68}, {190, 182, 168}, 4, 8, 16, 16, 0},
-    [SHINGLES] = {256, {84, 34, 28}, {214, 104, 68}, 8, 8, 64, 8, 0.45F},
-    [LAMPLIT_GLASS] = {32, {240, 160, 56}, {255, 232, 150}, 1, 1, 4, 4, 0},
-    [DAYLIT_GLASS] = {32, {160, 196, 232}, {232, 244, 255}, 1, 1, 4, 4, 0},
+    [PLASTER] = {"Plaster", 0, 256, {204, 188, 156}, {250, 242, 220}, 1, 1, 8, 8, 0},
+    [BEAMS] = {"Beams", 0, 128, {48, 32, 22}, {112, 76, 48}, 1, 1, 16, 16, 0},
+    [BOARDS] = {"Boards", 0, 256, {84, 56, 34}, {198, 150, 98}, 1, 8, 4, 64, 0},
+    [MASONRY] = {"Masonry", 0, 256, {70, 68, 68}, {190, 182, 168}, 4, 8, 16, 16, 0},
+    [SHINGLES] = {"Shingles", TWO_SIDED, 256, {84, 34, 28}, {214, 104, 68}, 8, 8, 64, 8, 0.45F},
+    [LAMPLIT_GLASS] = {"LamplitGlass", UNLIT, 32, {240, 160, 56}, {255, 232, 150}, 1, 1, 4, 4, 0},
+    [DAYLIT_GLASS] = {"DaylitGlass", UNLIT, 32, {160, 196, 232}, {232, 244, 255}, 1, 1, 4, 4, 0},
 };
 
 static float tone_at(const canvas *on, const bond *look, uint32_t x, uint32_t y)
@@ -55,21 +46,34 @@ static float tone_at(const canvas *on, const bond *look, uint32_t x, uint32_t y)
            ramp(to_joint, -1, 2);
 }
 
-bool surfaces_save(const char *folder)
+static gen_bytes surface_blp(uint32_t which, const texture_form *form)
+{
+    const bond *look = &bonds[which];
+    canvas on = canvas_create(look->size, form, look->dark, look->light, which);
+    for (uint32_t y = 0; y < on.size; y++)
+        for (uint32_t x = 0; x < on.size; x++)
+            canvas_set(&on, x, y, canvas_tone(&on, tone_at(&on, look, x, y)), 1);
+    return canvas_finish(&on, GEN_DXT1, form);
+}
+
+bool surfaces_save(surfaces *out, const char *folder, const char *house_path, texture_cache *textures,
+                   dice *own)
 {
     bool saved = true;
-    for (int which = 0; saved && which < SURFACE_COUNT; which++) {
-        const bond *look = &bonds[which];
-        gen_bytes pixels = {0};
-        gen_append(&pixels, NULL, (size_t)look->size * look->size * 4);
-        canvas on = {.rgba = pixels.data, .size = look->size, .dark = look->dark, .light = look->light};
-        for (uint32_t y = 0; y < on.size; y++)
-            for (uint32_t x = 0; x < on.size; x++)
-                canvas_set(&on, x, y, canvas_tone(&on, tone_at(&on, look, x, y)), 1);
-        saved =
-            gen_save_and_free(folder, surface_materials[which].textures[0],
-                              gen_blp(&(gen_image){.encoding = GEN_DXT1, .width = on.size, .rgba = on.rgba}));
-        gen_bytes_free(&pixels);
+    for (uint32_t which = 0; saved && which < SURFACE_COUNT; which++) {
+        const subject picture = {surface_blp, which};
+        char *path = out->paths[which];
+        out->materials[which] = (gen_wall_material){.textures = {path}, .flags = bonds[which].flags};
+        if (own && which < LAMPLIT_GLASS) {
+            (void)snprintf(path, sizeof *out->paths, "%.*s%s.blp", (int)(strlen(house_path) - strlen(".wmo")),
+                           house_path, bonds[which].name);
+            const texture_form *form = textures_choose_form(own, LEAST_PIXELS);
+            saved = gen_save_and_free(folder, path, textures_tinted(textures, picture, form, own));
+        } else {
+            (void)snprintf(path, sizeof *out->paths, "World\\wmo\\Storm\\%s.blp", bonds[which].name);
+            const gen_bytes file = textures_plain(textures, picture, NULL);
+            saved = gen_save(folder, path, &file);
+        }
     }
     return saved;
 }

@@ -1,6 +1,8 @@
 #include "walls.h"
 
 #define PATCH_YARDS 1.25F
+#define DETAIL_YARDS 1.6F   /* which gives a house as many vertices as a real one has */
+#define UNEVEN_YARDS 0.015F /* either way: less than any two faces lie apart */
 #define DAYLIGHT_YARDS 9.0F /* in from a door */
 
 static void add_quad(walls *group, surface material, gen_quad quad)
@@ -9,16 +11,35 @@ static void add_quad(walls *group, surface material, gen_quad quad)
     gen_append(&group->quads[material], &quad, sizeof quad);
 }
 
+/* Smooth, and decided by the place alone, so that panels stay joined. */
+static vec3s unevenness(uint32_t seed, vec3s at)
+{
+    float phase = (float)(seed % 1024);
+    return glms_vec3_scale(XYZ(sinf(phase + 1.3F * at.y + 0.9F * at.z),
+                               sinf(phase + 1.1F * at.z + 0.7F * at.x),
+                               sinf(phase + 0.8F * at.x + 1.2F * at.y)),
+                           UNEVEN_YARDS);
+}
+
+static int patches_along(const walls *group, vec3s edge)
+{
+    if (!group->detail && !group->is_indoors)
+        return 1;
+    return (int)ceilf(glms_vec3_norm(edge) / (group->detail ? DETAIL_YARDS : PATCH_YARDS));
+}
+
 void walls_panel(walls *group, surface material, vec3s origin, vec3s across, vec3s up)
 {
-    int cols = group->is_indoors ? (int)ceilf(glms_vec3_norm(across) / PATCH_YARDS) : 1;
-    int rows = group->is_indoors ? (int)ceilf(glms_vec3_norm(up) / PATCH_YARDS) : 1;
+    int cols = patches_along(group, across);
+    int rows = patches_along(group, up);
     for (int i = 0; i < cols * rows; i++) {
         gen_quad quad = {0};
         for (int corner = 0; corner < 4; corner++) {
             int col = i % cols + (corner == 1 || corner == 2);
             int row = i / cols + (corner >= 2);
             vec3s at = moved(moved(origin, across, (float)col / (float)cols), up, (float)row / (float)rows);
+            if (group->detail)
+                at = glms_vec3_add(at, unevenness(group->detail, at));
             glm_vec3_copy(at.raw, quad.corners[corner]);
         }
         add_quad(group, material, quad);

@@ -5,9 +5,10 @@
 #include "surfaces.h"
 #include "world/shapes/shape.h"
 
-/* Start with all zero but `is_indoors`. */
+/* Start with all zero but `is_indoors` and `detail`. */
 typedef struct walls {
     bool is_indoors; /* panels are then cut small enough for light to vary over them */
+    uint32_t detail; /* 0, or the seed of an unevenness for which all panels are cut up */
     gen_bytes quads[SURFACE_COUNT];
 } walls;
 

@@ -4,7 +4,7 @@
 
 #include "world/random.h"
 
-#include <generate/bytes.h>
+#include <generate/blp.h>
 
 typedef struct color {
     float red, green, blue; /* 0 to 255 */
@@ -24,6 +24,18 @@ typedef struct leaf {
     float length, width;
     color color;
 } leaf;
+
+/* The shape of a texture of real weight. */
+typedef struct texture_form {
+    uint32_t width, height; /* pixels; the height is the width or half of it */
+} texture_form;
+
+/* A clear canvas as wide as `form`, or `size` if that is NULL. */
+canvas canvas_create(uint32_t size, const texture_form *form, color dark, color light, uint64_t seed);
+
+/* Encodes the picture and frees it. With a `form`, it becomes as hard to compress as a real texture, and
+ * DXT5 if it has alpha or is given a gloss. */
+gen_bytes canvas_finish(canvas *on, gen_encoding encoding, const texture_form *form);
 
 color color_blend(color from, color to, float share);
 

@@ -2,7 +2,6 @@
 #include "canvas.h"
 #include "world/land.h"
 
-#include <generate/blp.h>
 #include <math.h>
 
 enum {
@@ -31,12 +30,10 @@ static const surface surfaces[LAND_TEXTURES] = {
     [LAND_SAND] = {{164, 142, 98}, {212, 192, 142}, 0, 300, 0.014F, 0.012F},
 };
 
-gen_bytes land_texture_blp(uint32_t which)
+gen_bytes land_texture_blp(uint32_t which, const texture_form *form)
 {
     const surface *look = &surfaces[which];
-    gen_bytes pixels = {0};
-    gen_append(&pixels, NULL, (size_t)GROUND_PIXELS * GROUND_PIXELS * 4);
-    canvas on = {pixels.data, GROUND_PIXELS, look->dark, look->light, {which}};
+    canvas on = canvas_create(GROUND_PIXELS, form, look->dark, look->light, which);
     for (uint32_t y = 0; y < on.size; y++) {
         for (uint32_t x = 0; x < on.size; x++) {
             float broad = canvas_noise(&on, x, y, 8, 8);
@@ -54,9 +51,7 @@ gen_bytes land_texture_blp(uint32_t which)
         stroke.color = canvas_tone(&on, roll(&on.dice, 0.1F, 1.1F));
         canvas_leaf(&on, stroke);
     }
-    gen_bytes file = gen_blp(&(gen_image){.encoding = GEN_DXT1, .width = on.size, .rgba = on.rgba});
-    gen_bytes_free(&pixels);
-    return file;
+    return canvas_finish(&on, GEN_DXT1, form);
 }
 
 /* Glints on black, as the game's are: a renderer adds them to the colour of the water. Two fields of noise

@@ -1,8 +1,5 @@
 #include "paint.h"
 
-#include "canvas.h"
-
-#include <generate/blp.h>
 #include <math.h>
 
 /* A mottled surface, with dark seams and patches of another colour. */
@@ -193,12 +190,10 @@ const char *paint_name(paint which)
     return pictures[which].name;
 }
 
-gen_bytes paint_blp(paint which)
+gen_bytes paint_blp(uint32_t which, const texture_form *form)
 {
     const picture *look = &pictures[which];
-    gen_bytes pixels = {0};
-    gen_append(&pixels, NULL, (size_t)look->size * look->size * 4);
-    canvas on = {pixels.data, look->size, look->dark, look->light, {which}};
+    canvas on = canvas_create(look->size, form, look->dark, look->light, which);
     if (look->grain.across) {
         draw_grain(&on, &look->grain);
     } else {
@@ -209,7 +204,5 @@ gen_bytes paint_blp(paint which)
     }
     if (look->draw)
         look->draw(&on);
-    gen_bytes file = gen_blp(&(gen_image){.encoding = look->encoding, .width = on.size, .rgba = on.rgba});
-    gen_bytes_free(&pixels);
-    return file;
+    return canvas_finish(&on, look->encoding, form);
 }

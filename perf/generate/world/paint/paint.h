@@ -2,7 +2,7 @@
 #ifndef GENERATE_PAINT_H
 #define GENERATE_PAINT_H
 
-#include <generate/bytes.h>
+#include "canvas.h"
 
 typedef enum paint {
     /* These repeat. */
@@ -34,7 +34,7 @@ typedef enum paint {
 
 const char *paint_name(paint which);
 
-/* The picture as a BLP file in one of the DXT encodings. */
-gen_bytes paint_blp(paint which);
+/* The painter of a `subject`, whose `which` is a paint. */
+gen_bytes paint_blp(uint32_t which, const texture_form *form);
 
 #endif
