@@ -1,8 +1,9 @@
 /* roost check */
 #include "command.h"
+#include "container.h"
+#include "files.h"
 #include "list.h"
 #include "map.h"
-#include "models.h"
 #include "tools/disk_file.h"
 
 #include <errno.h>
@@ -27,7 +28,7 @@ static void check_by_folder(findings *found, const flags *parsed, const names *f
                strncmp(paths[end], paths[first], length) == 0)
             end++;
         char *folder = or_exit(length ? strndup(paths[first], length) : strdup("."));
-        check_files(found, parsed, folder, paths + first, end - first);
+        check_disk_files(found, parsed, folder, paths + first, end - first);
         free(folder);
     }
 }
@@ -76,13 +77,14 @@ int run_check(int argc, const char **argv)
             "Loads every model in these files, folders or archives, and lists each fault with its cause.\n"
             "A missing or bad texture or .anim file is a warning; --data says where else to look for them.\n"
             "With --map, it loads every file that the map's tiles need from the data.\n"
+            "With --content, it loads terrain, water and buildings too.\n"
             "The exit status is 1 if any model, tile or building failed.",
         .examples = "  roost check Rabbit.m2 mods/\n"
                     "  roost check patch-4.mpq --data ~/wow/Data\n"
-                    "  roost check --data ~/wow/Data --data patch-4.mpq --map azeroth\n"
+                    "  roost check --data ~/wow/Data --data patch-4.mpq --map azeroth --content all\n"
                     "  roost check export --listfile listfile.csv --json\n",
         .own = own,
-        .shared = FLAGS_WORLD | FLAGS_LISTFILE | FLAGS_SETTINGS,
+        .shared = FLAGS_WORLD | FLAGS_CONTENT | FLAGS_LISTFILE | FLAGS_SETTINGS,
     };
     flags parsed;
     int status = flags_parse(&parsed, &usage, argc, argv);

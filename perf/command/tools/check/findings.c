@@ -84,6 +84,8 @@ static cJSON *to_json(const findings *found)
     cJSON_AddNumberToObject(root, "models", (double)found->models);
     if (found->tiles)
         cJSON_AddNumberToObject(root, "tiles", (double)found->tiles);
+    if (found->buildings)
+        cJSON_AddNumberToObject(root, "buildings", (double)found->buildings);
     cJSON *failed = cJSON_AddArrayToObject(root, "failed");
     cJSON *warnings = cJSON_AddArrayToObject(root, "warnings");
     cJSON *row = NULL;           /* the latest fault of this file */
@@ -146,6 +148,8 @@ size_t findings_report(findings *found, bool wants_json)
         print_rows(failed, "error");
         if (found->tiles)
             printf("%zu tile%s, ", found->tiles, found->tiles == 1 ? "" : "s");
+        if (found->buildings)
+            printf("%zu building%s, ", found->buildings, found->buildings == 1 ? "" : "s");
         printf("%zu model%s, %zu failed, %d warning%s\n", found->models, found->models == 1 ? "" : "s",
                failure_count, warning_count, warning_count == 1 ? "" : "s");
         cJSON_Delete(root);

@@ -23,7 +23,7 @@ typedef struct finding {
 typedef struct findings {
     finding *items;
     size_t count, capacity;
-    size_t models, tiles; /* tried, whatever became of them */
+    size_t models, tiles, buildings; /* tried, whatever became of them */
 } findings;
 
 /* Copies `path` and `text`; `source` must outlive the list. */

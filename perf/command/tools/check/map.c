@@ -2,6 +2,7 @@
 
 #include "checker.h"
 #include "data/map_tiles.h"
+#include "files.h"
 #include "models.h"
 
 #include <ctype.h>
@@ -32,6 +33,12 @@ static void list_nothing(void *user, const char *folder, roost_path_visitor visi
 static const roost_source without_models = {sizeof without_models, .open = refuse_models,
                                             .read = read_nothing, .list = list_nothing};
 
+/* What the tiles' requests find, by game path. */
+typedef struct map_files {
+    names models;
+    names tiles; /* that are there; or the WDT of a map that is one building */
+} map_files;
+
 static tile_coord tile_of(const check_task *task)
 {
     return ((const tile_coord *)task->owner->files)[task->index];
@@ -47,6 +54,7 @@ static roost_code request_tile(check_task *task, roost_error *error)
 static void end_tile(check_task *task, const roost_event *event)
 {
     checker *self = task->owner;
+    map_files *files = self->user;
     const char *path = event->path ? event->path : self->parsed->map;
     /* Partial extractions lack tiles, so this is no failure. */
     if (event->code == ROOST_NOT_FOUND && !self->parsed->tile_count && tile_of(task).col != ROOST_NO_TILE) {
@@ -56,8 +64,10 @@ static void end_tile(check_task *task, const roost_event *event)
     } else if (event->code != ROOST_OK) {
         checker_note(self, FOUND_FAILURE, path, event->message);
     }
+    if (event->code == ROOST_OK || (event->code != ROOST_NOT_FOUND && has_extension(path, ".adt")))
+        names_add(&files->tiles, path);
     for (uint32_t i = 0; event->report && i < event->report->absent_model_count; i++) {
-        names_add(self->user, event->report->absent_models[i]);
+        names_add(&files->models, event->report->absent_models[i]);
         checker_note(self, FOUND_USE, event->report->absent_models[i], path);
     }
 }
@@ -72,6 +82,14 @@ static void note_error(checker *self, const roost_message *message)
 
 static const check_kind tile_kind = {sizeof(check_task), request_tile, end_tile, note_error};
 
+static void name_map_file(char path[2 * ROOST_MAX_PATH], const flags *parsed, const char *extension)
+{
+    (void)snprintf(path, (size_t)2 * ROOST_MAX_PATH, "world/maps/%s/%s%s", parsed->map, parsed->map,
+                   extension);
+    for (char *at = path; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+}
+
 /* Those of the WDT and those in its folder. Where there are none, the one of a map without terrain, whose
  * request says what is wrong if that is not it. */
 static size_t find_tiles(findings *found, const flags *parsed, tile_coord tiles[MAP_TILES])
@@ -79,9 +97,7 @@ static size_t find_tiles(findings *found, const flags *parsed, tile_coord tiles[
     const roost_load_desc options = {sizeof options, &parsed->settings, .data_paths = parsed->data_paths,
                                      .data_path_count = parsed->data_path_count};
     char path[2 * ROOST_MAX_PATH];
-    (void)snprintf(path, sizeof path, "world/maps/%s/%s.wdt", parsed->map, parsed->map);
-    for (char *at = path; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
+    name_map_file(path, parsed, ".wdt");
     map_tiles map = {0};
     const roost_map *wdt;
     roost_error error;
@@ -104,16 +120,36 @@ static size_t find_tiles(findings *found, const flags *parsed, tile_coord tiles[
     return count;
 }
 
+static void check_contents(findings *found, const flags *parsed, names *tiles)
+{
+    if (tiles->count && wants_content(parsed, ROOST_CONTENT_HORIZON)) {
+        char path[2 * ROOST_MAX_PATH];
+        name_map_file(path, parsed, ".wdl");
+        names_add(tiles, path);
+    }
+    names buildings = {0};
+    check_world_files(found, parsed, NULL, tiles,
+                      wants_content(parsed, ROOST_CONTENT_BUILDINGS) ? &buildings : NULL);
+    names_unique(&buildings);
+    found->buildings += buildings.count;
+    check_world_files(found, parsed, NULL, &buildings, NULL);
+    names_free(&buildings);
+}
+
 void check_map(findings *found, const flags *parsed)
 {
     tile_coord all[MAP_TILES];
     const tile_coord *tiles = parsed->tile_count ? parsed->tiles : all;
     size_t count = parsed->tile_count ? parsed->tile_count : find_tiles(found, parsed, all);
-    names models = {0};
+    map_files files = {0};
     found->tiles += count;
     checker_run(&(checker){found, parsed, &tile_kind, tiles, count, .source = "",
-                           .host_source = &without_models, .user = &models});
-    names_unique(&models);
-    check_models(found, parsed, NULL, &models);
-    names_free(&models);
+                           .host_source = &without_models, .user = &files});
+    if (parsed->content)
+        check_contents(found, parsed, &files.tiles);
+    names_unique(&files.models);
+    if (wants_content(parsed, ROOST_CONTENT_MODELS))
+        check_models(found, parsed, NULL, &files.models);
+    names_free(&files.models);
+    names_free(&files.tiles);
 }

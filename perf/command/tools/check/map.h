@@ -1,4 +1,4 @@
-/* Checks a map: its tiles with their buildings, and then every model that they place. */
+/* Checks a map: its tiles, and then all that they hold and place of the kinds that --content names. */
 #ifndef CHECK_MAP_H
 #define CHECK_MAP_H
 

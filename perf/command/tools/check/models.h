@@ -10,11 +10,4 @@
 /* Models by game path: in `container`, or with NULL in the data paths alone. */
 void check_models(findings *found, const flags *parsed, const char *container, const names *paths);
 
-/* Every model in a folder or archive. */
-void check_container(findings *found, const flags *parsed, const char *container);
-
-/* Model files on disk, which all lie in `folder`. */
-void check_files(findings *found, const flags *parsed, const char *folder, const char *const *files,
-                 size_t count);
-
 #endif
