@@ -93,7 +93,7 @@ static command_result inspect_in_archive(const char *corpus, const char *file)
         members[i].data = test_read_file(found.gl_pathv[i], &members[i].size);
     }
     (void)remove(IN_SCRATCH("a.mpq"));
-    test_archive_save(&(test_archive){.members = {members, found.gl_pathc}}, IN_SCRATCH("a.mpq"));
+    test_archive_save(&(test_archive){.members = {members, (uint32_t)found.gl_pathc}}, IN_SCRATCH("a.mpq"));
     for (size_t i = 0; i < found.gl_pathc; i++)
         free((void *)members[i].data);
     globfree(&found);
