@@ -1,7 +1,7 @@
 /* roost-view on one generated tile. It starts with the gryphon roost in the middle of the picture. */
 #include "screenshot.h"
 
-#include <generate/map.h>
+#include <generate/building.h>
 #include <generate/world.h>
 #include <roost/roost.h>
 
@@ -164,6 +164,31 @@ Test(viewer, shows_one_building_and_a_map_that_is_one)
     cr_expect_lt(share_changed(&lone_room, &map_room, whole), 0.01);
     cr_expect_gt(viewer_counts(&dir, "--data world --map inn").groups, 0,
                  "it starts in sight of the building");
+}
+
+Test(viewer, lights_a_doodad_with_its_colour_only_indoors)
+{
+    const gen_quad floor = gen_quad_at((float[]){-8, -8, 0}, (float[]){16, 0, 0}, (float[]){0, 16, 0});
+    gen_group room = {.quads = {&floor, 1}, .doodads = GEN_ITEMS(uint16_t, 0), .has_light = true};
+    const gen_whole_building house = {
+        .furnishing.doodads = GEN_ITEMS(
+            gen_doodad, {.path = "World\\Storm\\Common\\GryphonRoost60.m2", .color = {255, 0, 255, 255}}),
+        .materials = GEN_ITEMS(gen_wall_material, {.shader = 0}),
+        .groups = {&room, 1}};
+    for (int is_indoors = 0; is_indoors < 2; is_indoors++) {
+        room.flags = is_indoors ? GEN_INTERIOR : GEN_EXTERIOR;
+        cr_assert(gen_save_building(dir.path, "house.wmo", &house));
+        picture image = viewer_screenshot(&dir, "--data world house.wmo --camera=10,0,4,180,0");
+        double share = share_where(&image, whole, is_magenta);
+        cr_expect(is_indoors ? share > 0.005 : share == 0, "indoors %d: %.4f", is_indoors, share);
+    }
+}
+
+Test(viewer, draws_the_pool_in_a_building)
+{
+    const region middle = {140, 100, 180, 140};
+    picture image = viewer_screenshot(&dir, INN "--camera=-11,0,4,0,-89");
+    expect_share(&image, middle, is_water, 0.9);
 }
 
 Test(viewer, the_gryphon_and_the_fire_move_and_nothing_else_does)

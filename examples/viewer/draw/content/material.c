@@ -34,7 +34,7 @@ static const char vertex_source[] =
     "        vec2 source = layers[i].y == 0 ? uv0 : layers[i].y == 1 ? uv1 : sphere;\n"
     "        uv[i] = vec3(source, 1) * uv_transforms[i];\n"
     "    }\n"
-    "    vec3 light = mix(daylight(n.xyz), indoors.rgb * (0.8 + 0.5 * sunward(n.xyz)), indoors.a);\n"
+    "    vec3 light = mix(daylight(n.xyz), indoors.rgb * (1.0 + 0.6 * sunward(n.xyz)), indoors.a);\n"
     "    light_and_fog = vec4(lit ? light : vec3(1), fog(p.xyz));\n"
     "    gl_Position = to_clip * p;\n"
     "}\n";
