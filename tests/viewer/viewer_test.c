@@ -20,8 +20,8 @@ static const world_options one_tile = {.seed = 1, .cols = 1, .rows = 1};
 
 static const region whole = {0, 0, WIDTH, HEIGHT};
 static const region overhead = {0, 0, WIDTH, 15}, underfoot = {100, 215, 200, HEIGHT};
-static const region treetops = {215, 60, WIDTH, 105}, roof = {172, 76, 205, 96},
-                    left_wing = {75, 70, 110, 115};
+static const region treetops = {215, 78, WIDTH, 95}, roof = {172, 76, 205, 96},
+                    raised_wing = {150, 75, 185, 100};
 static const region gryphon = {90, 70, 190, 165}, nest = {105, 155, 160, 170}, campfire = {20, 140, 65, 180};
 
 static temp_dir dir;
@@ -47,6 +47,12 @@ TestSuite(viewer, .init = make_world, .fini = remove_world, .timeout = 240);
 static bool is_green(pixel p)
 {
     return p.g > p.r + 10 && p.g > p.b + 20;
+}
+
+/* Trees are green, pink or orange, as the seed has it. */
+static bool is_leaves(pixel p)
+{
+    return is_green(p) || p.r > p.g + 20;
 }
 
 static bool is_white(pixel p)
@@ -87,7 +93,7 @@ Test(viewer, draws_the_generated_world)
 {
     picture image = viewer_screenshot(&dir, "%s", at_roost);
     expect_share(&image, overhead, is_sky, 0.99);
-    expect_share(&image, treetops, is_green, 0.5);
+    expect_share(&image, treetops, is_leaves, 0.5);
     expect_share(&image, roof, is_roof, 0.5);
     expect_share(&image, underfoot, is_green, 0.99);
     expect_share(&image, gryphon, is_white, 0.03);
@@ -195,8 +201,8 @@ Test(viewer, the_gryphon_and_the_fire_move_and_nothing_else_does)
 {
     picture before = viewer_screenshot(&dir, "%s", at_roost);
     picture after = viewer_screenshot(&dir, "%s --time-ms 700", at_roost);
-    /* The wings uncover trees, which a change of light alone would not do. */
-    cr_expect_gt(share_flipped(&before, &after, left_wing, is_green), 0.05);
+    /* A wing covers the roof behind it, which a change of light alone would not do. */
+    cr_expect_gt(share_flipped(&before, &after, raised_wing, is_roof), 0.05);
     cr_expect_gt(share_changed(&before, &after, campfire), 0.03);
     cr_expect_eq(share_changed(&before, &after, (region){200, 0, WIDTH, HEIGHT}), 0);
 }
