@@ -249,8 +249,12 @@ static roost_code assemble(grouper *self, rst_grouping **result)
     self->identities = (roost_identity *)(self->transforms + self->kept);
     self->groups = (rst_group *)((char *)(self->identities + self->kept) + parents_size);
     self->parents = self->order ? (uint32_t *)(self->identities + self->kept) : NULL;
-    *grouping = (rst_grouping){self->groups,        self->transforms, self->identities,
-                               self->catalog.count, self->kept,       self->parents};
+    *grouping = (rst_grouping){.groups = self->groups,
+                               .transforms = self->transforms,
+                               .identities = self->identities,
+                               .group_count = self->catalog.count,
+                               .placement_count = self->kept,
+                               .parents = self->parents};
     lay_out_groups(self, rst_catalog_export(&self->catalog, self->groups + self->catalog.count));
     self->visit = write_candidate;
     roost_code code = offer_all(self);

@@ -1,5 +1,7 @@
 #include "scene/build_queue.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -84,6 +86,40 @@ static const roost_building_asset *building_of_doodads(const rst_batch *batch,
     return asset;
 }
 
+/* The box of the model or building that the batch draws, or NULL when Roost does not know it. */
+static const roost_box *drawn_box(const rst_batch *batch)
+{
+    const roost_building_asset *building = rst_building_asset_of(batch->job);
+    if (building)
+        return &building->building->bounds;
+    return batch->plan.asset && batch->plan.outcome != RST_EMPTY ? &batch->plan.asset->model->bounds : NULL;
+}
+
+/* The diagonal of the largest placed copy of `box`, in yards. */
+static double largest_size(const roost_box *box, const roost_transform *transforms, uint32_t count)
+{
+    double largest = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        double squared = 0;
+        for (unsigned axis = 0; axis < 3; axis++) {
+            const float *m = &transforms[i].m[axis];
+            double side = (double)box->max[axis] - box->min[axis];
+            squared += side * side * ((double)m[0] * m[0] + (double)m[4] * m[4] + (double)m[8] * m[8]);
+        }
+        largest = squared > largest ? squared : largest;
+    }
+    return sqrt(largest);
+}
+
+static void limit_range_by_size(const rst_batch *batch, double scale, roost_batch_info *info)
+{
+    const roost_box *box = drawn_box(batch);
+    float *end = &info->appearance.visibility_end;
+    double range = box ? scale * largest_size(box, info->transforms, info->count) : 0;
+    if (range >= FLT_MIN && range < (*end > 0 ? *end : FLT_MAX))
+        *end = (float)range;
+}
+
 static roost_batch_info describe(const rst_batch *batch, char name[RST_NAME_BYTES])
 {
     static const roost_box point;
@@ -107,6 +143,8 @@ static roost_batch_info describe(const rst_batch *batch, char name[RST_NAME_BYTE
     info.building = building_of_doodads(batch, info.identities);
     info.bounds =
         rst_placed_bounds(info.asset ? &info.asset->model->bounds : &point, info.transforms, info.count);
+    if (settings->visibility_scale > 0)
+        limit_range_by_size(batch, settings->visibility_scale, &info);
     return info;
 }
 

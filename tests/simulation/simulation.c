@@ -190,6 +190,8 @@ static bool create(simulation *sim, int32_t workers)
     sim->settings.workers = workers;
     sim->settings.worker_priority = ROOST_WORKERS_NORMAL;
     sim->settings.complete_mips = happens(sim, 200);
+    sim->settings.split_batches = happens(sim, 300);
+    sim->settings.visibility_scale = happens(sim, 300) ? 100 : 0;
     shuffle_settings(sim);
     sim->allowed = (size_t)sim->settings.memory_mb << 20;
     sim->workers = workers;

@@ -169,7 +169,7 @@ static void add_tile(world *w, uint32_t number)
         w->model_of[id] = (uint8_t)model;
         if (!is_listed(id, number))
             continue;
-        gen_placement placed = {.id = id, .position = {(float)id, 5, 1}, .heading = (float)id};
+        gen_placement placed = {.id = id, .position = {(float)id * 20, 5, 1}, .heading = (float)id};
         /* The last building's file is absent, so it has no doodads. */
         bool is_inn = id >= DOODADS && id < DOODADS + BUILDINGS - 1;
         placed.path = id < DOODADS ? world_models[model] : is_inn ? "inn.wmo" : "absent.wmo";

@@ -35,6 +35,13 @@ static rst_batch_plan plan_batch(const rst_build_job *job, rst_dispatch dispatch
     return plan;
 }
 
+/* The next batch reaches no further than this. */
+static uint32_t run_end(const rst_build_job *job)
+{
+    const uint32_t *ends = job->tile->grouping->run_ends;
+    return ends ? ends[job->group->first + job->cursor] : job->group->count;
+}
+
 static void dispatch_model(rst_build_job *job)
 {
     rst_snapshot snapshot = rst_snapshot_make(job->group->path, NULL, false);
@@ -42,8 +49,7 @@ static void dispatch_model(rst_build_job *job)
     bool is_animated = rst_snapshot_has_prototype(&snapshot);
     rst_slice slice = {0};
     if (!snapshot.animation_pending)
-        slice = rst_plan_batch(job->group->count, job->cursor,
-                               rst_batch_limit(&job->scene->base->settings, is_animated));
+        slice = rst_plan_batch(run_end(job), job->cursor, rst_batch_limit(&job->scene->base->settings, is_animated));
     if (has_memory && slice.count && !is_animated)
         has_memory = rst_observe_static_mesh(job, &snapshot);
     bool is_building_pending = false;

@@ -68,13 +68,18 @@ roost_code rst_tile_group(rst_work *work, rst_resource *resource)
     roost_code code = group_placements(work, tile, &tile->grouping);
     if (code)
         return code;
+    bool is_split = work->base->fixed_settings.split_batches;
     uint32_t group_count = tile->grouping->group_count;
     uint32_t claim_count = tile->map[0] ? tile->grouping->placement_count : 0;
-    tile->jobs = rst_checked_alloc(context, resource->path,
-                                   group_count * (sizeof *tile->jobs + sizeof *tile->absent_models) +
-                                       claim_count * (sizeof *tile->claim_keys + sizeof *tile->claims));
-    code = ROOST_NO_MEMORY;
-    if (tile->jobs) {
+    size_t records_size = group_count * (sizeof *tile->jobs + sizeof *tile->absent_models) +
+                          claim_count * (sizeof *tile->claim_keys + sizeof *tile->claims);
+    size_t run_ends_size = is_split ? tile->grouping->placement_count * sizeof(uint32_t) : 0;
+    tile->jobs = rst_checked_alloc(context, resource->path, records_size + run_ends_size);
+    code = tile->jobs ? ROOST_OK : ROOST_NO_MEMORY;
+    if (!code && is_split)
+        code = rst_split_groups(context, resource->path, tile->grouping,
+                                (uint32_t *)((char *)tile->jobs + records_size));
+    if (!code) {
         tile->absent_models = (const char **)(tile->jobs + group_count);
         tile->claim_keys = (uint64_t *)(tile->absent_models + group_count);
         tile->claims = claim_count ? (rst_claim *)(tile->claim_keys + claim_count) : NULL;

@@ -58,7 +58,8 @@ typedef struct rst_group {
 
 #define RST_NO_PARENT UINT32_MAX
 
-/* Groups have distinct paths and come in order of first use; each keeps its placements' order. */
+/* Groups have distinct paths and come in order of first use; each keeps its placements' order until it is
+ * split. */
 typedef struct rst_grouping {
     const rst_group *groups;
     const roost_transform *transforms;
@@ -66,6 +67,8 @@ typedef struct rst_grouping {
     uint32_t group_count;
     uint32_t placement_count;
     const uint32_t *parents; /* NULL unless by building: the group of each one's building, or RST_NO_PARENT */
+    /* NULL unless split. For each placement of a model: the index in its group before which its run ends. */
+    const uint32_t *run_ends;
 } rst_grouping;
 
 /* `listing` may be the host's own, so its indices, paths and floats are checked: a bad placement is
@@ -76,5 +79,10 @@ typedef struct rst_grouping {
 roost_code rst_group_placements(const rst_context *context, const char *path, const roost_listing *listing,
                                 const rst_building *const *buildings, roost_up_axis up_axis,
                                 bool is_by_building, rst_grouping **grouping);
+
+/* Reorders each model's placements into runs that lie close together, and have one parent. `run_ends` has
+ * room for every placement, and the grouping borrows it. After a failure the grouping can only be freed. */
+roost_code rst_split_groups(const rst_context *context, const char *path, rst_grouping *grouping,
+                            uint32_t *run_ends);
 
 #endif
