@@ -15,12 +15,28 @@ void rst_pool_set_alarm(rst_pool *pool, uint64_t delay_ns)
     pool->has_alarm = delay_ns > 0;
     if (pool->options.workers) {
         atomic_store(&pool->alarm_ns, delay_ns ? rst_monotonic_ns() + delay_ns : 0);
-        rst_wake_worker(pool);
+        if (pool->has_watcher)
+            rst_wake_watcher(pool);
+        else
+            rst_wake_worker(pool);
     } else if (pool->has_timer && !pool->options.on_wake) {
         rst_os_timed_event_set(&pool->timed_wake, delay_ns);
     } else if (delay_ns) {
         rst_pool_wake_host(pool);
     }
+}
+
+int rst_watch_alarm(rst_pool *pool, int timeout_ms)
+{
+    uint_fast64_t alarm_ns = atomic_load(&pool->alarm_ns);
+    uint64_t now_ns = alarm_ns ? rst_monotonic_ns() : 0;
+    if (alarm_ns > now_ns) {
+        int left_ms = (int)((alarm_ns - now_ns) / 1000000 + 1);
+        return timeout_ms < 0 || left_ms < timeout_ms ? left_ms : timeout_ms;
+    }
+    if (alarm_ns && atomic_compare_exchange_strong(&pool->alarm_ns, &alarm_ns, 0))
+        rst_pool_wake_host(pool);
+    return timeout_ms;
 }
 
 void rst_pool_wake_host(rst_pool *pool)

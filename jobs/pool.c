@@ -19,24 +19,58 @@ uint32_t rst_pool_default_workers(void)
     return cores > 1 ? cores - 1 : 1;
 }
 
+static void init_crews(rst_pool *pool)
+{
+    pool->most_jobs = pool->options.workers + pool->options.spares;
+    pool->usual.threads = pool->threads;
+    pool->usual.priority = pool->options.priority == RST_PRIORITY_NORMAL ? RST_OS_INHERITED : RST_OS_LOWEST;
+    atomic_init(&pool->usual.allowed, pool->options.workers);
+    atomic_init(&pool->usual.kept, pool->options.workers);
+    pool->boosted.threads = pool->threads + pool->most_jobs;
+    pool->boosted.priority = RST_OS_BATCH;
+    atomic_init(&pool->on_duty, &pool->usual);
+    rst_os_semaphore_init(&pool->usual.wakeups);
+    rst_os_semaphore_init(&pool->boosted.wakeups);
+    rst_os_semaphore_init(&pool->watcher_wakeups);
+}
+
 static int start_threads(rst_pool *pool)
 {
-    for (uint32_t i = 0; i < pool->options.workers; i++) {
-        rst_thread *thread = &pool->threads[i];
-        *thread = (rst_thread){.pool = pool, .number = i + 1};
-        int failure = uv_thread_create(&thread->handle, rst_worker_main, thread);
-        if (failure)
-            return -failure;
-        rst_os_give_process_cores(thread->handle);
-        pool->thread_count++;
+    const rst_pool_options *options = &pool->options;
+    int cause = rst_crew_start(pool, &pool->usual, options->workers);
+    if (cause || !options->workers || (!options->spares && options->priority != RST_PRIORITY_AUTO))
+        return cause;
+    cause = -uv_thread_create(&pool->watcher, rst_watcher_main, pool);
+    pool->has_watcher = !cause;
+    if (pool->has_watcher)
+        rst_os_give_process_cores(pool->watcher);
+    return cause;
+}
+
+static void stop_threads(rst_pool *pool)
+{
+    atomic_store(&pool->is_stopping, true);
+    if (pool->has_watcher) {
+        rst_os_semaphore_post(&pool->watcher_wakeups);
+        uv_thread_join(&pool->watcher);
+        pool->has_watcher = false;
     }
-    return 0;
+    for (; pool->usual.thread_count; pool->usual.thread_count--)
+        rst_os_semaphore_post(&pool->usual.wakeups);
+    for (; pool->boosted.thread_count; pool->boosted.thread_count--)
+        rst_os_semaphore_post(&pool->boosted.wakeups);
+    for (uint32_t i = 0; i < 2 * pool->most_jobs; i++) {
+        if (pool->threads[i].is_started)
+            uv_thread_join(&pool->threads[i].handle);
+        pool->threads[i].is_started = false;
+    }
 }
 
 rst_pool *rst_pool_create(rst_memory *memory, const rst_pool_options *options, int *cause)
 {
+    size_t thread_count = 2 * (size_t)(options->workers + options->spares);
     rst_pool *pool =
-        rst_alloc_zeroed(memory, sizeof *pool + options->workers * sizeof *pool->threads, RST_FOR_MAIN);
+        rst_alloc_zeroed(memory, sizeof *pool + thread_count * sizeof *pool->threads, RST_FOR_MAIN);
     *cause = pool ? -uv_mutex_init(&pool->mutex) : ENOMEM;
     if (!pool || *cause) {
         rst_free(pool);
@@ -45,7 +79,7 @@ rst_pool *rst_pool_create(rst_memory *memory, const rst_pool_options *options, i
     pool->memory = memory;
     pool->options = *options;
     rst_channel_init(&pool->mailbox);
-    rst_os_semaphore_init(&pool->wakeups);
+    init_crews(pool);
     pool->wake_fd = rst_os_event_open();
     *cause = pool->wake_fd < 0 ? errno : start_threads(pool);
     if (*cause) {
@@ -58,12 +92,7 @@ rst_pool *rst_pool_create(rst_memory *memory, const rst_pool_options *options, i
 void rst_pool_stop(rst_pool *pool)
 {
     atomic_store(&pool->is_armed, false);
-    atomic_store(&pool->is_stopping, true);
-    for (uint32_t i = 0; i < pool->thread_count; i++)
-        rst_os_semaphore_post(&pool->wakeups);
-    for (uint32_t i = 0; i < pool->thread_count; i++)
-        uv_thread_join(&pool->threads[i].handle);
-    pool->thread_count = 0;
+    stop_threads(pool);
 
     rst_pool_flush(pool);
     rst_file_inbox(pool);
@@ -82,7 +111,9 @@ void rst_pool_destroy(rst_pool *pool)
         rst_os_timed_event_close(&pool->timed_wake);
     if (pool->wake_fd >= 0)
         rst_os_event_close(pool->wake_fd);
-    rst_os_semaphore_destroy(&pool->wakeups);
+    rst_os_semaphore_destroy(&pool->usual.wakeups);
+    rst_os_semaphore_destroy(&pool->boosted.wakeups);
+    rst_os_semaphore_destroy(&pool->watcher_wakeups);
     uv_mutex_destroy(&pool->mutex);
     rst_free(pool);
 }
@@ -135,6 +166,7 @@ uint32_t rst_pool_flush(rst_pool *pool)
     if (count) {
         push_staged(pool);
         rst_wake_worker(pool);
+        rst_wake_watcher(pool);
     }
     pool->staged_count = 0;
     pool->order_changed = false;

@@ -7,8 +7,15 @@
 
 void rst_wake_worker(rst_pool *pool)
 {
-    if (atomic_load(&pool->sleepers) && !atomic_exchange(&pool->is_waking, true))
-        rst_os_semaphore_post(&pool->wakeups);
+    rst_crew *crew = atomic_load(&pool->on_duty);
+    if (atomic_load(&crew->sleepers) && !atomic_exchange(&crew->is_waking, true))
+        rst_os_semaphore_post(&crew->wakeups);
+}
+
+bool rst_crew_has_room(const rst_pool *pool, const rst_crew *crew)
+{
+    return atomic_load(&crew->working) < atomic_load(&crew->allowed) &&
+           atomic_load(&pool->usual.working) + atomic_load(&pool->boosted.working) < pool->most_jobs;
 }
 
 static void post(rst_pool *pool, rst_job *job)
@@ -21,6 +28,7 @@ void rst_file_inbox(rst_pool *pool)
 {
     if (!atomic_load(&pool->inbox))
         return;
+    atomic_store(&pool->has_backlog, true); /* first, so that the watcher never sees the jobs in neither */
     rst_job *oldest = NULL;
     for (rst_job *job = atomic_exchange(&pool->inbox, NULL), *older; job; job = older) {
         older = atomic_load_explicit(&job->next, memory_order_relaxed);
@@ -33,7 +41,40 @@ void rst_file_inbox(rst_pool *pool)
     }
 }
 
-static rst_job *take(rst_pool *pool)
+static uint32_t index_of(const rst_thread *thread)
+{
+    return (uint32_t)(thread - thread->crew->threads);
+}
+
+static bool is_kept(const rst_thread *thread)
+{
+    return index_of(thread) < atomic_load(&thread->crew->kept);
+}
+
+/* Under the mutex. A thread gets the same number each time, unless one of the other crew has that. */
+static rst_job *take_with_number(rst_pool *pool, rst_thread *thread)
+{
+    rst_crew *crew = thread->crew;
+    uint32_t number = atomic_load(&thread->number);
+    bool has_room =
+        number ? atomic_load(&crew->working) <= atomic_load(&crew->allowed) : rst_crew_has_room(pool, crew);
+    rst_job *job = has_room && is_kept(thread) ? rst_backlog_take(&pool->backlog) : NULL;
+    if (job && !number) {
+        for (number = index_of(thread) + 1; pool->is_number_held[number];)
+            number = number % pool->most_jobs + 1;
+        pool->is_number_held[number] = true;
+        atomic_store(&thread->number, number);
+        atomic_fetch_add(&crew->working, 1);
+    } else if (!job && number) {
+        pool->is_number_held[number] = false;
+        atomic_store(&thread->number, 0);
+        atomic_fetch_sub(&crew->working, 1);
+    }
+    return job;
+}
+
+/* `thread` is NULL for one of the host's. */
+static rst_job *take(rst_pool *pool, rst_thread *thread)
 {
     rst_job *cancelled = NULL;
     uv_mutex_lock(&pool->mutex);
@@ -41,11 +82,13 @@ static rst_job *take(rst_pool *pool)
     rst_file_inbox(pool);
     if (must_refile)
         cancelled = rst_backlog_refile(&pool->backlog);
-    rst_job *job = rst_backlog_take(&pool->backlog);
+    rst_job *job = thread ? take_with_number(pool, thread) : rst_backlog_take(&pool->backlog);
     bool has_more = pool->backlog.count > 0;
+    if (!has_more && atomic_load(&pool->has_backlog))
+        atomic_store(&pool->has_backlog, false);
     uv_mutex_unlock(&pool->mutex);
 
-    if (has_more)
+    if (has_more && rst_crew_has_room(pool, atomic_load(&pool->on_duty)))
         rst_wake_worker(pool);
     for (rst_job *next; cancelled; cancelled = next) {
         next = atomic_load_explicit(&cancelled->next, memory_order_relaxed);
@@ -64,6 +107,11 @@ static void run(rst_pool *pool, rst_job *job, rst_worker *worker)
     post(pool, job);
 }
 
+static bool yields(const rst_worker *worker)
+{
+    return worker->yields_while && atomic_load_explicit(worker->yields_while, memory_order_relaxed);
+}
+
 static void yield_if_due(rst_worker *worker, uint64_t now_ns)
 {
     if (now_ns - worker->yielded_at_ns >= YIELD_EVERY_NS) {
@@ -74,7 +122,7 @@ static void yield_if_due(rst_worker *worker, uint64_t now_ns)
 
 bool rst_worker_proceed(rst_worker *worker)
 {
-    if (worker->yields)
+    if (yields(worker))
         yield_if_due(worker, rst_monotonic_ns());
     return !atomic_load_explicit(&worker->job->cancelled, memory_order_relaxed);
 }
@@ -83,7 +131,7 @@ uint32_t rst_pool_run(rst_pool *pool, uint32_t limit)
 {
     rst_worker worker = {0};
     uint32_t count = 0;
-    for (rst_job *job; count < limit && (job = take(pool)); count++)
+    for (rst_job *job; count < limit && (job = take(pool, NULL)); count++)
         run(pool, job, &worker);
     return count;
 }
@@ -97,32 +145,21 @@ static void collect_if_changed(const rst_pool *pool, rst_memory_totals *collecte
     *collected_at = now;
 }
 
-/* Wakes the host if its alarm is due, and otherwise shortens the timeout to it. */
-static int watch_alarm(rst_pool *pool, int timeout_ms)
-{
-    uint_fast64_t alarm_ns = atomic_load(&pool->alarm_ns);
-    uint64_t now_ns = alarm_ns ? rst_monotonic_ns() : 0;
-    if (alarm_ns > now_ns) {
-        int left_ms = (int)((alarm_ns - now_ns) / 1000000 + 1);
-        return timeout_ms < 0 || left_ms < timeout_ms ? left_ms : timeout_ms;
-    }
-    if (alarm_ns && atomic_compare_exchange_strong(&pool->alarm_ns, &alarm_ns, 0))
-        rst_pool_wake_host(pool);
-    return timeout_ms;
-}
-
 /* Counts itself asleep before its last look, so a flush either sees a sleeper or is seen. */
-static rst_job *take_or_sleep(rst_pool *pool, rst_memory_totals *collected_at)
+static rst_job *take_or_sleep(rst_thread *thread, rst_memory_totals *collected_at)
 {
-    int timeout_ms = rst_memory_is_collectable(pool->memory) ? IDLE_BEFORE_COLLECT_MS : -1;
-    atomic_fetch_add(&pool->sleepers, 1);
-    rst_job *job = take(pool);
-    bool was_woken = job || rst_os_semaphore_wait(&pool->wakeups, watch_alarm(pool, timeout_ms));
-    atomic_fetch_sub(&pool->sleepers, 1);
+    rst_pool *pool = thread->pool;
+    rst_crew *crew = thread->crew;
+    bool may_end = crew == &pool->boosted || index_of(thread) >= pool->options.workers;
+    int timeout_ms = may_end || rst_memory_is_collectable(pool->memory) ? IDLE_BEFORE_COLLECT_MS : -1;
+    atomic_fetch_add(&crew->sleepers, 1);
+    rst_job *job = take(pool, thread);
+    bool was_woken = job || rst_os_semaphore_wait(&crew->wakeups, rst_watch_alarm(pool, timeout_ms));
+    atomic_fetch_sub(&crew->sleepers, 1);
     if (!was_woken)
         collect_if_changed(pool, collected_at);
     else if (!job)
-        atomic_store(&pool->is_waking, false);
+        atomic_store(&crew->is_waking, false);
     return job;
 }
 
@@ -134,7 +171,7 @@ typedef struct pace {
 
 static void yield_between_jobs(rst_worker *worker, pace *jobs)
 {
-    if (!worker->yields || jobs->left--)
+    if (!yields(worker) || jobs->left--)
         return;
     uint64_t now_ns = rst_monotonic_ns();
     bool are_tiny = now_ns - jobs->checked_at_ns < TINY_JOB_NS * (jobs->stride + 1);
@@ -143,21 +180,47 @@ static void yield_between_jobs(rst_worker *worker, pace *jobs)
     yield_if_due(worker, now_ns);
 }
 
-void rst_worker_main(void *thread)
+static void work(void *argument)
 {
-    rst_pool *pool = ((rst_thread *)thread)->pool;
-    rst_worker worker = {.number = ((rst_thread *)thread)->number, .yields = pool->options.low_priority};
+    rst_thread *thread = argument;
+    rst_pool *pool = thread->pool;
+    rst_crew *crew = thread->crew;
+    /* A starved worker whose crew went off duty has a job to finish, which yielding would put off. */
+    rst_worker worker = {.yields_while = crew->priority == RST_OS_LOWEST ? &crew->allowed : NULL};
     rst_memory_totals collected_at = {0};
     pace jobs = {0};
-    rst_os_become_worker(worker.number, pool->options.low_priority);
+    thread->id = rst_os_thread_id();
+    rst_os_become_worker(index_of(thread) + 1, crew->priority);
     while (!atomic_load_explicit(&pool->is_stopping, memory_order_relaxed)) {
-        rst_job *job = take(pool);
+        rst_job *job = take(pool, thread);
+        if (!job && !is_kept(thread))
+            break;
         if (!job)
-            job = take_or_sleep(pool, &collected_at);
+            job = take_or_sleep(thread, &collected_at);
         if (job) {
+            worker.number = atomic_load_explicit(&thread->number, memory_order_relaxed);
             run(pool, job, &worker);
             yield_between_jobs(&worker, &jobs);
         }
     }
     rst_memory_collect(pool->memory);
+    atomic_store(&thread->has_ended, true);
+}
+
+int rst_crew_start(rst_pool *pool, rst_crew *crew, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        rst_thread *thread = &crew->threads[i];
+        if (thread->is_started)
+            continue;
+        *thread = (rst_thread){.pool = pool, .crew = crew};
+        int failure = uv_thread_create(&thread->handle, work, thread);
+        if (failure)
+            return -failure;
+        rst_os_give_process_cores(thread->handle);
+        thread->clock = rst_os_clock_of(thread->handle);
+        thread->is_started = true;
+        crew->thread_count++;
+    }
+    return 0;
 }

@@ -3,11 +3,13 @@
 #include <roost/jobs/cores.h>
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -57,11 +59,11 @@ void rst_os_give_process_cores(uv_thread_t thread)
         pthread_setaffinity_np(thread, sizeof allowed, &allowed);
 }
 
-void rst_os_become_worker(uint32_t number, bool low_priority)
+void rst_os_become_worker(uint32_t number, rst_os_priority priority)
 {
     char name[16];
     (void)snprintf(name, sizeof name, "roost-%u", number % 1000);
-    pthread_setname_np(pthread_self(), name);
+    pthread_setname_np(pthread_self(), number ? name : "roost-watcher");
 
     /* Faults and profiling timers stay deliverable: they are about this very thread. */
     static const int kept[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGSYS, SIGPROF};
@@ -71,14 +73,52 @@ void rst_os_become_worker(uint32_t number, bool low_priority)
         sigdelset(&blocked, kept[i]);
     pthread_sigmask(SIG_BLOCK, &blocked, NULL);
 
-    /* A batch thread does not preempt the thread that wakes it. On Linux, nice is per thread. */
-    if (low_priority) {
+    if (priority != RST_OS_INHERITED)
         pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){0});
+    /* On Linux, nice is per thread. */
+    if (priority == RST_OS_LOWEST)
         setpriority(PRIO_PROCESS, (id_t)gettid(), 19);
-    }
 }
 
 void rst_os_yield(void)
 {
     sched_yield();
+}
+
+bool rst_os_try_join(uv_thread_t thread)
+{
+    return pthread_tryjoin_np(thread, NULL) == 0;
+}
+
+rst_os_thread_clock rst_os_clock_of(uv_thread_t thread)
+{
+    clockid_t clock;
+    return pthread_getcpuclockid(thread, &clock) == 0 ? clock : CLOCK_THREAD_CPUTIME_ID;
+}
+
+uint64_t rst_os_thread_cpu_ns(rst_os_thread_clock clock)
+{
+    struct timespec time;
+    return clock_gettime(clock, &time) == 0 ? (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec : 0;
+}
+
+int rst_os_thread_id(void)
+{
+    return gettid();
+}
+
+rst_os_thread_state rst_os_state_of(int thread_id)
+{
+    char path[48];
+    (void)snprintf(path, sizeof path, "/proc/self/task/%d/stat", thread_id);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return RST_OS_STATE_UNKNOWN;
+    /* It starts "ID (NAME) STATE", and the name may hold a bracket. */
+    char line[64] = "";
+    const char *name_end = read(file, line, sizeof line - 1) > 0 ? strrchr(line, ')') : NULL;
+    close(file);
+    if (!name_end)
+        return RST_OS_STATE_UNKNOWN;
+    return strncmp(name_end, ") R", 3) == 0 ? RST_OS_RUNNABLE : RST_OS_BLOCKED;
 }

@@ -4,13 +4,37 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <time.h>
 #include <uv.h>
 
 /* A new thread has its creator's affinity. If this is refused, it keeps that. */
 void rst_os_give_process_cores(uv_thread_t thread);
 
-/* Names the calling thread, keeps the host's signals off it, and may lower its priority. */
-void rst_os_become_worker(uint32_t number, bool low_priority);
+typedef enum rst_os_priority {
+    RST_OS_INHERITED,
+    RST_OS_BATCH, /* its creator's share of the cores, but it does not preempt the thread that wakes it */
+    RST_OS_LOWEST /* for good: only a privileged thread could come back */
+} rst_os_priority;
+
+/* Names the calling thread, keeps the host's signals off it, and sets its priority. The watcher is 0. */
+void rst_os_become_worker(uint32_t number, rst_os_priority priority);
 void rst_os_yield(void);
+/* Joins the thread if that needs no waiting. */
+bool rst_os_try_join(uv_thread_t thread);
+
+typedef clockid_t rst_os_thread_clock;
+
+rst_os_thread_clock rst_os_clock_of(uv_thread_t thread);
+/* How long that thread has run, or 0 once it has ended. */
+uint64_t rst_os_thread_cpu_ns(rst_os_thread_clock clock);
+
+typedef enum rst_os_thread_state {
+    RST_OS_RUNNABLE, /* on a core, or waiting for one */
+    RST_OS_BLOCKED,
+    RST_OS_STATE_UNKNOWN
+} rst_os_thread_state;
+
+int rst_os_thread_id(void);
+rst_os_thread_state rst_os_state_of(int thread_id);
 
 #endif

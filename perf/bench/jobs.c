@@ -141,7 +141,8 @@ int main(void)
     setenv("UV_THREADPOOL_SIZE", "1", 1);
     int cause;
     rst_memory *memory = rst_memory_open(NULL, SIZE_MAX);
-    pool = memory ? rst_pool_create(memory, &(rst_pool_options){.workers = 1, .low_priority = true}, &cause)
+    pool = memory ? rst_pool_create(memory, &(rst_pool_options){.workers = 1, .priority = RST_PRIORITY_LOW},
+                                    &cause)
                   : NULL;
     roost_settings settings;
     roost_settings_init(&settings, sizeof settings);

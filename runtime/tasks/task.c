@@ -6,8 +6,17 @@
 
 /* More than one step can use up, so that results are adopted by priority and not by arrival. */
 #define COLLECT_AT_ONCE 4U
+#define DEFAULT_SPARES 16U
 
 const rst_cost_kind rst_bookkeeping_cost = {"bookkeeping"};
+
+/* A host that names its number of workers may count on no more jobs running at once, so it has to ask. */
+static uint32_t count_spares(const roost_settings *settings)
+{
+    if (settings->spare_workers == ROOST_AUTO)
+        return settings->workers == ROOST_AUTO ? DEFAULT_SPARES : 0;
+    return settings->workers ? (uint32_t)settings->spare_workers : 0;
+}
 
 roost_code rst_tasks_init(rst_tasks *tasks, rst_base *base, roost_error *error)
 {
@@ -17,10 +26,15 @@ roost_code rst_tasks_init(rst_tasks *tasks, rst_base *base, roost_error *error)
         rst_queue_init(&tasks->lanes[lane]);
     rst_queue_init(&tasks->postponed[0]);
     rst_queue_init(&tasks->postponed[1]);
+    static const rst_priority priorities[] = {[ROOST_WORKERS_LOW] = RST_PRIORITY_LOW,
+                                              [ROOST_WORKERS_NORMAL] = RST_PRIORITY_NORMAL,
+                                              [ROOST_WORKERS_AUTO] = RST_PRIORITY_AUTO};
     tasks->worker_count =
         settings->workers == ROOST_AUTO ? rst_pool_default_workers() : (uint32_t)settings->workers;
+    tasks->spare_count = count_spares(settings);
     rst_pool_options options = {.workers = tasks->worker_count,
-                                .low_priority = settings->worker_priority == ROOST_WORKERS_LOW,
+                                .spares = tasks->spare_count,
+                                .priority = priorities[settings->worker_priority],
                                 .on_wake = base->host.on_wake,
                                 .user = base->host.user};
     int cause;

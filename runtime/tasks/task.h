@@ -67,7 +67,7 @@ typedef struct rst_deferred_free {
 typedef struct rst_tasks {
     rst_base *base;
     rst_pool *pool;
-    uint32_t worker_count;
+    uint32_t worker_count, spare_count;
     bool is_in_frame; /* so any call comes from a callback */
     bool has_yielded; /* the renderer answered ROOST_NOT_NOW in this frame */
     bool wakes_host;  /* it has `on_wake`, or asked for the descriptor */

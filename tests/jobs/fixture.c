@@ -35,15 +35,23 @@ static void system_free(void *user, void *block, size_t size)
     free(block);
 }
 
-void open_pool(uint32_t workers, bool low_priority)
+void open_pool_with(rst_pool_options options)
 {
     int cause;
     uv_sem_init(&started, 0);
     uv_sem_init(&gate, 0);
     memory = rst_memory_open(&(rst_backend){.alloc = system_alloc, .free = system_free}, 1 << 20);
     cr_assert_not(rst_memory_is_collectable(memory));
-    pool = rst_pool_create(memory, &(rst_pool_options){workers, low_priority, count_wake, &wakes}, &cause);
+    options.on_wake = count_wake;
+    options.user = &wakes;
+    pool = rst_pool_create(memory, &options, &cause);
     cr_assert_not_null(pool);
+}
+
+void open_pool(uint32_t workers, bool low_priority)
+{
+    open_pool_with((rst_pool_options){.workers = workers,
+                                      .priority = low_priority ? RST_PRIORITY_LOW : RST_PRIORITY_NORMAL});
 }
 
 void close_pool(void)
@@ -54,7 +62,7 @@ void close_pool(void)
     uv_sem_destroy(&gate);
 }
 
-static uint32_t count_sleeping_workers(void)
+uint32_t count_pool_threads(const char *state)
 {
     glob_t threads;
     uint32_t count = 0;
@@ -64,7 +72,7 @@ static uint32_t count_sleeping_workers(void)
         FILE *file = fopen(threads.gl_pathv[i], "re");
         if (!file)
             continue;
-        count += fgets(line, sizeof line, file) && strstr(line, "(roost-") && strstr(line, ") S ");
+        count += fgets(line, sizeof line, file) && strstr(line, "(roost-") && strstr(line, state);
         (void)fclose(file);
     }
     globfree(&threads);
@@ -73,7 +81,7 @@ static uint32_t count_sleeping_workers(void)
 
 void await_sleeping_workers(uint32_t count)
 {
-    while (count_sleeping_workers() < count)
+    while (count_pool_threads(") S ") < count)
         sched_yield();
 }
 

@@ -23,8 +23,11 @@ extern uv_sem_t started, gate;
 
 /* Its memory needs no collecting, so its workers sleep without a timeout, and a lost wake-up hangs. */
 void open_pool(uint32_t workers, bool low_priority);
+void open_pool_with(rst_pool_options options);
 /* Also checks that no memory is left. */
 void close_pool(void);
+/* Those whose line in /proc holds `state`, the watcher included. */
+uint32_t count_pool_threads(const char *state);
 /* Returns once the kernel has that many workers asleep. */
 void await_sleeping_workers(uint32_t count);
 /* Whether the descriptor that wakes the host is readable. */

@@ -80,7 +80,7 @@ static void leave_c_locale(locale_t previous)
 static bool parse_word(const rst_setting *setting, const char *text, double *number)
 {
     static const char *const synonyms[][2] = {{"false", "true"}, {"no", "yes"}, {"0", "1"}};
-    for (int value = 0; value < 2; value++) {
+    for (int value = 0; value <= (int)setting->most; value++) {
         *number = value;
         if (same_word(text, setting->words[value]))
             return true;
@@ -114,7 +114,7 @@ static void format(const roost_settings *settings, const rst_setting *setting, c
     }
     double number = load_number(settings, setting);
     const char *word = number == -1 ? setting->no_number : NULL;
-    if (number == 0 || number == 1)
+    if (setting->words[0] && in_range(setting, number))
         word = setting->words[(int)number];
     locale_t previous = enter_c_locale();
     (void)(word ? snprintf(text, 512, "%s", word) : snprintf(text, 512, "%.15g", number));

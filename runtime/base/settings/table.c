@@ -31,7 +31,12 @@ _Static_assert(sizeof(roost_up_axis) == sizeof(int32_t), "choices are stored as 
 const rst_setting rst_settings[] = {
     {WHOLE_OR("auto", workers, "auto", 0, 64, "Worker threads; with 0 the host runs the jobs"),
      .is_fixed = true},
-    {CHOICE(worker_priority, "low", "normal", "Whether workers give way to the host's threads"),
+    {.info = {"worker_priority", "auto", "low, normal or auto",
+              "Whether workers give way to the host's threads", ROOST_SETTING_CHOICE},
+     FIELD(worker_priority),
+     .storage = RST_STORE_INT32,
+     .most = ROOST_WORKERS_AUTO,
+     .words = {"low", "normal", "auto"},
      .is_fixed = true},
     {REAL_OR("off", budget_ms, "2", 0.01, 10000, "Main-thread time a frame, in milliseconds")},
     {WHOLE_OR("off", permits_mailbox, "16384", 1, 1000000, "Steps a frame that adopt results")},
@@ -65,6 +70,8 @@ const rst_setting rst_settings[] = {
     {SWITCH(split_batches, "off", "Split crowded batches by place, so that they can be culled"),
      .is_fixed = true},
     {REAL(visibility_scale, "0", 0, 100000, "Draw distance as a multiple of a model's size; 0 is none")},
+    {WHOLE_OR("auto", spare_workers, "auto", 0, 64, "Further threads that take jobs while reads are slow"),
+     .is_fixed = true},
 };
 
 const size_t rst_setting_count = sizeof rst_settings / sizeof *rst_settings;

@@ -17,7 +17,7 @@ typedef struct rst_setting {
     rst_storage storage;
     double least, most;
     const char *no_number; /* the word for -1, or NULL */
-    const char *words[2];  /* for the values 0 and 1 of a switch or choice */
+    const char *words[3];  /* for the values from 0 to `most` of a switch or choice */
     bool is_fixed;
 } rst_setting;
 

@@ -8,13 +8,14 @@
 extern "C" {
 #endif
 
-#define ROOST_AUTO (-1) /* for `workers` and `unload_radius` */
+#define ROOST_AUTO (-1) /* for `workers`, `spare_workers` and `unload_radius` */
 #define ROOST_OFF (-1)  /* for `budget_ms`, `upload_mb`, `texture_mb` and the permits: no limit */
 
 /* How workers compete with the host's threads for a core. */
 typedef enum roost_worker_priority {
     ROOST_WORKERS_LOW = 0, /* they give way, and yield between short pieces of work */
-    ROOST_WORKERS_NORMAL = 1
+    ROOST_WORKERS_NORMAL = 1,
+    ROOST_WORKERS_AUTO = 2 /* low, but normal for a while whenever the host leaves them no core */
 } roost_worker_priority;
 
 /* Start from roost_settings_init. A megabyte is 1,048,576 bytes. "Fixed" fields cannot change after
@@ -54,6 +55,8 @@ typedef struct roost_settings {
     bool texture_streaming;  /* fixed; small mip levels first, and the rest by distance */
     bool split_batches;      /* fixed; crowded batches are split by place, so that they can be culled */
     bool reserved_2[2];      /* false */
+    int32_t spare_workers;   /* fixed; further threads that take jobs while others wait in slow reads */
+    int32_t reserved_3;      /* 0 */
 } roost_settings;
 
 /* How a setting is written as text. */

@@ -27,7 +27,7 @@ Test(settings, the_defaults_are_the_documented_ones)
 {
     roost_settings *s = &host.settings;
     roost_settings_init(s, sizeof *s);
-    cr_assert(s->workers == ROOST_AUTO && s->worker_priority == ROOST_WORKERS_LOW && s->budget_ms == 2);
+    cr_assert(s->workers == ROOST_AUTO && s->worker_priority == ROOST_WORKERS_AUTO && s->budget_ms == 2);
     cr_assert(s->memory_mb == 512 && s->cache_mb == 128 && s->wmo_doodads && !s->debug);
     cr_assert(s->up_axis == ROOST_UP_Z && s->winding == ROOST_WINDING_CCW && !s->animate_deny[0]);
     cr_assert_str_eq(s->animate, "gryphonroost");
@@ -98,6 +98,18 @@ Test(settings, names_and_words_take_any_case)
     expect_failure(roost_settings_set(&host.settings, NULL, "1", &error), ROOST_INVALID, error, "no such");
 }
 
+Test(settings, each_worker_priority_has_its_word)
+{
+    static const char *const words[] = {"low", "normal", "auto"};
+    for (unsigned i = 0; i < GEN_COUNT(words); i++) {
+        set("worker_priority", words[i]);
+        cr_assert_eq(host.settings.worker_priority, i);
+        cr_assert_str_eq(text_of("worker_priority"), words[i]);
+    }
+    host.settings.worker_priority = (roost_worker_priority)3;
+    expect_failure(roost_settings_check(&host.settings, &error), ROOST_INVALID, error, "low, normal or auto");
+}
+
 Test(settings, text_fits_511_bytes)
 {
     char text[513] = "";
@@ -135,7 +147,7 @@ Test(settings, configure_changes_all_or_nothing)
 {
     static const char *const fixed[][2] = {
         {"workers", "2"},       {"worker_priority", "low"}, {"up_axis", "y"},        {"winding", "cw"},
-        {"wmo_doodads", "off"}, {"decode_dxt", "on"},       {"complete_mips", "on"},
+        {"wmo_doodads", "off"}, {"decode_dxt", "on"},       {"complete_mips", "on"}, {"spare_workers", "1"},
     };
     for (unsigned i = 0; i < GEN_COUNT(fixed); i++) {
         roost_settings changed = host.settings;

@@ -13,8 +13,8 @@ typedef struct rst_job rst_job;
 /* The thread that runs a job: one of the pool's, or one of the host's. */
 typedef struct rst_worker {
     rst_job *job;
-    uint32_t number; /* 0 for a thread of the host's */
-    bool yields;
+    uint32_t number; /* 0 for a thread of the host's; no two running jobs have the same other one */
+    const atomic_uint *yields_while; /* it yields while this is not 0; NULL for never */
     uint64_t yielded_at_ns;
 } rst_worker;
 
@@ -34,11 +34,20 @@ struct rst_job {
     atomic_bool cancelled;
 };
 
+typedef enum rst_priority {
+    RST_PRIORITY_NORMAL,
+    RST_PRIORITY_LOW,
+    RST_PRIORITY_AUTO /* low, except while that starves the workers */
+} rst_priority;
+
+#define RST_MOST_JOBS 128U /* workers and spares together */
+
 typedef struct rst_pool_options {
     uint32_t workers;
-    bool low_priority;
+    rst_priority priority;
     void (*on_wake)(void *user); /* optional; any thread */
     void *user;
+    uint32_t spares; /* further jobs that may run while others are blocked; 0 without workers */
 } rst_pool_options;
 
 /* One less than the cores that this process may use, from 1 to 8. */

@@ -1,0 +1,70 @@
+#include <roost/jobs/staffing.h>
+
+#define MS UINT64_C(1000000)
+#define KEEP_SPARES_NS (1000 * MS)
+
+/* Workers starve when they get less than a quarter of one core, for longer than a busy frame lasts. */
+#define STARVED_SHARE 4U
+#define STARVED_FOR_NS (40 * MS)
+#define STARVED_SAMPLES 4U
+
+#define SHORTEST_BOOST_NS (1000 * MS)
+#define LONGEST_BOOST_NS (8000 * MS)
+
+static uint32_t smaller(uint32_t a, uint32_t b)
+{
+    return a < b ? a : b;
+}
+
+static void allow_spares(rst_staffing *self, const rst_workers_sample *sample)
+{
+    /* While cores go unused, the next jobs are likely to stall too, so the number doubles. */
+    bool doubles = sample->stalled && sample->computing < self->workers;
+    uint32_t spares = doubles ? 2 * sample->stalled - 1 : sample->stalled;
+    uint32_t raised = self->workers + smaller(spares, self->spares);
+    uint32_t held = smaller(self->allowed, self->workers + sample->blocked);
+    self->allowed = raised > held ? raised : held;
+    if (self->allowed >= self->kept || sample->now_ns - self->kept_at_ns >= KEEP_SPARES_NS) {
+        self->kept = self->allowed;
+        self->kept_at_ns = sample->now_ns;
+    }
+}
+
+static bool is_starved(rst_staffing *self, const rst_workers_sample *sample)
+{
+    bool starved = false;
+    if (sample->wants_core && self->wanted_samples++) {
+        uint64_t wanted_ns = sample->now_ns - self->wanted_since_ns;
+        self->wanted_cpu_ns += sample->cpu_ns;
+        if (wanted_ns < STARVED_FOR_NS || self->wanted_samples < STARVED_SAMPLES)
+            return false;
+        starved = self->wanted_cpu_ns < wanted_ns / STARVED_SHARE;
+    }
+    self->wanted_samples = sample->wants_core && !starved;
+    self->wanted_since_ns = sample->now_ns;
+    self->wanted_cpu_ns = 0;
+    return starved;
+}
+
+/* A boosted worker cannot tell whether a low one would starve, so a boost just ends. Finding out costs a
+ * job that is stuck on a low worker, so a boost that is soon needed again lasts twice as long. */
+static void choose_priority(rst_staffing *self, const rst_workers_sample *sample)
+{
+    if (self->is_boosted) {
+        self->is_boosted = sample->now_ns < self->boost_ends_ns;
+    } else if (is_starved(self, sample)) {
+        if (sample->now_ns >= self->boost_ends_ns + self->boost_ns)
+            self->boost_ns = SHORTEST_BOOST_NS;
+        else if (self->boost_ns < LONGEST_BOOST_NS)
+            self->boost_ns *= 2;
+        self->boost_ends_ns = sample->now_ns + self->boost_ns;
+        self->is_boosted = true;
+    }
+}
+
+void rst_staffing_update(rst_staffing *staffing, const rst_workers_sample *sample)
+{
+    allow_spares(staffing, sample);
+    if (staffing->may_boost)
+        choose_priority(staffing, sample);
+}
