@@ -58,7 +58,7 @@ Test(host_wake, waiting_lasts_until_there_is_a_result)
 /* A signal that is not the pool's shows whether the descriptor was read. */
 Test(host_wake, arming_again_makes_no_system_call)
 {
-    open_pool(0, false);
+    open_pool(1, false);
     rst_pool_arm_host_wake(pool);
     cr_assert_eq(eventfd_write(rst_pool_wake_fd(pool), 1), 0);
     rst_pool_arm_host_wake(pool);
