@@ -1,5 +1,7 @@
 #include <roost/jobs/memory.h>
 
+#include <roost/jobs/page_heap.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +17,9 @@ struct rst_memory {
     atomic_size_t cap;
     atomic_uint_fast64_t allocations;
     atomic_uint request_counter;
+    atomic_bool is_closed;
     rst_backend backend;
+    rst_page_heap pages;
 };
 
 typedef struct block_header {
@@ -61,25 +65,24 @@ rst_memory *rst_memory_open(const rst_backend *backend, size_t cap)
     rst_memory *memory = chosen.alloc(chosen.user, sizeof *memory);
     if (!memory)
         return NULL;
-    atomic_init(&memory->used, sizeof *memory);
-    atomic_init(&memory->peak, sizeof *memory);
-    atomic_init(&memory->cap, cap);
-    atomic_init(&memory->allocations, 0);
-    atomic_init(&memory->request_counter, 0);
-    memory->backend = chosen;
+    *memory = (rst_memory){.used = sizeof *memory, .peak = sizeof *memory, .cap = cap, .backend = chosen};
     return memory;
 }
 
 static size_t subtract(rst_memory *memory, size_t bytes)
 {
     size_t left = atomic_fetch_sub_explicit(&memory->used, bytes, memory_order_acq_rel) - bytes;
-    if (left == 0)
+    if (left == 0) {
+        rst_page_heap_destroy(&memory->pages);
         memory->backend.free(memory->backend.user, memory, sizeof *memory);
+    }
     return left;
 }
 
 size_t rst_memory_close(rst_memory *memory)
 {
+    atomic_store(&memory->is_closed, true);
+    rst_page_heap_trim(&memory->pages, 0);
     return subtract(memory, sizeof *memory);
 }
 
@@ -141,9 +144,8 @@ size_t rst_block_size(const void *block)
     return block ? ((const block_header *)block - 1)->size : 0;
 }
 
-void *rst_alloc_reserved(rst_memory *memory, size_t size)
+static void *make_block(rst_memory *memory, char *start, size_t size)
 {
-    char *start = memory->backend.alloc(memory->backend.user, rst_block_cost(size));
     if (!start)
         return NULL;
     block_header *header = (block_header *)start;
@@ -157,6 +159,24 @@ void *rst_alloc_reserved(rst_memory *memory, size_t size)
     header->memory = memory;
     header->size = size;
     return header + 1;
+}
+
+void *rst_alloc_reserved(rst_memory *memory, size_t size)
+{
+    return make_block(memory, memory->backend.alloc(memory->backend.user, rst_block_cost(size)), size);
+}
+
+void *rst_alloc_reserved_on_worker(rst_memory *memory, size_t size)
+{
+    bool may_use_pages = size >= RST_ALIGNED_FROM && rst_memory_is_collectable(memory);
+    char *start = may_use_pages ? rst_page_heap_claim(&memory->pages, rst_block_cost(size)) : NULL;
+    if (!start)
+        return rst_alloc_reserved(memory, size);
+    /* Gaps between blocks may stay resident even at the cap, or a full heap would only get fresh pages. */
+    size_t cap = rst_memory_limit(memory, RST_FOR_MAIN);
+    size_t used = atomic_load_explicit(&memory->used, memory_order_relaxed);
+    rst_page_heap_trim(&memory->pages, (cap > used ? cap - used : 0) + cap / 8);
+    return make_block(memory, start, size);
 }
 
 void *rst_alloc(rst_memory *memory, size_t size, rst_claimant claimant)
@@ -178,9 +198,14 @@ void *rst_alloc_zeroed(rst_memory *memory, size_t size, rst_claimant claimant)
 void rst_free_to_reservation(void *block)
 {
     block_header *header = (block_header *)block - 1;
-    const rst_backend *backend = &header->memory->backend;
-    void *start = header->size >= RST_ALIGNED_FROM ? ((aligned_header *)block - 1)->start : header;
-    backend->free(backend->user, start, rst_block_cost(header->size));
+    rst_memory *memory = header->memory;
+    bool is_aligned = header->size >= RST_ALIGNED_FROM;
+    void *start = is_aligned ? ((aligned_header *)block - 1)->start : header;
+    size_t cost = rst_block_cost(header->size);
+    if (!is_aligned || !rst_page_heap_release(&memory->pages, start, cost))
+        memory->backend.free(memory->backend.user, start, cost);
+    else if (atomic_load(&memory->is_closed)) /* no worker is left to do it */
+        rst_page_heap_trim(&memory->pages, 0);
 }
 
 void rst_free(void *block)
@@ -200,6 +225,16 @@ bool rst_memory_is_collectable(const rst_memory *memory)
     (void)memory;
     return false;
 #endif
+}
+
+unsigned rst_memory_page_claims(const rst_memory *memory)
+{
+    return atomic_load_explicit(&memory->pages.claims, memory_order_relaxed);
+}
+
+void rst_memory_trim(rst_memory *memory)
+{
+    rst_page_heap_trim(&memory->pages, 0);
 }
 
 /* Before this version, a collection only marks the free pages beside a live block to go after a delay,

@@ -154,8 +154,11 @@ static rst_job *take_or_sleep(rst_thread *thread, rst_memory_totals *collected_a
     int timeout_ms = may_end || rst_memory_is_collectable(pool->memory) ? IDLE_BEFORE_COLLECT_MS : -1;
     atomic_fetch_add(&crew->sleepers, 1);
     rst_job *job = take(pool, thread);
+    unsigned claims = rst_memory_page_claims(pool->memory);
     bool was_woken = job || rst_os_semaphore_wait(&crew->wakeups, rst_watch_alarm(pool, timeout_ms));
     atomic_fetch_sub(&crew->sleepers, 1);
+    if (!was_woken && claims == rst_memory_page_claims(pool->memory))
+        rst_memory_trim(pool->memory);
     if (!was_woken)
         collect_if_changed(pool, collected_at);
     else if (!job)

@@ -18,7 +18,9 @@ static void *work_alloc(void *user, size_t size)
         }
         resource->credit = cost;
     }
-    void *block = rst_alloc_reserved(memory, size);
+    /* A thread of the host's may be its main one, and would never give idle pages back. */
+    void *block =
+        work->worker->number ? rst_alloc_reserved_on_worker(memory, size) : rst_alloc_reserved(memory, size);
     if (block) {
         resource->credit -= cost;
         work->held += cost;

@@ -52,6 +52,9 @@ size_t rst_block_size(const void *block);
 
 /* Turns a reservation of the block's cost into the block. */
 void *rst_alloc_reserved(rst_memory *memory, size_t size);
+/* The same, but a large block comes from the pages that workers share, if the memory is collectable. It may
+ * give idle pages back to the system, to keep what is resident near the cap. */
+void *rst_alloc_reserved_on_worker(rst_memory *memory, size_t size);
 void *rst_alloc(rst_memory *memory, size_t size, rst_claimant claimant);
 void *rst_alloc_zeroed(rst_memory *memory, size_t size, rst_claimant claimant);
 /* Takes NULL. */
@@ -64,5 +67,8 @@ bool rst_memory_is_collectable(const rst_memory *memory);
 /* Returns the calling thread's free pages to the system. For workers only: it may take a lock, and can take
  * milliseconds. */
 void rst_memory_collect(const rst_memory *memory);
+/* The same for the free pages that workers share. While the count of claims rises, they are still of use. */
+void rst_memory_trim(rst_memory *memory);
+unsigned rst_memory_page_claims(const rst_memory *memory);
 
 #endif
