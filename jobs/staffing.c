@@ -3,8 +3,9 @@
 #define MS UINT64_C(1000000)
 #define KEEP_SPARES_NS (1000 * MS)
 
-/* Workers starve when they get less than a quarter of one core, for longer than a busy frame lasts. */
-#define STARVED_SHARE 4U
+/* Workers starve when they get less than this share of one core, for longer than a busy frame lasts. */
+#define STARVED_PERCENT 25U
+#define BOOSTED_STARVED_PERCENT 60U /* they share a core with another thread, so low ones would starve */
 #define STARVED_FOR_NS (40 * MS)
 #define STARVED_SAMPLES 4U
 
@@ -38,7 +39,8 @@ static bool is_starved(rst_staffing *self, const rst_workers_sample *sample)
         self->wanted_cpu_ns += sample->cpu_ns;
         if (wanted_ns < STARVED_FOR_NS || self->wanted_samples < STARVED_SAMPLES)
             return false;
-        starved = self->wanted_cpu_ns < wanted_ns / STARVED_SHARE;
+        uint64_t percent = self->is_boosted ? BOOSTED_STARVED_PERCENT : STARVED_PERCENT;
+        starved = self->wanted_cpu_ns < wanted_ns / 100 * percent;
     }
     self->wanted_samples = sample->wants_core && !starved;
     self->wanted_since_ns = sample->now_ns;
@@ -46,13 +48,18 @@ static bool is_starved(rst_staffing *self, const rst_workers_sample *sample)
     return starved;
 }
 
-/* A boosted worker cannot tell whether a low one would starve, so a boost just ends. Finding out costs a
- * job that is stuck on a low worker, so a boost that is soon needed again lasts twice as long. */
+/* A boosted worker with a core to itself may have pushed the host off it, and only a low one can find out.
+ * That costs a job that is stuck on it, so a boost that is soon needed again lasts twice as long. */
 static void choose_priority(rst_staffing *self, const rst_workers_sample *sample)
 {
+    bool starved = is_starved(self, sample);
     if (self->is_boosted) {
+        if (starved && self->boost_ends_ns < sample->now_ns + SHORTEST_BOOST_NS)
+            self->boost_ends_ns = sample->now_ns + SHORTEST_BOOST_NS;
         self->is_boosted = sample->now_ns < self->boost_ends_ns;
-    } else if (is_starved(self, sample)) {
+        if (!self->is_boosted)
+            self->wanted_samples = 0;
+    } else if (starved) {
         if (sample->now_ns >= self->boost_ends_ns + self->boost_ns)
             self->boost_ns = SHORTEST_BOOST_NS;
         else if (self->boost_ns < LONGEST_BOOST_NS)

@@ -110,6 +110,17 @@ Test(staffing, a_boost_ends_and_lasts_longer_while_the_host_stays_busy)
     cr_assert_eq(starve_and_measure_boost(), 1000 * MS);
 }
 
+Test(staffing, a_boost_goes_on_while_boosted_workers_have_to_share_a_core)
+{
+    see_for(50 * MS, starved);
+    for (unsigned i = 0; i < 1000; i++) {
+        see((rst_workers_sample){.cpu_ns = TICK / 2, .computing = 2, .wants_core = true});
+        cr_assert(staffing.is_boosted);
+    }
+    see_for(1050 * MS, busy);
+    cr_assert_not(staffing.is_boosted);
+}
+
 Test(staffing, a_fixed_priority_is_never_boosted)
 {
     staffing.may_boost = false;
