@@ -43,11 +43,13 @@ roost_code rst_files_create(const rst_context *context, const char *const *data_
 {
     *files = NULL;
     char working_folder[RST_OS_MAX_PATH];
-    rst_os_working_folder(working_folder);
+    working_folder[0] = '\0';
     size_t size = sizeof **files;
     for (size_t i = 0; i < data_path_count; i++) {
         if (!data_paths || !data_paths[i])
             return rst_fail(context->error, ROOST_INVALID, "roost_desc: data_paths[%zu]: it is NULL", i);
+        if (!working_folder[0] && !rst_os_path_is_absolute(data_paths[i]))
+            rst_os_working_folder(working_folder);
         size += sizeof(char *) + strlen(working_folder) + strlen(data_paths[i]) + 2;
     }
     rst_files *made = rst_checked_alloc(context, "data paths", size);
