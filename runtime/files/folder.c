@@ -105,8 +105,9 @@ static roost_code try_spellings(search *self, roost_code (*on_match)(search *sel
     while (done && self->game_path[done - 1] != '/')
         done--;
     roost_code code = on_match(self);
-    /* Extractors often leave a companion's suffix in capitals. */
-    if (self->fixed && should_continue(self, code)) {
+    /* Extractors often leave a companion's suffix in capitals, or whole paths. Capitals are the first of the
+     * other spellings, and trying them is cheaper than listing folders, but not than asking the listings. */
+    if (should_continue(self, code) && (self->fixed || rst_spellings_is_empty(self->folder->spellings))) {
         for (char *letter = self->disk_path + self->folder->root_length + self->fixed; *letter; letter++)
             *letter = rst_raised(*letter);
         code = on_match(self);

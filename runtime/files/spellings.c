@@ -53,6 +53,14 @@ void rst_spellings_trim(rst_spellings *cache)
     uv_mutex_unlock(&cache->lock);
 }
 
+bool rst_spellings_is_empty(rst_spellings *cache)
+{
+    uv_mutex_lock(&cache->lock);
+    bool is_empty = cache->size == 0;
+    uv_mutex_unlock(&cache->lock);
+    return is_empty;
+}
+
 static uint64_t hash_of(const char *path)
 {
     return XXH3_64bits(path, strlen(path));

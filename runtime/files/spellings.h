@@ -29,6 +29,9 @@ void rst_spellings_close(rst_spellings *cache);
 /* Gives back what the cache has grown by, because memory is short. */
 void rst_spellings_trim(rst_spellings *cache);
 
+/* Whether no listing is kept, as during most of a direct load. */
+bool rst_spellings_is_empty(rst_spellings *cache);
+
 /* One question: the `nth` entry of `folder` that matches `length` bytes of `name` in any letter case. */
 typedef struct rst_spelling_query {
     const char *folder;

@@ -26,6 +26,22 @@ Test(data_folder, files_are_found_in_any_case_under_any_spelling_of_their_folder
     cr_assert_str_eq(stack_listing("none"), "");
 }
 
+Test(data_folder, a_path_in_capitals_needs_no_listing_and_wins_with_or_without_one)
+{
+    stack_put("d/WORLD/OAK.M2", "capitals");
+    stack_put("d/WORLD/Oak.m2", "mixed");
+    stack_put("d/WORLD/OAK00.SKIN", "skin");
+    stack_open("d");
+    cr_assert_eq(rst_files_mount(stack.files, &stack.test.context), ROOST_OK);
+    size_t blocks = stack.test.live_blocks;
+    cr_assert_str_eq(stack_text("world/oak.m2"), "capitals");
+    cr_assert_str_eq(stack_text("world/oak00.skin"), "skin");
+    cr_assert_eq(stack.test.live_blocks, blocks);
+    cr_assert_eq(stack_try("world/elm.m2"), ROOST_NOT_FOUND);
+    cr_assert_gt(stack.test.live_blocks, blocks);
+    cr_assert_str_eq(stack_text("world/oak.m2"), "capitals");
+}
+
 Test(data_folder, a_data_path_works_however_it_is_typed)
 {
     stack_put("Mes données/Été 2/A.blp", "a");
