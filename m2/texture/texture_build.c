@@ -272,18 +272,3 @@ roost_code rst_texture_read(const rst_context *context, const rst_reader *file, 
     return range.first < builder.blp.level_count ? build(&builder, range, texture)
                                                  : build_made_levels(&builder, range, texture);
 }
-
-static roost_code read_memory(void *user, uint64_t offset, void *buffer, size_t size)
-{
-    memcpy(buffer, (const uint8_t *)user + offset, size);
-    return ROOST_OK;
-}
-
-roost_code rst_texture_build(const rst_context *context, const char *path, rst_bytes file,
-                             rst_texture_options options, roost_texture **texture)
-{
-    roost_code code =
-        rst_texture_read(context, &(rst_reader){path, file.size, file.data, read_memory}, options, texture);
-    context->free(context->user, file.data);
-    return code;
-}

@@ -5,6 +5,7 @@
 #include <roost/m2/path.h>
 
 #include <string.h>
+#include <uv.h>
 
 static void *alloc_block(void *user, size_t size)
 {
@@ -39,9 +40,19 @@ static bool resolve(void *user, uint32_t file_id, char path[ROOST_MAX_PATH])
     return is_known;
 }
 
+/* Parsed once, since that takes as long as reading a small file. */
+static roost_settings default_settings;
+
+static void parse_default_settings(void)
+{
+    roost_settings_init(&default_settings, sizeof default_settings);
+}
+
 static roost_code read_options(rst_loader *self, const roost_load_desc *desc)
 {
-    roost_settings_init(&self->settings, sizeof self->settings);
+    static uv_once_t once = UV_ONCE_INIT;
+    uv_once(&once, parse_default_settings);
+    self->settings = default_settings;
     roost_code code =
         desc ? rst_options_read(&self->desc, sizeof self->desc, desc, "roost_load_desc", &self->error)
              : ROOST_OK;
@@ -141,6 +152,13 @@ roost_code rst_loader_finish(rst_loader *self, roost_code code, roost_error *err
 roost_code rst_loader_open_files(rst_loader *self)
 {
     return self->files ? ROOST_OK : rst_files_create_plain(&self->context, self->path, &self->files);
+}
+
+roost_code rst_loader_with(rst_loader *self, roost_code (*use)(void *user, const rst_reader *file),
+                           void *user)
+{
+    return self->is_on_disk ? use(user, &self->file.reader)
+                            : rst_files_with(self->files, &self->context, self->path, use, user);
 }
 
 roost_code rst_loader_read(rst_loader *self, rst_bytes *bytes)

@@ -36,6 +36,10 @@ roost_code rst_loader_finish(rst_loader *self, roost_code code, roost_error *err
 /* Makes sure that `files` is there. */
 roost_code rst_loader_open_files(rst_loader *self);
 
+/* Calls `use` with the file open, and returns its result. */
+roost_code rst_loader_with(rst_loader *self, roost_code (*use)(void *user, const rst_reader *file),
+                           void *user);
+
 /* Reads all of the file into a new block. */
 roost_code rst_loader_read(rst_loader *self, rst_bytes *bytes);
 

@@ -35,23 +35,31 @@ roost_code roost_load_model(const char *file, const roost_load_desc *desc, const
     return rst_loader_finish(&self, code, error);
 }
 
+typedef struct texture_load {
+    rst_loader loader;
+    roost_texture *texture;
+} texture_load;
+
+static roost_code read_texture(void *user, const rst_reader *file)
+{
+    texture_load *load = user;
+    const roost_settings *settings = &load->loader.settings;
+    rst_texture_options options = {.decode_dxt = settings->decode_dxt,
+                                   .complete_mips = settings->complete_mips};
+    return rst_texture_read(&load->loader.context, file, options, &load->texture);
+}
+
 roost_code roost_load_texture(const char *file, const roost_load_desc *desc, const roost_texture **texture,
                               roost_error *error)
 {
-    rst_loader self;
-    rst_bytes bytes;
-    roost_texture *built = NULL;
-    roost_code code = rst_loader_start(&self, file, desc, texture);
+    texture_load load;
+    load.texture = NULL;
+    roost_code code = rst_loader_start(&load.loader, file, desc, texture);
     if (!code)
-        code = rst_loader_read(&self, &bytes);
-    if (!code)
-        code = rst_texture_build(&self.context, self.path, bytes,
-                                 (rst_texture_options){.decode_dxt = self.settings.decode_dxt,
-                                                       .complete_mips = self.settings.complete_mips},
-                                 &built);
+        code = rst_loader_with(&load.loader, read_texture, &load);
     if (texture)
-        *texture = built;
-    return rst_loader_finish(&self, code, error);
+        *texture = load.texture;
+    return rst_loader_finish(&load.loader, code, error);
 }
 
 void roost_free_texture(const roost_texture *texture)

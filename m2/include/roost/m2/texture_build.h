@@ -1,4 +1,4 @@
-/* BLP2 bytes to a checked texture. */
+/* A BLP2 file to a checked texture. */
 #ifndef RST_M2_TEXTURE_BUILD_H
 #define RST_M2_TEXTURE_BUILD_H
 
@@ -13,11 +13,8 @@ typedef struct rst_texture_options {
     uint32_t end_level; /* levels from this one of the whole chain on are left out; 0 for none */
 } rst_texture_options;
 
-/* Takes `file` whatever the outcome. The texture is the start of one block, which holds its pixels too. */
-roost_code rst_texture_build(const rst_context *context, const char *path, rst_bytes file,
-                             rst_texture_options options, roost_texture **texture);
-
-/* The same, reading only what the wanted levels need. */
+/* Reads only what the wanted levels need. The texture is the start of one block, which holds its pixels too.
+ * It is NULL after a failure. */
 roost_code rst_texture_read(const rst_context *context, const rst_reader *file, rst_texture_options options,
                             roost_texture **texture);
 
