@@ -69,7 +69,7 @@ Test(generate, an_archive_gives_the_scene_of_the_folder)
     size_t size;
     char *archive = test_read_file(IN_SCRATCH("world.mpq"), &size);
     cr_expect_eq(512 << archive[14], 4096, "the sectors are of another size");
-    cr_expect_lt(size, 12e6, "it is not compressed");
+    cr_expect_lt(size, 12000000, "it is not compressed");
     free(archive);
     glob_t left;
     cr_expect_eq(glob(IN_SCRATCH("world.mpq.*"), 0, NULL, &left), GLOB_NOMATCH, "the loose files are left");
