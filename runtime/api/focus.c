@@ -142,8 +142,12 @@ static void follow(rst_focus *focus, const rst_map *map)
 {
     rst_tile_coord tile = {ROOST_NO_TILE, ROOST_NO_TILE};
     if (release_one_outside(focus, rst_viewpoint_kept(&focus->view)) ||
-        (focus->retries_all && release_one_unlisted(focus, map)))
+        (focus->retries_all && release_one_unlisted(focus, map))) {
+        /* The room that this makes would be part of the first measure, and so never be noticed. */
+        if (focus->crowding == RST_FULL && focus->room_when_full == SIZE_MAX)
+            focus->crowding = RST_DISPLACED;
         return;
+    }
     bool is_wanted = map->listing.building_count ? !focus->building && !focus->refused.rows[0]
                                                  : find_nearest_wanted(focus, map, &tile);
     if (is_wanted) {
@@ -279,7 +283,8 @@ void rst_focus_review(rst_focus *focus)
 void rst_focus_retry(rst_focus *focus)
 {
     focus->retries_all = focus->may_reload = true;
-    rst_horizon_review_file(focus->scene);
+    rst_horizon_retry(focus->scene);
+    rst_detail_retry(focus->scene);
     schedule_step(focus);
 }
 
@@ -312,6 +317,8 @@ void rst_focus_init(rst_focus *focus, rst_scene *scene, rst_requests *requests)
 void rst_focus_use_room(rst_focus *focus)
 {
     focus->scene->resources->pressure.room_epoch++;
+    rst_horizon_retry(focus->scene);
+    rst_detail_retry(focus->scene);
     set_crowding(focus, RST_UNCROWDED);
     focus->retries_all = true;
     schedule_step(focus);

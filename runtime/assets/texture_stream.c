@@ -7,7 +7,6 @@
 /* Changes hold their bytes until they are uploaded, and cannot be taken back, so only a few are under way. */
 #define MOST_CHANGE_BYTES ((size_t)16 << 20)
 #define CHANGES_IN_A_CAP 8U
-#define NO_LEVEL UINT8_MAX
 
 /* Reads and uploads the levels that take a texture to `level`. */
 typedef struct change {
@@ -65,7 +64,7 @@ rst_texture_stream *rst_texture_stream_alloc(const rst_context *context, rst_tex
                                    .full_height = first->full_height,
                                    .end_level = first->first_level + first->level_count,
                                    .wanted = level,
-                                   .failed = NO_LEVEL,
+                                   .failed = RST_NO_LEVEL,
                                    .distance = INFINITY};
     stream->detail.bytes[level] = first->size;
     while (level--)
@@ -173,7 +172,7 @@ static void finish(rst_task *task)
     change *made = (change *)stream->change.resource;
     bool has_failed = made && made->resource.code != ROOST_OK;
     uint8_t level = has_failed ? stream->detail.held : made ? made->level : stream->wanted;
-    stream->failed = has_failed ? made->level : NO_LEVEL;
+    stream->failed = has_failed ? made->level : RST_NO_LEVEL;
     if (has_base_level(base)) {
         base->renderer.set_base_level(base->renderer.user, texture->upload.object, level);
     } else if (made && !has_failed) {
@@ -263,7 +262,7 @@ void rst_texture_stream_want(rst_texture_stream *stream, uint8_t level, unsigned
 {
     unsigned rank = level > stream->detail.held ? RST_LEVEL_BACKGROUND : RST_LEVEL_BACKGROUND + 1 + urgency;
     stream->wanted = level;
-    stream->failed = level == stream->failed ? level : NO_LEVEL;
+    stream->failed = level == stream->failed ? level : RST_NO_LEVEL;
     if (rst_resource_is_dying(&stream->texture->resource) || stream->change.resource)
         return;
     rst_queue_set_level(&stream->task.entry, rank < RST_LEVEL_LAST ? (uint8_t)rank : RST_LEVEL_LAST);

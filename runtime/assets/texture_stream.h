@@ -7,6 +7,7 @@
 #include <roost/scheduler/detail_planner.h>
 
 #define RST_FIRST_SIDE 64U /* pixels: a streamed texture starts with the levels up to this */
+#define RST_NO_LEVEL UINT8_MAX
 
 typedef struct rst_texture_stream {
     rst_link link; /* among the streams, once its texture has settled */
@@ -17,6 +18,7 @@ typedef struct rst_texture_stream {
     roost_pixel_format format;
     uint32_t full_width, full_height, end_level; /* of the whole chain */
     uint8_t wanted, failed; /* levels; one that failed is not tried until another was wanted */
+    uint32_t visit;         /* the scene's: the last walk that came by */
     float distance;         /* the scene's, while it measures */
 } rst_texture_stream;
 

@@ -35,6 +35,7 @@ struct rst_build_job {
     bool is_classified;  /* the next two are set */
     bool is_native_candidate, is_imported_candidate;
     bool has_had_turn; /* see sharing/unload_barrier.h */
+    bool has_given_up; /* for want of memory, perhaps while its asset is still loading */
     bool has_losses;   /* some placement is missing or failed */
 };
 

@@ -32,6 +32,8 @@ typedef struct rst_detail_pass {
     uint32_t left; /* entries of the phase's list */
     uint64_t totals[RST_DETAIL_BIASES];
     unsigned bias;
+    uint32_t walk;                /* counts phases */
+    bool must_retry, is_retrying; /* levels that failed, in the next pass and in this one */
 } rst_detail_pass;
 
 /* Returns the resources that it visited. */
@@ -99,6 +101,12 @@ static uint32_t measure_tile(rst_detail_pass *self, rst_link *tiles)
 static uint32_t plan_texture(rst_detail_pass *self, rst_link *streams)
 {
     rst_texture_stream *stream = RST_OWNER(streams->next, rst_texture_stream, link);
+    /* Some were destroyed meanwhile, so the list has come round early. */
+    if (stream->visit == self->walk) {
+        self->left = 0;
+        return 1;
+    }
+    stream->visit = self->walk;
     rst_nearness nearness =
         rst_nearness_of(stream->distance, (float)self->scene->base->settings.detail_yards);
     turn(self, streams);
@@ -106,6 +114,8 @@ static uint32_t plan_texture(rst_detail_pass *self, rst_link *streams)
         rst_detail_add_bytes(self->totals, &stream->detail, nearness);
         return 4;
     }
+    if (self->is_retrying)
+        stream->failed = RST_NO_LEVEL;
     int urgency = nearness.refine + NEAREST_DOUBLINGS;
     rst_texture_stream_want(stream, rst_plan_detail(&stream->detail, nearness, self->bias),
                             urgency > 0 ? (unsigned)urgency : 0);
@@ -118,6 +128,7 @@ static void begin_next_phase(rst_detail_pass *self)
     const rst_scene *scene = self->scene;
     int32_t texture_mb = scene->base->settings.texture_mb;
     self->phase = self->phase == APPLYING ? IDLE : self->phase + 1;
+    self->walk++;
     self->left = self->phase == MEASURING_PINS    ? self->pin_count
                  : self->phase == MEASURING_TILES ? scene->resources->counts[RST_COUNT_TILES]
                                                   : scene->assets->streams.count;
@@ -203,6 +214,13 @@ void rst_detail_follow(rst_scene *scene, const float position[3])
     rst_scene_outdate_detail(scene);
 }
 
+void rst_detail_retry(rst_scene *scene)
+{
+    if (scene->detail)
+        scene->detail->must_retry = true;
+    rst_scene_outdate_detail(scene);
+}
+
 void rst_detail_review(rst_scene *scene, bool is_loading)
 {
     static const rst_cost_kind cost = {"plan detail"};
@@ -213,6 +231,8 @@ void rst_detail_review(rst_scene *scene, bool is_loading)
         return;
     scene->is_detail_outdated = false;
     self->idle_frames = 0;
+    self->is_retrying = self->must_retry;
+    self->must_retry = false;
     begin_next_phase(self);
     rst_schedule(scene->tasks, &self->task, &pass_step);
 }

@@ -17,6 +17,8 @@ void rst_detail_add_pin(rst_scene *scene, rst_detail_pin *pin, rst_resource *res
 void rst_detail_remove_pin(rst_scene *scene, rst_detail_pin *pin);
 /* In yards, in the axes of `up_axis`. */
 void rst_detail_follow(rst_scene *scene, const float position[3]);
+/* After files were forgotten, or with more room: levels that failed are tried again. */
+void rst_detail_retry(rst_scene *scene);
 /* Once a frame: starts a pass if one is due. While requests are pending, they are rare. */
 void rst_detail_review(rst_scene *scene, bool is_loading);
 

@@ -14,7 +14,6 @@ static void announce(const rst_tile *tile, rst_content content)
     if (host->content && host->on_event)
         host->on_event(host->user, &(roost_event){.type = ROOST_EVENT_CONTENT_COMPLETE,
                                                   .message = "",
-                                                  .user = tile->info.user,
                                                   .path = tile->resource.path,
                                                   .tile = &tile->info,
                                                   .content = (roost_content)(1U << content)});

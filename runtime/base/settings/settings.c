@@ -33,7 +33,7 @@ static bool has_field(const roost_settings *settings, const rst_setting *setting
 static const rst_setting *find(const roost_settings *settings, const char *name, roost_error *error)
 {
     for (size_t i = 0; settings && name && i < rst_setting_count; i++)
-        if (same_word(name, rst_settings[i].info.name) && has_field(settings, &rst_settings[i]))
+        if (same_word(name, rst_settings[i].info.name))
             return &rst_settings[i];
     rst_fail(error, ROOST_INVALID, "%.100s: there is no such setting", name ? name : "NULL");
     return NULL;
@@ -159,7 +159,16 @@ roost_code roost_settings_set(roost_settings *settings, const char *name, const 
                               roost_error *error)
 {
     const rst_setting *setting = find(settings, name, error);
-    return setting ? assign(settings, setting, value ? value : "", error) : ROOST_INVALID;
+    if (!setting)
+        return ROOST_INVALID;
+    if (has_field(settings, setting))
+        return assign(settings, setting, value ? value : "", error);
+    /* A host of an earlier release lists every setting, and must be able to read back what it wrote. */
+    if (value && same_word(value, setting->info.default_value))
+        return ROOST_OK;
+    return rst_fail(error, ROOST_INVALID,
+                    "%s: this program was built before the setting existed, so it stays %s",
+                    setting->info.name, setting->info.default_value);
 }
 
 roost_code roost_settings_get(const roost_settings *settings, const char *name, char *value, size_t capacity,
@@ -169,7 +178,10 @@ roost_code roost_settings_get(const roost_settings *settings, const char *name, 
     if (!setting)
         return ROOST_INVALID;
     char text[512];
-    format(settings, setting, text);
+    if (has_field(settings, setting))
+        format(settings, setting, text);
+    else
+        (void)snprintf(text, sizeof text, "%s", setting->info.default_value);
     if (!value || strlen(text) >= capacity)
         return rst_fail(error, ROOST_INVALID, "%s: the value needs %zu bytes", name, strlen(text) + 1);
     memcpy(value, text, strlen(text) + 1);

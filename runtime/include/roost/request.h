@@ -39,7 +39,8 @@ typedef enum roost_event_type {
     /* The focus's map did not load: the message lists the maps that there are. */
     ROOST_EVENT_FOCUS_FAILED = 7,
     /* Only for a host that sets `content`: one kind of a tile's content has all been handed over, or has
-     * failed. It comes once for each tile and kind, before the tile completes, and names no request. */
+     * failed. It comes once for each tile and kind, before the tile completes, and has no request or `user`.
+     */
     ROOST_EVENT_CONTENT_COMPLETE = 8
 } roost_event_type;
 

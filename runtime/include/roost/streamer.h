@@ -82,6 +82,7 @@ typedef struct roost_desc {
     /* Keeps heights, liquid levels and collision trees in memory, for roost_get_world and the queries of
      * terrain, liquids and buildings. */
     bool keep_queries;
+    bool reserved[3]; /* false */
 } roost_desc;
 
 /* Where the camera is, in the axes of `up_axis`. */

@@ -12,6 +12,7 @@ void rst_build_hold_or_give_up(rst_build_job *job)
     if (rst_pressure_hold_task(scene->resources, &job->task))
         return;
     uint32_t left = job->group->count - job->cursor;
+    job->has_given_up = true;
     rst_build_job_lose(job, left);
     rst_build_job_count(job, RST_FAILED, left);
     rst_build_queue_advance(job, left);

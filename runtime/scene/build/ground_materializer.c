@@ -12,6 +12,9 @@ static bool is_ready(rst_build_job *job, rst_resource *part)
 {
     if (part && !job->asset.resource)
         rst_use_begin(&job->asset, part, &job->task);
+    /* The file settled before its parts, and must not be found again without what they lack. */
+    rst_resource *file = job->tile->file.resource;
+    file->shortage = rst_shortage_with(file->shortage, part);
     if (part && part->state == RST_LOADING) {
         rst_build_queue_rotate(job);
     } else if (!part || part->code != ROOST_OK) {

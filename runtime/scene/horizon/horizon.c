@@ -42,6 +42,7 @@ static void start_nearest(rst_horizon_view *self)
         return;
     self->tiles[at.row][at.col] = tile;
     rst_tile_set_add(&self->held, at);
+    self->lacks_something |= exists && !tile;
     if (exists && !tile)
         rst_log_refusal(self->scene->base, self->file.resource->path);
 }
@@ -56,6 +57,7 @@ static void open_file(rst_horizon_view *self)
         rst_await(scene->tasks, &self->task, self->task.step);
     } else if (!rst_pressure_hold_task(scene->resources, &self->task)) {
         rst_park(&self->task);
+        self->lacks_something = true;
         rst_log_refusal(scene->base, path);
     }
 }
@@ -69,7 +71,7 @@ static void step(rst_task *task)
             return;
         rst_use_end(&self->file);
         memcpy(self->map, self->wanted_map, sizeof self->map);
-        self->is_stale = false;
+        self->is_stale = self->lacks_something = false;
     } else if (self->map[0] && !file) {
         open_file(self);
     } else if (!file || file->state != RST_SETTLED || file->code != ROOST_OK) {
@@ -119,11 +121,12 @@ void rst_horizon_follow(rst_scene *scene, const char *map, const float position[
     schedule_step(self);
 }
 
-void rst_horizon_review_file(rst_scene *scene)
+void rst_horizon_retry(rst_scene *scene)
 {
     rst_horizon_view *self = scene->horizon;
-    if (self && !scene->base->is_closing && self->file.resource &&
-        !rst_cache_is_current(self->file.resource)) {
+    if (!self || scene->base->is_closing)
+        return;
+    if (self->lacks_something || (self->file.resource && !rst_cache_is_current(self->file.resource))) {
         self->is_stale = true;
         schedule_step(self);
     }

@@ -15,7 +15,8 @@ typedef struct rst_horizon_view {
     char wanted_map[RST_MAX_MAP_NAME + 1]; /* "" for none */
     char map[RST_MAX_MAP_NAME + 1];        /* the one that `file` and the tiles are of */
     rst_use file;
-    bool is_stale; /* the file was forgotten */
+    bool is_stale;        /* it starts again */
+    bool lacks_something; /* through a failure that may pass */
     rst_viewpoint view;
     rst_tile_set held;
     rst_horizon_tile *tiles[ROOST_MAP_SIDE][ROOST_MAP_SIDE];
@@ -25,8 +26,9 @@ typedef struct rst_horizon_view {
 bool rst_horizon_init(rst_scene *scene);
 /* These take a scene without a horizon, too. The position is in tiles. */
 void rst_horizon_follow(rst_scene *scene, const char *map, const float position[2]);
-/* After files were forgotten. */
-void rst_horizon_review_file(rst_scene *scene);
+/* After files were forgotten, or with more room: starts again if its file or a tile may turn out otherwise.
+ */
+void rst_horizon_retry(rst_scene *scene);
 void rst_horizon_close(rst_scene *scene);
 
 /* Starts a tile from the view's file. NULL when memory is refused. */

@@ -41,6 +41,7 @@ static roost_code show_or_hide(rst_horizon_tile *self)
 {
     const rst_base *base = self->view->scene->base;
     const rst_resource *resource = &self->drawable.resource;
+    self->view->lacks_something |= resource->code != ROOST_OK;
     bool is_ready = resource->state == RST_SETTLED && resource->code == ROOST_OK && self->info.index_count;
     if (!is_ready || !base->renderer.create_horizon || base->is_closing || is_covered(self)) {
         hide(self);
@@ -52,6 +53,7 @@ static roost_code show_or_hide(rst_horizon_tile *self)
         rst_host_answer(base->renderer.create_horizon(base->renderer.user, &self->info, &self->object));
     self->is_shown = code == ROOST_OK;
     if (code != ROOST_OK && code != ROOST_NOT_NOW) {
+        self->view->lacks_something = true;
         roost_error error;
         rst_fail(&error, ROOST_RENDERER_FAILED, "%s: horizon: the renderer failed to create tile %d,%d",
                  resource->path, self->info.col, self->info.row);

@@ -40,7 +40,7 @@ static roost_code load(rst_work *work, rst_resource *resource)
         return ROOST_NO_MEMORY;
     uint32_t count = 0;
     for (const rst_build_job *job = tile->jobs; job < tile->jobs + tile->grouping->group_count; job++)
-        if (job->kind->content == self->job->kind->content && !job->lost_count)
+        if (job->kind->content == self->job->kind->content && !job->has_given_up)
             sets[count++] = set_of(job);
     roost_code code = rst_colliders_build(context, resource->path, sets, count, &self->colliders);
     context->free(context->user, sets);

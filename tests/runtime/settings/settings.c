@@ -162,3 +162,18 @@ Test(settings, configure_changes_all_or_nothing)
     completed(place(4, TREE));
     cr_assert_eq(gpu.live[BATCH], 5);
 }
+
+Test(settings, a_host_of_the_first_release_reads_back_all_that_it_lists)
+{
+    roost_settings old;
+    roost_error error;
+    char value[512];
+    roost_settings_init(&old, offsetof(roost_settings, horizon_radius));
+    for (size_t i = 0; roost_setting_at(i); i++) {
+        const char *name = roost_setting_at(i)->name;
+        cr_assert_eq(roost_settings_get(&old, name, value, sizeof value, NULL), ROOST_OK, "%s", name);
+        cr_assert_eq(roost_settings_set(&old, name, value, NULL), ROOST_OK, "%s", name);
+    }
+    cr_assert_eq(roost_settings_set(&old, "texture_streaming", "on", &error), ROOST_INVALID);
+    cr_assert(strstr(error.message, "built before"));
+}

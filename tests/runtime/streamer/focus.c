@@ -336,3 +336,21 @@ Test(focus, a_higher_cap_fills_in_what_its_tiles_lacked_and_revives_no_request_o
         cr_assert(live_one(BATCH, i)->batch.asset->textures[0]);
     cr_assert(event_of(texture)->type == ROOST_EVENT_FAILED && !count_events(ROOST_EVENT_COMPLETE));
 }
+
+Test(focus, a_teleport_while_tiles_give_way_leaves_it_wanting_all_at_the_new_place)
+{
+    put_heavy_tiles();
+    for (unsigned steps = 0; steps < 60; steps += 3) {
+        host.event_count = 0;
+        look_at(MAP, 14.5F, 14.5F, 0);
+        while (!count_events(ROOST_EVENT_TILE_RELEASED))
+            frame();
+        for (unsigned i = 0; i < steps; i++) {
+            roost_frame_within(streamer(), 0);
+            roost_run_jobs(streamer(), 1);
+        }
+        stand_at(10.5F, 10.5F);
+        cr_assert(is_shown(10, 10) && is_shown(11, 11), "after %u steps", steps);
+        host_stop();
+    }
+}

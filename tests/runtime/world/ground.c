@@ -202,3 +202,17 @@ Test(streamed_ground, many_tiles_stream_through_a_cap_that_holds_one_at_a_time)
     settle();
     cr_assert(gpu.live[TERRAIN] == 6 && !host.message_count && stats()->peak_memory_bytes <= 4 * MB);
 }
+
+Test(streamed_ground, a_higher_cap_fills_in_the_texture_that_it_lacked)
+{
+    put_raw_texture(GRASS, 1024);
+    put_tile(whole_tile(32, 32));
+    set("memory_mb", "4");
+    set("load_radius", "0");
+    roost_focus(streamer(), &(roost_focus_desc){sizeof(roost_focus_desc), MAP, {-100, -100, 0}, {0}}, NULL);
+    settle();
+    cr_assert_not(live_one(TERRAIN, 0)->terrain.textures[0]);
+    set("memory_mb", "64");
+    settle();
+    cr_assert(gpu.live[TERRAIN] == 1 && live_one(TERRAIN, 0)->terrain.textures[0]);
+}

@@ -91,3 +91,14 @@ Test(streamed_horizon, a_damaged_file_costs_only_the_horizon_until_it_is_forgott
     settle();
     cr_assert_eq(columns_of(HORIZON), 0xE);
 }
+
+Test(streamed_horizon, a_tile_that_the_renderer_failed_is_made_again_when_there_is_more_room)
+{
+    gpu.answers[MESH] = ROOST_NO_MEMORY;
+    move_to(10);
+    settle();
+    gpu.answers[MESH] = ROOST_OK;
+    set("memory_mb", "1024");
+    settle();
+    cr_assert_eq(columns_of(HORIZON) | 0x1, 0xF);
+}

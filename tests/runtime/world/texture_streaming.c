@@ -170,3 +170,35 @@ Test(texture_streaming, refinement_does_not_slow_a_tile_that_is_building)
     frames(6);
     cr_assert(event_of(tile) && stats()->pending_textures);
 }
+
+Test(texture_streaming, levels_that_did_not_fit_come_when_the_cap_is_raised)
+{
+    while (next_renderer()) {
+        set("memory_mb", "1");
+        completed(ask_texture(BARK));
+        cr_assert_eq(level_of(BARK), COARSEST);
+        set("memory_mb", "64");
+        settle();
+        cr_assert_eq(level_of(BARK), 0);
+    }
+}
+
+Test(texture_streaming, evictions_in_the_middle_of_a_pass_cost_no_other_texture_its_detail)
+{
+    host.renderer.set_base_level = set_base_level;
+    put_file("floor.blp", gen_blp(&(gen_image){.encoding = GEN_DXT1, .width = 128}));
+    roost_request others[600];
+    ask_texture(BARK);
+    for (unsigned i = 0; i < GEN_COUNT(others); i++) {
+        roost_forget(streamer(), "floor.blp", NULL); /* so that each is a texture of its own */
+        others[i] = ask_texture("floor.blp");
+    }
+    settle();
+    set("permits_mailbox", "1");
+    set("permits_release", "5");
+    for (unsigned i = GEN_COUNT(others) / 2; i < GEN_COUNT(others); i++)
+        release(others[i]);
+    settle();
+    for (unsigned i = 0; i <= GEN_COUNT(others) / 2; i++)
+        cr_assert_eq(live_one(TEXTURE, i)->base_level, 0);
+}
