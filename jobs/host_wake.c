@@ -15,10 +15,8 @@ void rst_pool_set_alarm(rst_pool *pool, uint64_t delay_ns)
     pool->has_alarm = delay_ns > 0;
     if (pool->options.workers) {
         atomic_store(&pool->alarm_ns, delay_ns ? rst_monotonic_ns() + delay_ns : 0);
-        if (pool->has_watcher)
-            rst_wake_watcher(pool);
-        else
-            rst_wake_worker(pool);
+        rst_wake_worker(pool);
+        rst_wake_watcher(pool); /* for when every worker is in a job */
     } else if (pool->has_timer && !pool->options.on_wake) {
         rst_os_timed_event_set(&pool->timed_wake, delay_ns);
     } else if (delay_ns) {

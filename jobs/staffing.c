@@ -23,7 +23,9 @@ static void allow_spares(rst_staffing *self, const rst_workers_sample *sample)
     bool doubles = sample->stalled && sample->computing < self->workers;
     uint32_t spares = doubles ? 2 * sample->stalled - 1 : sample->stalled;
     uint32_t raised = self->workers + smaller(spares, self->spares);
-    uint32_t held = smaller(self->allowed, self->workers + sample->blocked);
+    /* Reads often end together, so one sample with few of them takes back only a quarter of the excess. */
+    uint32_t needed = smaller(self->allowed, self->workers + sample->blocked);
+    uint32_t held = needed + (self->allowed - needed) * 3 / 4;
     self->allowed = raised > held ? raised : held;
     if (self->allowed >= self->kept || sample->now_ns - self->kept_at_ns >= KEEP_SPARES_NS) {
         self->kept = self->allowed;

@@ -6,6 +6,7 @@
 #include <roost/jobs/staffing.h>
 
 #define SAMPLE_EVERY_MS 5
+#define SAMPLE_CALM_EVERY_MS 20 /* a sample may take the host's core for some tens of microseconds */
 #define DOZE_AFTER_NS UINT64_C(200000000) /* without a waiting job */
 #define DOZE_MS 200                       /* while there are threads left to end */
 
@@ -67,8 +68,8 @@ static void apply(rst_pool *pool, const rst_staffing *staffing)
     join_ended(pool, boosted);
     /* A thread that the system refuses is asked for again after the next sample. */
     bool has_work = has_waiting_job(pool);
-    if (has_work)
-        rst_crew_start(pool, staffing->is_boosted ? boosted : usual, staffing->allowed);
+    rst_crew_start(pool, staffing->is_boosted ? boosted : usual,
+                   has_work ? staffing->allowed : staffing->workers);
 
     rst_crew *crew = staffing->is_boosted && boosted->thread_count ? boosted : usual;
     atomic_store(&crew->allowed, staffing->allowed);
@@ -95,6 +96,7 @@ void rst_watcher_main(void *argument)
     uint64_t needed_at_ns = 0;
     while (!atomic_load(&pool->is_stopping)) {
         rst_workers_sample sample = take_sample(pool, sampled_at_ns);
+        bool is_served = !sample.wants_core || sample.cpu_ns > (sample.now_ns - sampled_at_ns) / 2;
         sampled_at_ns = sample.now_ns;
         rst_staffing_update(&staffing, &sample);
         apply(pool, &staffing);
@@ -106,7 +108,10 @@ void rst_watcher_main(void *argument)
             needed_at_ns = sample.now_ns;
             atomic_store(&pool->is_watcher_dozing, dozes = false);
         }
-        int timeout_ms = !dozes ? SAMPLE_EVERY_MS : is_at_rest(pool, &staffing) ? -1 : DOZE_MS;
+        bool is_calm = is_served && !sample.blocked && staffing.allowed == staffing.workers;
+        int timeout_ms = is_calm ? SAMPLE_CALM_EVERY_MS : SAMPLE_EVERY_MS;
+        if (dozes)
+            timeout_ms = is_at_rest(pool, &staffing) ? -1 : DOZE_MS;
         if (rst_os_semaphore_wait(&pool->watcher_wakeups, rst_watch_alarm(pool, timeout_ms)))
             needed_at_ns = rst_monotonic_ns();
     }

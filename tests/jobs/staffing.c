@@ -58,12 +58,14 @@ Test(staffing, jobs_that_all_stall_reach_the_limit_in_a_few_samples)
     cr_assert(staffing.allowed == 18 && !staffing.is_boosted);
 }
 
-Test(staffing, spares_stop_work_at_once_and_end_a_second_later)
+Test(staffing, spares_soon_stop_work_and_end_a_second_later)
 {
     see(stalled(18));
     see((rst_workers_sample){.blocked = 10});
-    cr_assert_eq(staffing.allowed, 12);
-    see_for(900 * MS, busy);
+    cr_assert_eq(staffing.allowed, 16);
+    see_for(40 * MS, busy);
+    cr_assert_eq(staffing.allowed, 2);
+    see_for(860 * MS, busy);
     cr_assert(staffing.allowed == 2 && staffing.kept == 18);
     see_for(200 * MS, busy);
     cr_assert_eq(staffing.kept, 2);
