@@ -49,7 +49,8 @@ static void dispatch_model(rst_build_job *job)
     bool is_animated = rst_snapshot_has_prototype(&snapshot);
     rst_slice slice = {0};
     if (!snapshot.animation_pending)
-        slice = rst_plan_batch(run_end(job), job->cursor, rst_batch_limit(&job->scene->base->settings, is_animated));
+        slice = rst_plan_batch(run_end(job), job->cursor,
+                               rst_batch_limit(&job->scene->base->settings, is_animated));
     if (has_memory && slice.count && !is_animated)
         has_memory = rst_observe_static_mesh(job, &snapshot);
     bool is_building_pending = false;
