@@ -226,6 +226,8 @@ roost_code rst_build_blend(rst_terrain_builder *builder)
         .levels = {{.width = side, .height = side, .size = side * side * 4, .row_size = side * 4}},
         .size = side * side * 4,
         .has_alpha = true,
+        .full_width = side,
+        .full_height = side,
     };
     builder->blend = rst_checked_alloc(builder->context, builder->root.path, rst_blend_size(&image));
     if (!builder->blend)

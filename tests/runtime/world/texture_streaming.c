@@ -196,8 +196,8 @@ Test(texture_streaming, evictions_in_the_middle_of_a_pass_cost_no_other_texture_
     settle();
     set("permits_mailbox", "1");
     set("permits_release", "5");
-    for (unsigned i = GEN_COUNT(others) / 2; i < GEN_COUNT(others); i++)
-        release(others[i]);
+    for (unsigned i = 0; i < GEN_COUNT(others) / 2; i++)
+        release(others[i * 74 % GEN_COUNT(others)]); /* every other one, all over the list */
     settle();
     for (unsigned i = 0; i <= GEN_COUNT(others) / 2; i++)
         cr_assert_eq(live_one(TEXTURE, i)->base_level, 0);
