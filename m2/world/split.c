@@ -19,7 +19,7 @@ typedef struct splitter {
     const char *path;
     roost_transform *transforms;
     roost_identity *identities;
-    uint32_t *ends;
+    uint32_t *ends, *listed_indices;
     size_t visited;
 } splitter;
 
@@ -66,10 +66,13 @@ static void swap(splitter *self, uint32_t a, uint32_t b)
 {
     roost_transform transform = self->transforms[a];
     roost_identity identity = self->identities[a];
+    uint32_t listed_index = self->listed_indices[a];
     self->transforms[a] = self->transforms[b];
     self->identities[a] = self->identities[b];
+    self->listed_indices[a] = self->listed_indices[b];
     self->transforms[b] = transform;
     self->identities[b] = identity;
+    self->listed_indices[b] = listed_index;
 }
 
 /* Makes two runs of one. Neither is empty, since a double lies strictly between two different floats. */
@@ -111,6 +114,8 @@ static roost_code split(splitter *self, uint32_t first, uint32_t last_end)
 /* The doodads of each building are split on their own. */
 static roost_code split_group(splitter *self, uint32_t count, const uint32_t *parents)
 {
+    for (uint32_t i = 0; i < count; i++)
+        self->listed_indices[i] = i;
     roost_code code = ROOST_OK;
     for (uint32_t first = 0, end; !code && first < count; first = end) {
         end = parents ? first + 1 : count;
@@ -122,10 +127,11 @@ static roost_code split_group(splitter *self, uint32_t count, const uint32_t *pa
 }
 
 roost_code rst_split_groups(const rst_context *context, const char *path, rst_grouping *grouping,
-                            uint32_t *run_ends)
+                            uint32_t *room)
 {
     splitter self = {.context = context, .path = path};
-    grouping->run_ends = run_ends;
+    grouping->run_ends = room;
+    grouping->listed_indices = room + grouping->placement_count;
     roost_code code = ROOST_OK;
     for (uint32_t i = 0; !code && i < grouping->group_count; i++) {
         const rst_group *group = &grouping->groups[i];
@@ -133,7 +139,8 @@ roost_code rst_split_groups(const rst_context *context, const char *path, rst_gr
             continue;
         self.transforms = (roost_transform *)&grouping->transforms[group->first];
         self.identities = (roost_identity *)&grouping->identities[group->first];
-        self.ends = &run_ends[group->first];
+        self.ends = &room[group->first];
+        self.listed_indices = self.ends + grouping->placement_count;
         code = split_group(&self, group->count, grouping->parents ? &grouping->parents[group->first] : NULL);
     }
     return code;

@@ -14,9 +14,11 @@ static void log_playback(void *user, uint32_t index, const roost_playback *playb
 static roost_code create(rst_batch *batch, roost_batch_info *info)
 {
     const rst_base *base = batch->job->scene->base;
+    const uint32_t *listed = batch->job->tile->grouping->listed_indices;
     rst_animated_slice slice = {.info = info,
                                 .imported = &batch->plan.imported,
                                 .indices = batch->members,
+                                .listed_indices = listed ? &listed[batch->job->group->first] : NULL,
                                 .is_divisible = !batch->is_handed_over,
                                 .on_playback = base->settings.debug ? log_playback : NULL,
                                 .user = batch->job};

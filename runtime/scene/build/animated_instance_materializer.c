@@ -16,7 +16,8 @@ static roost_code instantiate(const roost_renderer *renderer, const rst_animated
     const roost_batch_info *batch = slice->info;
     char name[RST_NAME_BYTES];
     roost_playback playback;
-    uint32_t index = slice->indices[entry];
+    uint32_t index =
+        slice->listed_indices ? slice->listed_indices[slice->indices[entry]] : slice->indices[entry];
     uint64_t seed = seed_of(path_hash, &batch->identities[entry], index);
     roost_instance_info info = {.tile = batch->tile,
                                 .path = batch->path,

@@ -5,10 +5,11 @@
 #include "scene/batch.h"
 
 typedef struct rst_animated_slice {
-    const roost_batch_info *info; /* its tile is the parent; its asset, if any, is the prototype */
-    const roost_object *imported; /* the prototype otherwise, or NULL */
-    const uint32_t *indices;      /* each entry's place in the tile's list for this model */
-    bool is_divisible;            /* after ROOST_NOT_NOW, the instances made until then may stay */
+    const roost_batch_info *info;   /* its tile is the parent; its asset, if any, is the prototype */
+    const roost_object *imported;   /* the prototype otherwise, or NULL */
+    const uint32_t *indices;        /* each entry's place in the tile's list for this model */
+    const uint32_t *listed_indices; /* where that list was reordered, what each of `indices` stands for */
+    bool is_divisible;              /* after ROOST_NOT_NOW, the instances made until then may stay */
     /* Optional: receives each native instance's playback. */
     void (*on_playback)(void *user, uint32_t index, const roost_playback *playback);
     void *user;

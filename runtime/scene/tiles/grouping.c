@@ -73,8 +73,8 @@ roost_code rst_tile_group(rst_work *work, rst_resource *resource)
     uint32_t claim_count = tile->map[0] ? tile->grouping->placement_count : 0;
     size_t records_size = group_count * (sizeof *tile->jobs + sizeof *tile->absent_models) +
                           claim_count * (sizeof *tile->claim_keys + sizeof *tile->claims);
-    size_t run_ends_size = is_split ? tile->grouping->placement_count * sizeof(uint32_t) : 0;
-    tile->jobs = rst_checked_alloc(context, resource->path, records_size + run_ends_size);
+    size_t split_size = is_split ? 2 * sizeof(uint32_t) * tile->grouping->placement_count : 0;
+    tile->jobs = rst_checked_alloc(context, resource->path, records_size + split_size);
     code = tile->jobs ? ROOST_OK : ROOST_NO_MEMORY;
     if (!code && is_split)
         code = rst_split_groups(context, resource->path, tile->grouping,

@@ -9,7 +9,7 @@ TestSuite(split, .init = world_set_up, .fini = world_tear_down, .timeout = 120);
 #define MOST 3000U
 
 static roost_placement placed[MOST];
-static uint32_t run_ends[MOST];
+static uint32_t room[2 * MOST];
 
 /* Each has its number as its id. */
 static void put(uint32_t number, uint32_t model, float x, float y, float z)
@@ -29,7 +29,7 @@ static void group(uint32_t count)
 
 static roost_code split(void)
 {
-    return rst_split_groups(&world.test.context, "tile", world.grouping, run_ends);
+    return rst_split_groups(&world.test.context, "tile", world.grouping, room);
 }
 
 static float longest_side(const roost_transform *transforms, uint32_t count)

@@ -46,12 +46,16 @@ Test(culling, a_batch_ends_with_its_clump_or_at_its_limit)
     expect_one_clump_in_each(BATCH, 4);
 }
 
-Test(culling, so_does_an_animated_group)
+Test(culling, so_does_an_animated_group_whose_instances_keep_their_indices)
 {
     set("split_batches", "on");
     set("budget_ms", "off");
     completed(place_clumps(BIRD, ROOST_ORIGIN_HOST));
     expect_one_clump_in_each(GROUP, 2);
+    for (unsigned i = 0; i < CROWD; i++) {
+        const made *instance = live_one(INSTANCE, i);
+        cr_assert_eq(instance->instance.index, instance->batch.identities[0].id);
+    }
 }
 
 Test(culling, batches_stay_split_when_they_are_handed_over)

@@ -69,6 +69,7 @@ typedef struct rst_grouping {
     const uint32_t *parents; /* NULL unless by building: the group of each one's building, or RST_NO_PARENT */
     /* NULL unless split. For each placement of a model: the index in its group before which its run ends. */
     const uint32_t *run_ends;
+    const uint32_t *listed_indices; /* likewise: the index in its group that it had before */
 } rst_grouping;
 
 /* `listing` may be the host's own, so its indices, paths and floats are checked: a bad placement is
@@ -80,9 +81,10 @@ roost_code rst_group_placements(const rst_context *context, const char *path, co
                                 const rst_building *const *buildings, roost_up_axis up_axis,
                                 bool is_by_building, rst_grouping **grouping);
 
-/* Reorders each model's placements into runs that lie close together, and have one parent. `run_ends` has
- * room for every placement, and the grouping borrows it. After a failure the grouping can only be freed. */
+/* Reorders each model's placements into runs that lie close together, and have one parent. The grouping
+ * borrows `room`, which holds two numbers for each placement. After a failure the grouping can only be freed.
+ */
 roost_code rst_split_groups(const rst_context *context, const char *path, rst_grouping *grouping,
-                            uint32_t *run_ends);
+                            uint32_t *room);
 
 #endif
