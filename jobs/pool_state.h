@@ -93,7 +93,7 @@ void rst_wake_worker(rst_pool *pool);
 /* Wakes the host if its alarm is due, and otherwise shortens the timeout to it. Any thread. */
 int rst_watch_alarm(rst_pool *pool, int timeout_ms);
 
-void rst_watcher_main(void *pool);
+void rst_watcher_main(void *argument); /* the pool */
 /* Has it sample the workers again, if it had stopped. Any thread. */
 void rst_wake_watcher(rst_pool *pool);
 
