@@ -88,7 +88,9 @@ static rst_job *take(rst_pool *pool, rst_thread *thread)
         atomic_store(&pool->has_backlog, false);
     uv_mutex_unlock(&pool->mutex);
 
-    if (has_more && rst_crew_has_room(pool, atomic_load(&pool->on_duty)))
+    /* The wake-up that brought this thread may also have been meant to set a sleeper's alarm. */
+    bool leaves_alarm = job && atomic_load_explicit(&pool->alarm_ns, memory_order_relaxed);
+    if ((has_more || leaves_alarm) && rst_crew_has_room(pool, atomic_load(&pool->on_duty)))
         rst_wake_worker(pool);
     for (rst_job *next; cancelled; cancelled = next) {
         next = atomic_load_explicit(&cancelled->next, memory_order_relaxed);

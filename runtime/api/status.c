@@ -43,7 +43,8 @@ const roost_stats *roost_get_stats(roost_streamer *streamer)
     stats->progress = overall_progress(&streamer->requests);
     stats->pending_requests = streamer->requests.pending;
     stats->pending_jobs = resources->pending_jobs;
-    stats->workers = streamer->tasks.worker_count + streamer->tasks.spare_count;
+    stats->workers =
+        streamer->tasks.worker_count + (streamer->base.host.span_begin ? streamer->tasks.spare_count : 0);
     stats->spare_workers = streamer->tasks.spare_count;
     stats->tiles = resources->counts[RST_COUNT_TILES];
     stats->models = resources->counts[RST_COUNT_MODELS];

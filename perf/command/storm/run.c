@@ -72,7 +72,7 @@ static void play(session *s, const run_options *options, run_result *result)
                                                     result->is_finished ? options->rest_s : 0);
     const roost_stats *stats = roost_get_stats(s->streamer);
     result->peak_bytes = stats->peak_memory_bytes;
-    result->settings.workers = (int32_t)(stats->workers - stats->spare_workers);
+    result->settings.workers = (int32_t)(stats->workers - (s->options.spans ? stats->spare_workers : 0));
     result->settings.spare_workers = (int32_t)stats->spare_workers;
 }
 

@@ -167,7 +167,7 @@ roost_code roost_settings_set(roost_settings *settings, const char *name, const 
     if (value && same_word(value, setting->info.default_value))
         return ROOST_OK;
     return rst_fail(error, ROOST_INVALID,
-                    "%s: this program was built before the setting existed, so it stays %s",
+                    "%s: this program has no such setting, as it was built before that came, so it stays %s",
                     setting->info.name, setting->info.default_value);
 }
 

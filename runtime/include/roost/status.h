@@ -68,10 +68,12 @@ typedef struct roost_status {
 
 /* Totals. Those marked "so far" count from roost_create. */
 typedef struct roost_stats {
-    float progress;                    /* 0 to 1, over the requests made since none was pending */
-    uint32_t pending_requests;         /* without their event yet, the focus's included */
-    uint32_t pending_jobs;             /* queued, running, or in the mailbox */
-    uint32_t workers;                  /* the most that run jobs at once, spare ones included */
+    float progress;            /* 0 to 1, over the requests made since none was pending */
+    uint32_t pending_requests; /* without their event yet, the focus's included */
+    uint32_t pending_jobs;     /* queued, running, or in the mailbox */
+    /* Threads, with ROOST_AUTO resolved. For a host with span callbacks this includes the spare ones, so that
+     * no span's `thread` is above it. */
+    uint32_t workers;
     uint32_t tiles, models, textures;  /* held now: loading, in use, cached or remembered as failed */
     uint32_t batches;                  /* of every kind, terrain and water too, now */
     roost_placement_counts placements; /* in the scene now; one that tiles share counts once */
@@ -85,7 +87,7 @@ typedef struct roost_stats {
     roost_placement_counts buildings;  /* in the scene now, for a host that asks for buildings */
     uint64_t texture_bytes;            /* of streamed textures, in the renderer now */
     uint32_t pending_textures;         /* streamed ones that are still to gain or lose detail */
-    uint32_t spare_workers;            /* of `workers`, those that start only while reads are slow */
+    uint32_t spare_workers; /* those that start only while reads are slow, with ROOST_AUTO resolved */
 } roost_stats;
 
 /* NULL for a stale handle. */

@@ -51,7 +51,7 @@ Test(streamer_memory, urgent_work_gets_the_room_first)
 Test(streamer_memory, a_new_job_does_not_overtake_one_that_waits_for_room)
 {
     put_textures();
-    set("memory_mb", "3");
+    set("memory_mb", "2");
     gpu.answers[TEXTURE] = ROOST_NOT_NOW;
     ask_texture("a.blp");
     ask_texture("b.blp");
