@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
-project(roost VERSION 1.0.0 LANGUAGES C
-        DESCRIPTION "Streams World of Warcraft M2 models without making a frame late")
+project(roost VERSION 1.1.0 LANGUAGES C
+        DESCRIPTION "Streams a World of Warcraft world without making a frame late")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)

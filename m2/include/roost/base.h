@@ -19,7 +19,7 @@ extern "C" {
 
 /* The release that these headers belong to. A program keeps working with every later release. */
 #define ROOST_VERSION_MAJOR 1
-#define ROOST_VERSION_MINOR 0
+#define ROOST_VERSION_MINOR 1
 #define ROOST_VERSION_PATCH 0
 
 /* Input past one of these limits is refused with ROOST_OVER_LIMIT. Later releases may raise them. */
