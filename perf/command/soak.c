@@ -6,7 +6,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     LEAST_ROUNDS = 4,
@@ -42,7 +41,7 @@ static void play_round(soak *k, bool is_first)
         scene seen = s->has_stopped ? k->scenes[which] : session_scene(s);
         if (is_first)
             k->scenes[which] = seen;
-        else if (memcmp(&seen, &k->scenes[which], sizeof seen) != 0)
+        else if (!scenes_match(&seen, &k->scenes[which]))
             audit_fault(&s->audit, OBJECT_FREE, "differs from that of the first round");
         script_leave(played);
         s->has_stopped |= s->measured.requests.failed > 0;

@@ -5,8 +5,6 @@
 #include "report/report.h"
 #include "storm/ground.h"
 
-#include <string.h>
-
 enum {
     NO_SCENARIO = -1
 };
@@ -53,7 +51,7 @@ static int judge(const report *r)
         if (spans_overflowed(run->spans))
             complain(status, "%s: a thread's spans passed 256 MB, so the trace and the reads are cut short",
                      mode_names[run->mode]);
-        if (memcmp(&run->scene, &first->scene, sizeof run->scene) != 0)
+        if (!scenes_match(&run->scene, &first->scene))
             status = complain(EXIT_BAD_DATA, "audit failed: %s ended on another scene than %s",
                               mode_names[run->mode], mode_names[first->mode]);
     }
@@ -85,6 +83,7 @@ static int work(void *user, const flags *parsed, const site *where)
                 .is_generated = !parsed->data_path_count,
                 .scenario = parsed->tile_count ? "tiles" : scenario_names[st->scenario],
                 .content = parsed->content,
+                .host = where->host,
                 .camera = stands ? script.spot : NULL,
                 .hz = st->hz,
                 .runs = runs};
@@ -128,7 +127,7 @@ int run_storm(int argc, const char **argv)
         {"at", "COL,ROW", "the tile of --scenario stand", .tile = &st.at},
         {"mode", "NAME", "how it loads (default: all)", .choice = &st.mode, .choices = mode_names},
         {"sync-loads", "N|off", "file loads a frame in the sync mode (default: 16)", .whole = &st.sync_loads,
-         .min = 1, .max = 1e6, .can_be_off = true},
+         .min = 1, .max = 1e6, .unlimited = "off"},
         {"frames", "N", "frames before settling (default: 300)", .whole = &st.frames, .min = 1, .max = 1e7},
         {"hz", "N", "frames a second (default: 60)", .number = &st.hz, .min = 1, .max = 1e6},
         {"period", "N", "frames for a teleport, three tiles of flight or a border crossing (default: 60)",
@@ -147,6 +146,7 @@ int run_storm(int argc, const char **argv)
                    "Without --data, it generates a world in a temporary folder.",
         .examples = "  roost storm --content all --budget-ms 1 --plot frames.svg\n"
                     "  roost storm --scenario flight --mode roost --trace flight.json\n"
+                    "  roost storm --content all --weight real --form mpq --texture-streaming on\n"
                     "  roost storm --data ~/wow/Data --map azeroth --tile 32,48 --json\n",
         .own = own,
         .shared = FLAGS_ALL | FLAGS_CONTENT,

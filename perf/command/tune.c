@@ -1,13 +1,13 @@
-/* roost tune: tries worker counts, then permits, and keeps the quickest that holds the budget. */
+/* roost tune: tries threads, then permits, and keeps the quickest that holds the budget. */
 #include "command.h"
 #include "flags/settings_file.h"
 #include "json.h"
+#include "load/busy_host.h"
 #include "output_file.h"
 #include "process.h"
 #include "storm/run.h"
 
 #include <math.h>
-#include <unistd.h>
 
 #define TOLERATED_LATE_SHARE 0.01
 #define CLEAR_GAIN 0.9    /* a later trial must be this much better, or the difference may be noise */
@@ -15,17 +15,17 @@
 
 enum {
     MAX_TRIALS = 16,
+    SPARES_TO_TRY = 32,
     TELEPORTS = 4,
     /* Frames: so long that each teleport completes. The idle rest is skipped. */
     TELEPORT_PERIOD = 2000
 };
 
 typedef struct trial {
-    roost_settings settings;
-    int32_t workers; /* resolved */
+    roost_settings settings; /* with the numbers of workers resolved */
     bool is_finished;
     bool holds_budget;
-    double wall_p99, late_share, ms_to_complete;
+    double wall_p99, late_share, ms_to_complete, ms_to_full_detail;
 } trial;
 
 typedef struct tuner {
@@ -64,14 +64,14 @@ static int try_settings(tuner *t, const roost_settings *settings)
     if (t->count == 0)
         t->options.session.time_limit_s = 2 + 2 * (wall_ms() - began) / 1000;
     trial *made = &t->trials[t->count];
-    *made = (trial){.settings = *settings,
-                    .workers = run.settings.workers,
+    *made = (trial){.settings = run.settings,
                     .is_finished = run.is_finished,
                     /* In so short a run, one late frame may be the system's doing. */
                     .holds_budget = run.late_frames <= 1 || run_late_share(&run) <= TOLERATED_LATE_SHARE,
                     .wall_p99 = run.wall.p99,
                     .late_share = run_late_share(&run),
-                    .ms_to_complete = run.measured.ms_to_complete};
+                    .ms_to_complete = run.measured.ms_to_complete,
+                    .ms_to_full_detail = run.measured.ms_to_full_detail};
     if (is_better(made, &t->trials[t->best]))
         t->best = t->count;
     t->count++;
@@ -82,13 +82,31 @@ static int try_settings(tuner *t, const roost_settings *settings)
 static int search_workers(tuner *t)
 {
     static const int32_t counts[] = {1, 2, 3, 4, 6, 8};
-    long most = sysconf(_SC_NPROCESSORS_ONLN) * 2;
+    int32_t most = (int32_t)usable_cores() * 2;
     int status = EXIT_DONE;
     for (size_t i = 0; i < sizeof counts / sizeof *counts && counts[i] <= most && !status; i++) {
         roost_settings settings = t->trials[0].settings;
         settings.workers = counts[i];
-        if (counts[i] != t->trials[0].workers)
+        if (counts[i] != t->trials[0].settings.workers)
             status = try_settings(t, &settings);
+    }
+    return status;
+}
+
+/* These help only on a busy host and with a slow source. */
+static int search_threads(tuner *t)
+{
+    const host_options *host = &t->site->host;
+    roost_settings settings = t->trials[t->best].settings;
+    int status = EXIT_DONE;
+    if (settings.workers && settings.worker_priority != ROOST_WORKERS_NORMAL && host->busy_threads) {
+        settings.worker_priority = ROOST_WORKERS_NORMAL;
+        status = try_settings(t, &settings);
+    }
+    settings = t->trials[t->best].settings;
+    if (!status && settings.workers && settings.spare_workers < SPARES_TO_TRY) {
+        settings.spare_workers = SPARES_TO_TRY;
+        status = try_settings(t, &settings);
     }
     return status;
 }
@@ -124,18 +142,22 @@ static const char *const permit_names[] = {"permits_mailbox", "permits_upload", 
 static void print_table(const tuner *t)
 {
     printf("Budget %g ms at %g Hz\n\n", t->trials[0].settings.budget_ms, t->hz);
-    puts("         ------------ permits ------------   wall ms  over 1.5 x  complete\n"
-         "workers  mailbox   upload    build  release      p99   budget, %     in ms");
+    puts("                            ------------ permits ------------   wall ms  over 1.5 x  complete  "
+         "full detail\n"
+         "workers  spare  priority    mailbox   upload    build  release      p99   budget, %     in ms      "
+         "  in ms");
     for (const trial *each = t->trials; each < t->trials + t->count; each++) {
-        printf("%7d", each->workers);
+        char value[512] = "";
+        roost_settings_get(&each->settings, "worker_priority", value, sizeof value, NULL);
+        printf("%7d%7d%10s  ", each->settings.workers, each->settings.spare_workers, value);
         for (size_t lane = 0; lane < ROOST_LANE_COUNT; lane++) {
-            char value[512] = "";
             roost_settings_get(&each->settings, permit_names[lane], value, sizeof value, NULL);
             printf("%9s", value);
         }
         printf("%9.2f%12.1f", each->wall_p99, each->late_share * 100);
         if (each->is_finished)
-            printf("%10.0f%s\n", each->ms_to_complete, each == &t->trials[t->best] ? "  best" : "");
+            printf("%10.0f%13.0f%s\n", each->ms_to_complete, each->ms_to_full_detail,
+                   each == &t->trials[t->best] ? "  best" : "");
         else
             printf("%10s\n", "too slow");
     }
@@ -153,14 +175,13 @@ static void print_json(const tuner *t)
     for (const trial *each = t->trials; each < t->trials + t->count; each++) {
         cJSON *out = cJSON_CreateObject();
         cJSON_AddItemToArray(trials, out);
-        roost_settings resolved = each->settings;
-        resolved.workers = each->workers;
-        json_add_settings(out, &resolved);
+        json_add_settings(out, &each->settings);
         cJSON_AddBoolToObject(out, "finished", each->is_finished);
         cJSON_AddBoolToObject(out, "holds_budget", each->holds_budget);
         cJSON_AddNumberToObject(out, "wall_p99_ms", each->wall_p99);
         cJSON_AddNumberToObject(out, "late_share", each->late_share);
         cJSON_AddNumberToObject(out, "ms_to_complete", each->ms_to_complete);
+        cJSON_AddNumberToObject(out, "ms_to_full_detail", each->ms_to_full_detail);
     }
     cJSON_AddNumberToObject(root, "best", (double)t->best);
     json_print(root);
@@ -171,10 +192,8 @@ static int write_best(const tuner *t)
     FILE *out = output_open(t->out_path);
     if (!out)
         return EXIT_BAD_DATA;
-    roost_settings best = t->trials[t->best].settings;
-    best.workers = t->trials[t->best].workers;
     fputs("; Written by roost tune. Pass it to --settings.\n", out);
-    settings_file_write(out, &best);
+    settings_file_write(out, &t->trials[t->best].settings);
     return output_close(out, t->out_path) ? EXIT_DONE : EXIT_BAD_DATA;
 }
 
@@ -206,6 +225,8 @@ static int work(void *user, const flags *parsed, const site *where)
     if (!status)
         status = search_workers(t);
     if (!status)
+        status = search_threads(t);
+    if (!status)
         status = search_permits(t);
     if (status || is_interrupted())
         return status;
@@ -227,7 +248,7 @@ int run_tune(int argc, const char **argv)
     };
     const flags_usage usage = {
         .program = "roost tune",
-        .summary = "Searches worker counts and permits for the quickest loading that holds --budget-ms.\n"
+        .summary = "Searches worker threads and permits for the quickest loading that holds --budget-ms.\n"
                    "Without --data, it generates a world in a temporary folder.",
         .examples = "  roost tune --budget-ms 1 --out roost.ini\n"
                     "  roost tune --data ~/wow/Data --map azeroth --hz 144 --out roost.ini\n",

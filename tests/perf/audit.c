@@ -1,9 +1,11 @@
 /* Plays a sound library, and faulty ones, to the storm's renderer. */
+#include "audit/detail.h"
 #include "audit/renderer.h"
 #include "audit/scene.h"
 #include "audit/world.h"
 
 #include <criterion/criterion.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -133,6 +135,75 @@ Test(audit, use_before_completion_fails)
     make_animated(make_mesh("mesh", true), 0, 0);
     audit_scene(auditor);
     expect_fault("an instance has no attached group");
+}
+
+/* Of a chain of 2 x 1 and 1 x 1 pixels, from `first_level` on. Without texels it stays unfilled. */
+static roost_object make_chain(const char *path, uint32_t first_level, const char *texels)
+{
+    roost_texture texture = {
+        .size = first_level ? 4 : 12, .first_level = first_level, .full_width = 2, .full_height = 1};
+    roost_object made = 0;
+    renderer.create_texture(auditor, &(roost_texture_info){.path = path, .texture = &texture}, &made);
+    if (texels)
+        renderer.fill_texture(auditor, made,
+                              &(roost_texture_slice){.size = texture.size, .bytes = texels, .is_last = true});
+    return made;
+}
+
+static uint64_t whole_chain_hash(void)
+{
+    roost_object batch = make_batch(make_mesh("mesh", true), make_chain("a", 0, "finefinergba"), 0, 1);
+    uint64_t hash = audit_scene(auditor).hash;
+    renderer.destroy_batch(auditor, batch);
+    return hash;
+}
+
+Test(audit, a_base_level_is_sampled_only_while_it_is_filled)
+{
+    const roost_texture_slice finest = {.width = 2, .height = 1, .size = 8, .bytes = "finefine"};
+    const float camera[3] = {3, 0, 4};
+    uint64_t whole = whole_chain_hash();
+    roost_object texture = make_chain("a", 1, "rgba");
+    make_batch(make_mesh("mesh", true), texture, 0, 1);
+    cr_expect_eq(audit_nearest_coarse(auditor, camera), 5);
+    renderer.set_base_level(auditor, texture, 0);
+    expect_fault("a texture was sampled from a level that is not filled");
+    renderer.fill_texture(auditor, texture, &finest);
+    renderer.set_base_level(auditor, texture, 0);
+    expect_fault("");
+    cr_expect_eq(audit_scene(auditor).hash, whole);
+    cr_expect_eq(audit_scene(auditor).bytes.textures, 12);
+    cr_expect(isinf(audit_nearest_coarse(auditor, camera)));
+    renderer.fill_texture(auditor, texture, &finest);
+    expect_fault("a texture was filled in a level that is sampled");
+    renderer.set_base_level(auditor, texture, 1);
+    cr_expect_eq(audit_scene(auditor).bytes.textures, 4);
+    renderer.set_base_level(auditor, texture, 0);
+    expect_fault("a texture was sampled from a level that is not filled");
+}
+
+Test(audit, a_swap_keeps_the_name_and_needs_a_complete_replacement)
+{
+    auditor->swaps_textures = true;
+    renderer = audit_renderer(auditor);
+    uint64_t whole = whole_chain_hash();
+    roost_object texture = make_chain("a", 1, "rgba");
+    make_batch(make_mesh("mesh", true), texture, 0, 1);
+    renderer.swap_textures(auditor, texture, make_chain("a", 0, NULL));
+    expect_fault("a texture was swapped before it was complete");
+    renderer.swap_textures(auditor, texture, make_chain("b", 0, "finefinergba"));
+    expect_fault("a texture was swapped with one that is not its replacement");
+    auditor->has_detail_by_distance = true;
+    scene before = audit_scene(auditor);
+    roost_object replacement = make_chain("a", 0, "finefinergba");
+    renderer.swap_textures(auditor, texture, replacement);
+    expect_fault("");
+    scene after = audit_scene(auditor);
+    cr_expect(scenes_match(&before, &after));
+    auditor->has_detail_by_distance = false;
+    cr_expect_eq(audit_scene(auditor).hash, whole);
+    make_batch(make_mesh("mesh", true), replacement, 0, 1);
+    expect_fault("a texture was used before it was complete");
 }
 
 Test(audit, destruction_twice_early_or_never_fails)

@@ -85,6 +85,19 @@ roost_code audit_hand_over(const object *made, roost_object *handle)
     return made ? ROOST_OK : ROOST_NO_MEMORY;
 }
 
+roost_code audit_fill(audit *a, object *target, size_t offset, const void *bytes, size_t size, bool is_last)
+{
+    if (offset != target->filled || size > target->size - offset ||
+        is_last != (offset + size == target->size)) {
+        audit_fault(a, target->kind, "was filled out of order");
+        return ROOST_INVALID;
+    }
+    memcpy(target->bytes + offset, bytes, size);
+    target->filled += size;
+    target->is_complete = is_last;
+    return ROOST_OK;
+}
+
 roost_object audit_use(audit *a, roost_object handle, object_kind kind)
 {
     object *used = audit_find(a, handle, kind, handle ? AUDIT_STALE : "was needed and not given");

@@ -39,13 +39,16 @@ typedef struct object {
     roost_object *uses; /* meshes and textures, with 0 for an empty slot; for an instance, its group */
     uint8_t *bytes;     /* the copy: of a mesh, a texture, transforms or draws */
     size_t size, filled;
+    size_t small_bytes;      /* the last of a texture's bytes: as many as it was created with */
     size_t vertex_bytes;     /* where a mesh's indices begin */
     uint32_t count;          /* placements; a mesh's indices; the batches that place a building */
     uint32_t tile;           /* of terrain and horizons: row * ROOST_MAP_SIDE + col */
     uint64_t triangles;      /* in its draws */
     struct object *building; /* of a building batch or of doodads; or NULL */
+    struct mip_chain *chain; /* of a texture that came without its finest levels */
+    const roost_box *bounds; /* of its model, building or water; Roost's own */
     roost_code cause;        /* of placeholders and building batches */
-    const char *path;        /* of placeholders; Roost's own */
+    const char *path;        /* of placeholders and textures; Roost's own */
     uint64_t hash;           /* 0 until the scene is hashed */
     uint64_t key;            /* the id of a request; the address of a building's asset */
     struct object *next;     /* among free slots, or in a bucket of `buildings` */
@@ -62,7 +65,10 @@ typedef struct audit {
     object *pages[AUDIT_PAGES];
     uint32_t object_count; /* slots ever used */
     object *free_objects;
-    uint32_t content;                          /* as in roost_desc */
+    uint32_t content;    /* as in roost_desc */
+    bool swaps_textures; /* streamed ones, instead of setting a base level */
+    /* Which finer levels are held then depends on timing, so a scene is known by the small ones alone. */
+    bool has_detail_by_distance;
     object *buildings[1 << AUDIT_BUCKET_BITS]; /* by the address of their asset */
     ground_counts ground[ROOST_MAP_SIDE * ROOST_MAP_SIDE];
     uint32_t doubled_tiles; /* that have both terrain and a horizon */
@@ -80,6 +86,9 @@ object *audit_create(audit *a, object_kind kind, size_t size, uint32_t use_count
 
 /* What a create callback answers for the result of audit_create. */
 roost_code audit_hand_over(const object *made, roost_object *handle);
+
+/* Copies the next bytes of a mesh or texture. */
+roost_code audit_fill(audit *a, object *target, size_t offset, const void *bytes, size_t size, bool is_last);
 
 /* Counts a new user of a mesh or texture, which must be complete. Returns what to keep in `uses`. */
 roost_object audit_use(audit *a, roost_object handle, object_kind kind);

@@ -1,5 +1,6 @@
 #include "renderer.h"
 
+#include "texture.h"
 #include "world.h"
 
 #include <string.h>
@@ -18,38 +19,13 @@ static roost_code create_mesh(void *user, const roost_mesh_info *info, roost_obj
     return audit_hand_over(made, handle);
 }
 
-static roost_code create_texture(void *user, const roost_texture_info *info, roost_object *handle)
-{
-    return audit_hand_over(audit_create(user, OBJECT_TEXTURE, info->texture->size, 0), handle);
-}
-
-static roost_code fill(audit *a, object *target, size_t offset, const void *bytes, size_t size, bool is_last)
-{
-    if (offset != target->filled || size > target->size - offset ||
-        is_last != (offset + size == target->size)) {
-        audit_fault(a, target->kind, "was filled out of order");
-        return ROOST_INVALID;
-    }
-    memcpy(target->bytes + offset, bytes, size);
-    target->filled += size;
-    target->is_complete = is_last;
-    return ROOST_OK;
-}
-
 static roost_code fill_mesh(void *user, roost_object handle, const roost_mesh_slice *slice)
 {
     object *mesh = audit_find(user, handle, OBJECT_MESH, AUDIT_STALE);
     if (!mesh)
         return ROOST_INVALID;
     size_t start = slice->buffer == ROOST_BUFFER_INDICES ? mesh->vertex_bytes : 0;
-    return fill(user, mesh, start + slice->offset, slice->bytes, slice->size, slice->is_last);
-}
-
-static roost_code fill_texture(void *user, roost_object handle, const roost_texture_slice *slice)
-{
-    object *texture = audit_find(user, handle, OBJECT_TEXTURE, AUDIT_STALE);
-    return texture ? fill(user, texture, slice->offset, slice->bytes, slice->size, slice->is_last)
-                   : ROOST_INVALID;
+    return audit_fill(user, mesh, start + slice->offset, slice->bytes, slice->size, slice->is_last);
 }
 
 /* Batches of every kind. A group keeps no transforms, since its instances do. */
@@ -70,6 +46,7 @@ static roost_code create_placed(audit *a, object_kind kind, const roost_batch_in
     made->cause = info->cause;
     made->path = info->path;
     if (asset) {
+        made->bounds = &asset->model->bounds;
         made->uses[0] = audit_use(a, asset->mesh, OBJECT_MESH);
         audit_use_all(a, made->uses + 1, asset->textures, made->use_count - 1, OBJECT_TEXTURE);
     }
@@ -135,7 +112,6 @@ static void attach_group(void *user, roost_object handle)
     }
 
 DESTROYER(destroy_mesh, OBJECT_MESH)
-DESTROYER(destroy_texture, OBJECT_TEXTURE)
 DESTROYER(destroy_batch, OBJECT_BATCH)
 DESTROYER(destroy_group, OBJECT_GROUP)
 DESTROYER(destroy_instance, OBJECT_INSTANCE)
@@ -153,9 +129,9 @@ roost_renderer audit_renderer(audit *a)
         .create_mesh = create_mesh,
         .fill_mesh = fill_mesh,
         .destroy_mesh = destroy_mesh,
-        .create_texture = create_texture,
-        .fill_texture = fill_texture,
-        .destroy_texture = destroy_texture,
+        .create_texture = texture_create,
+        .fill_texture = texture_fill,
+        .destroy_texture = texture_destroy,
         .create_batch = create_batch,
         .destroy_batch = destroy_batch,
         .create_group = create_group,
@@ -173,5 +149,7 @@ roost_renderer audit_renderer(audit *a)
         .destroy_water = destroy_water,
         .create_horizon = world_create_horizon,
         .destroy_horizon = destroy_horizon,
+        .swap_textures = a->swaps_textures ? texture_swap : NULL,
+        .set_base_level = a->swaps_textures ? NULL : texture_set_base_level,
     };
 }

@@ -1,13 +1,34 @@
 #include "scene.h"
 
+#include "texture.h"
+
+#include <string.h>
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-static uint64_t hash_bytes(object *upload)
+/* The same as if the sampled levels lay back to back. */
+static uint64_t hash_chain(const object *texture)
 {
-    if (upload && !upload->hash)
-        upload->hash = XXH3_64bits(upload->bytes, upload->filled);
-    return upload ? upload->hash : 0;
+    const mip_chain *chain = texture->chain;
+    XXH3_state_t state;
+    XXH3_INITSTATE(&state);
+    XXH3_64bits_reset(&state);
+    for (uint32_t i = chain->base_level; i < chain->first_level; i++)
+        XXH3_64bits_update(&state, chain->finer[i].bytes, chain->finer[i].filled);
+    XXH3_64bits_update(&state, texture->bytes, texture->filled);
+    return XXH3_64bits_digest(&state);
+}
+
+static uint64_t hash_bytes(const audit *a, object *upload)
+{
+    if (!upload || upload->hash)
+        return upload ? upload->hash : 0;
+    if (a->has_detail_by_distance && upload->small_bytes && upload->small_bytes <= upload->filled)
+        upload->hash = XXH3_64bits(upload->bytes + upload->filled - upload->small_bytes, upload->small_bytes);
+    else
+        upload->hash = upload->chain ? hash_chain(upload) : XXH3_64bits(upload->bytes, upload->filled);
+    return upload->hash;
 }
 
 /* Its meshes and textures, in slot order. */
@@ -15,7 +36,7 @@ static uint64_t hash_asset(const audit *a, const object *drawn)
 {
     uint64_t hash = 0;
     for (uint32_t i = 0; i < drawn->use_count; i++) {
-        uint64_t part = hash_bytes(audit_peek(a, drawn->uses[i]));
+        uint64_t part = hash_bytes(a, audit_peek(a, drawn->uses[i]));
         hash = XXH3_64bits_withSeed(&part, sizeof part, hash);
     }
     return hash;
@@ -96,7 +117,7 @@ static void add_upload(renderer_bytes *bytes, const object *upload)
 {
     uint64_t *other = upload->kind == OBJECT_MESH ? &bytes->meshes : &bytes->textures;
     if (upload->users)
-        *(upload->is_ground ? &bytes->terrain : other) += upload->size;
+        *(upload->is_ground ? &bytes->terrain : other) += upload->size + texture_finer_bytes(upload);
 }
 
 static void add_object(audit *a, scene *s, object *each)
@@ -117,8 +138,12 @@ static void add_object(audit *a, scene *s, object *each)
 
 scene audit_scene(audit *a)
 {
-    scene s = {0};
+    scene s = {.has_detail_by_distance = a->has_detail_by_distance};
     bool has_stray_doodads = false;
+    /* Textures may have changed since the last time. */
+    for (uint32_t i = 0; i < a->object_count; i++)
+        if (audit_slot(a, i)->kind != OBJECT_MESH)
+            audit_slot(a, i)->hash = 0;
     for (uint32_t i = 0; i < a->object_count; i++) {
         object *each = audit_slot(a, i);
         add_object(a, &s, each);
@@ -130,6 +155,14 @@ scene audit_scene(audit *a)
         audit_fault(a, OBJECT_FREE, "has doodads without their building");
     s.world_hash += s.hash;
     return s;
+}
+
+bool scenes_match(const scene *one, const scene *other)
+{
+    scene expected = *one;
+    if (one->has_detail_by_distance)
+        expected.bytes.textures = other->bytes.textures;
+    return memcmp(&expected, other, sizeof expected) == 0;
 }
 
 uint64_t placements_total(const roost_placement_counts *counts)

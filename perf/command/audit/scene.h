@@ -12,7 +12,7 @@ typedef struct renderer_bytes {
     uint64_t terrain; /* its meshes, blend images and draws, and the tiles' water */
 } renderer_bytes;
 
-/* It has no padding, so memcmp compares two. */
+/* It has no padding, for memcmp. */
 typedef struct scene {
     roost_placement_counts placements;
     uint64_t animated; /* among the materialized */
@@ -24,10 +24,13 @@ typedef struct scene {
     roost_placement_counts buildings; /* all 0 unless they were asked for */
     uint64_t building_triangles;      /* summed over placements */
     renderer_bytes bytes;
+    uint64_t has_detail_by_distance; /* as in the audit */
 } scene;
 
 /* Reads every byte that is in use, so keep it out of timed frames. */
 scene audit_scene(audit *a);
+
+bool scenes_match(const scene *one, const scene *other);
 
 uint64_t placements_total(const roost_placement_counts *counts);
 

@@ -153,6 +153,7 @@ roost_code world_create_water(void *user, const roost_water_info *info, roost_ob
     if (!w.made)
         return ROOST_NO_MEMORY;
     w.made->triangles = add_liquid(&w, info->asset);
+    w.made->bounds = &info->asset->liquid->bounds;
     mark_ground(audit_peek(user, w.made->uses[0]));
     return audit_hand_over(w.made, handle);
 }
@@ -188,6 +189,7 @@ static object *create_building(audit *a, const roost_building_asset *asset)
         if (asset->liquids[i])
             add_liquid(&w, asset->liquids[i]);
     }
+    w.made->bounds = &building->bounds;
     w.made->key = (uintptr_t)asset;
     return w.made;
 }

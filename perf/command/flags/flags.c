@@ -82,7 +82,7 @@ static void add_all(parser *p)
 
 static int take_number(const flag_spec *spec, const char *value)
 {
-    if (spec->can_be_off && strcasecmp(value, "off") == 0) {
+    if (spec->unlimited && strcasecmp(value, spec->unlimited) == 0) {
         *spec->whole = FLAG_OFF;
         return FLAGS_GO_ON;
     }
@@ -90,9 +90,9 @@ static int take_number(const flag_spec *spec, const char *value)
     double number = strtod(value, &end);
     bool is_in_range = number >= spec->min && number <= spec->max;
     if (end == value || *end || !is_in_range || (spec->whole && number != floor(number)))
-        return complain(EXIT_BAD_USAGE, "--%s: \"%s\" is not a %snumber from %.10g to %.10g%s", spec->name,
+        return complain(EXIT_BAD_USAGE, "--%s: \"%s\" is not a %snumber from %.10g to %.10g%s%s", spec->name,
                         value, spec->whole ? "whole " : "", spec->min, spec->max,
-                        spec->can_be_off ? ", or off" : "");
+                        spec->unlimited ? ", or " : "", spec->unlimited ? spec->unlimited : "");
     if (spec->whole)
         *spec->whole = (uint32_t)number;
     else

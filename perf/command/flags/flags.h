@@ -11,7 +11,7 @@ typedef struct tile_coord {
     int32_t col, row;
 } tile_coord;
 
-#define FLAG_OFF UINT32_MAX
+#define FLAG_OFF UINT32_MAX /* no limit: see `unlimited` */
 
 /* One flag. Set exactly one of the targets; it keeps its value unless the flag is given. */
 typedef struct flag_spec {
@@ -25,7 +25,7 @@ typedef struct flag_spec {
     int *choice;     /* an index into `choices` */
     tile_coord *tile;
     double min, max;
-    bool can_be_off;            /* with `whole`: takes "off" too, which gives FLAG_OFF */
+    const char *unlimited; /* with `whole`: it takes this word too, "off" or "all", which gives FLAG_OFF */
     const char *const *choices; /* ends in NULL */
 } flag_spec;
 

@@ -8,7 +8,7 @@
 /* To a tenth of a microsecond, where it is milliseconds. */
 static cJSON *rounded(double value)
 {
-    return isnan(value) ? cJSON_CreateNull() : cJSON_CreateNumber(round(value * 1e4) / 1e4);
+    return !isfinite(value) ? cJSON_CreateNull() : cJSON_CreateNumber(round(value * 1e4) / 1e4);
 }
 
 static void add_number(cJSON *parent, const char *key, double value)
@@ -45,8 +45,7 @@ static void add_frames(cJSON *parent, const run_result *run)
     add_count(parent, "frames_with_work", m->wall_ms.count);
     add_count(parent, "frames_to_complete", m->frames_to_complete);
     add_number(parent, "ms_to_complete", m->ms_to_complete);
-    /* A complete tile has nothing left to refine. */
-    add_number(parent, "ms_to_full_detail", m->ms_to_complete);
+    add_number(parent, "ms_to_full_detail", m->ms_to_full_detail);
     add_spread(parent, "wall_ms", &run->wall);
     add_spread(parent, "cpu_ms", &run->cpu);
     add_number(parent, "late_frames", run->budget_ms > 0 ? (double)run->late_frames : NAN);
@@ -120,10 +119,13 @@ static void add_memory(cJSON *parent, const run_result *run)
     add_count(out, "final_bytes", run->final_bytes);
     add_number(out, "resident_start_bytes", run->resident_start);
     add_number(out, "resident_end_bytes", run->resident_end);
+    add_number(out, "resident_growth_bytes", run_resident_growth(run));
+    add_count(out, "renderer_pool_bytes", run->pool_bytes);
 }
 
-static void add_reads(cJSON *parent, const names *reads)
+static void add_reads(cJSON *parent, const run_result *run)
 {
+    const names *reads = &run->reads;
     cJSON *by_file = cJSON_CreateObject();
     size_t files = 0;
     size_t most = 0;
@@ -136,9 +138,18 @@ static void add_reads(cJSON *parent, const names *reads)
     }
     cJSON *out = cJSON_AddObjectToObject(parent, "reads");
     add_count(out, "total", reads->count);
+    add_count(out, "refinements", run->refinements);
     add_count(out, "files", files);
     add_count(out, "most_of_one_file", most);
     cJSON_AddItemToObject(out, "by_file", by_file);
+}
+
+static void add_hung_read(cJSON *parent, const hung_read *hung)
+{
+    cJSON *out = cJSON_AddObjectToObject(parent, "hung_read");
+    json_add_text(out, "path", hung->path);
+    add_number(out, "ms", hung->ms);
+    cJSON_AddBoolToObject(out, "stalled", hung->has_stalled);
 }
 
 void report_json(const report *r)
@@ -149,6 +160,8 @@ void report_json(const report *r)
     if (r->camera)
         cJSON_AddItemToObject(root, "camera", cJSON_CreateFloatArray(r->camera, 3));
     add_number(root, "hz", r->hz);
+    add_number(root, "read_ms", r->host.read_ms);
+    add_count(root, "busy_threads", r->host.busy_threads);
     cJSON *runs = cJSON_AddArrayToObject(root, "runs");
     for (const run_result *run = r->runs; run < r->runs + r->run_count; run++) {
         cJSON *out = cJSON_CreateObject();
@@ -164,7 +177,11 @@ void report_json(const report *r)
         add_world(out, &run->scene);
         add_requests(out, &run->measured.requests);
         add_memory(out, run);
-        add_reads(out, &run->reads);
+        add_reads(out, run);
+        if (!isnan(run->nearest_coarse_yards))
+            add_number(out, "nearest_coarse_yards", run->nearest_coarse_yards);
+        if (run->hung.path[0])
+            add_hung_read(out, &run->hung);
     }
     json_print(root);
 }

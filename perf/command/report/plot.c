@@ -11,6 +11,7 @@ enum {
     TOP = 44,
     CAPTION = 30,
     PANEL = 130,
+    STRIP = 22, /* under a panel, for each kind of job */
     BOTTOM = 46
 };
 
@@ -53,6 +54,17 @@ static void draw_grid(FILE *out, const axes *a)
     }
 }
 
+/* `heights` are in pixels, one for each bar. */
+static void draw_columns(FILE *out, const axes *a, const double *heights, int base, const char *color)
+{
+    double pitch = COLUMNS / fmin(a->frames, COLUMNS);
+    fprintf(out, "<path stroke='%s' stroke-width='%.2f' d='", color, pitch > 4 ? pitch - 1 : pitch);
+    for (int bar = 0; bar < COLUMNS; bar++)
+        if (heights[bar] > 0)
+            fprintf(out, "M%.1f %dv-%.1f", LEFT + (bar + 0.5) * pitch, base, heights[bar]);
+    fputs("'/>\n", out);
+}
+
 /* Where frames share a pixel, the longest is drawn. */
 static void draw_bars(FILE *out, const axes *a, const run_result *run)
 {
@@ -61,15 +73,50 @@ static void draw_bars(FILE *out, const axes *a, const run_result *run)
     double bars = fmin(a->frames, COLUMNS);
     for (size_t i = 0; i < m->wall_ms.count; i++) {
         size_t bar = (size_t)(m->frame_numbers.items[i] * bars / a->frames);
-        longest[bar] = fmax(longest[bar], m->wall_ms.items[i]);
+        longest[bar] = fmax(longest[bar], PANEL * m->wall_ms.items[i] / a->ms);
     }
-    double pitch = COLUMNS / bars;
-    fprintf(out, "<path stroke='%s' stroke-width='%.2f' d='", colors[run->mode],
-            pitch > 4 ? pitch - 1 : pitch);
+    draw_columns(out, a, longest, PANEL, colors[run->mode]);
+}
+
+/* The jobs of one kind that were under way in each bar's frames. */
+typedef struct job_counts {
+    span_kind kind;
+    double bars, frames;
+    double counts[COLUMNS];
+    size_t total;
+} job_counts;
+
+static void count_job(void *user, uint32_t thread, const span_record *record)
+{
+    (void)thread;
+    job_counts *jobs = user;
+    if (span_kind_of(record->name) != jobs->kind)
+        return;
+    size_t last = (size_t)(record->end_frame * jobs->bars / jobs->frames);
+    for (size_t bar = (size_t)(record->begin_frame * jobs->bars / jobs->frames); bar <= last && bar < COLUMNS;
+         bar++)
+        jobs->counts[bar]++;
+    jobs->total++;
+}
+
+static void draw_jobs(FILE *out, const axes *a, const run_result *run, span_kind kind)
+{
+    job_counts jobs = {.kind = kind, .bars = fmin(a->frames, COLUMNS), .frames = a->frames};
+    spans_visit(run->spans, count_job, &jobs);
+    double most = 1;
     for (int bar = 0; bar < COLUMNS; bar++)
-        if (longest[bar] > 0)
-            fprintf(out, "M%.1f %dv-%.1f", LEFT + (bar + 0.5) * pitch, PANEL, PANEL * longest[bar] / a->ms);
-    fputs("'/>\n", out);
+        most = fmax(most, jobs.counts[bar]);
+    for (int bar = 0; bar < COLUMNS; bar++)
+        jobs.counts[bar] *= (STRIP - 5) / most;
+    int base = PANEL + ((int)kind + 1) * STRIP;
+    draw_columns(out, a, jobs.counts, base, kind == SPAN_READ ? "#777" : "#009e73");
+    fprintf(out, "<text x='%d' y='%d'>%zu %s</text>\n", RIGHT + 6, base, jobs.total,
+            kind == SPAN_READ ? "reads" : "refined");
+}
+
+static int strip_count(const run_result *run)
+{
+    return run->settings.texture_streaming ? 2 : 1;
 }
 
 static void draw_panel(FILE *out, const axes *a, const run_result *run, int top)
@@ -82,6 +129,8 @@ static void draw_panel(FILE *out, const axes *a, const run_result *run, int top)
             RIGHT, run->wall.p99, run->wall.max, run->measured.ms_to_complete);
     draw_grid(out, a);
     draw_bars(out, a, run);
+    for (int strip = 0; strip < strip_count(run); strip++)
+        draw_jobs(out, a, run, (span_kind)strip);
     if (run->budget_ms > 0) {
         double y = PANEL * (1 - run->budget_ms / a->ms);
         fprintf(out, "<path d='M%d %.1fH%d' stroke='#111' stroke-dasharray='5 3'/>", LEFT, y, RIGHT);
@@ -102,7 +151,8 @@ static void draw_frame_axis(FILE *out, const axes *a, int top)
 void report_plot(const report *r, FILE *out)
 {
     axes a = fit_axes(r);
-    int height = TOP + (int)r->run_count * (CAPTION + PANEL) + BOTTOM;
+    int pitch = CAPTION + PANEL + strip_count(r->runs) * STRIP;
+    int height = TOP + (int)r->run_count * pitch + BOTTOM;
     fprintf(out,
             "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d' "
             "font-family='sans-serif' font-size='12' fill='#333'>\n"
@@ -110,7 +160,7 @@ void report_plot(const report *r, FILE *out)
             "<text x='%d' y='28' font-size='16'>Main-thread wall time in each frame: %s at %g Hz</text>\n",
             WIDTH, height, WIDTH, height, LEFT, r->scenario, r->hz);
     for (size_t i = 0; i < r->run_count; i++)
-        draw_panel(out, &a, &r->runs[i], TOP + (int)i * (CAPTION + PANEL));
+        draw_panel(out, &a, &r->runs[i], TOP + (int)i * pitch);
     draw_frame_axis(out, &a, height - BOTTOM);
     fputs("</svg>\n", out);
 }

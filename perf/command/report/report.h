@@ -12,6 +12,7 @@ typedef struct report {
     const char *scenario; /* its name, or "tiles" */
     uint32_t content;     /* as in roost_desc */
     const float *camera;  /* where it stands, in world space; or NULL */
+    host_options host;
     double hz;
     const run_result *runs;
     size_t run_count; /* at least 1 */

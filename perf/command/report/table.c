@@ -8,35 +8,43 @@
 
 enum {
     MAX_LISTED = 50,
-    ROW_COUNT = 16
+    ROW_COUNT = 21
 };
 
 typedef struct row {
     const char *label;
     int decimals;
     double value; /* NAN shows as a dash */
+    bool is_hidden;
 } row;
 
 static row row_at(const run_result *run, size_t index)
 {
     const measures *m = &run->measured;
+    bool is_whole = !run->settings.texture_streaming;
     const row rows[ROW_COUNT] = {
-        {"Workers", 0, run->settings.workers},
-        {"Frames with work", 0, (double)m->wall_ms.count},
-        {"CPU ms a frame, median", 2, run->cpu.p50},
-        {"CPU ms a frame, p99", 2, run->cpu.p99},
-        {"Wall ms a frame, p99", 2, run->wall.p99},
-        {"Wall ms, worst frame", 2, run->wall.max},
-        {"Over 1.5 x budget, %", 1, run_late_share(run) * 100},
-        {"Budget used when busy, %", 0, run_budget_use(run) * 100},
-        {"Frames to complete", 0, m->frames_to_complete},
-        {"Time to complete, ms", 0, m->ms_to_complete},
-        {"Tiles completed", 0, (double)m->requests.complete},
-        {"Tiles cancelled", 0, (double)m->requests.cancelled},
-        {"Tiles missing", 0, (double)m->requests.missing},
-        {"File reads", 0, (double)run->reads.count},
-        {"Peak memory, MB", 1, (double)run->peak_bytes / MEGABYTE},
-        {"Placements materialized", 0, (double)run->scene.placements.materialized},
+        {"Workers", 0, run->settings.workers, false},
+        {"Frames with work", 0, (double)m->wall_ms.count, false},
+        {"CPU ms a frame, median", 2, run->cpu.p50, false},
+        {"CPU ms a frame, p99", 2, run->cpu.p99, false},
+        {"Wall ms a frame, p99", 2, run->wall.p99, false},
+        {"Wall ms, worst frame", 2, run->wall.max, false},
+        {"Over 1.5 x budget, %", 1, run_late_share(run) * 100, false},
+        {"Budget used when busy, %", 0, run_budget_use(run) * 100, false},
+        {"Frames to complete", 0, m->frames_to_complete, false},
+        {"Time to complete, ms", 0, m->ms_to_complete, false},
+        {"Time to full detail, ms", 0, m->ms_to_full_detail, is_whole},
+        {"Full detail within, yards", 0, run->nearest_coarse_yards,
+         is_whole || !isfinite(run->nearest_coarse_yards)},
+        {"Tiles completed", 0, (double)m->requests.complete, false},
+        {"Tiles cancelled", 0, (double)m->requests.cancelled, false},
+        {"Tiles missing", 0, (double)m->requests.missing, false},
+        {"File reads", 0, (double)run->reads.count, false},
+        {"Of those, refinement", 0, (double)run->refinements, is_whole},
+        {"Peak memory, MB", 1, (double)run->peak_bytes / MEGABYTE, false},
+        {"Resident over start, MB", 1, run_resident_growth(run) / MEGABYTE, false},
+        {"Renderer's pools, MB", 0, (double)run->pool_bytes / MEGABYTE, false},
+        {"Placements materialized", 0, (double)run->scene.placements.materialized, false},
     };
     return rows[index];
 }
@@ -47,6 +55,8 @@ static void print_rows(const report *r)
     for (size_t i = 0; i < r->run_count; i++)
         printf("%18s", mode_names[r->runs[i].mode]);
     for (size_t index = 0; index < ROW_COUNT; index++) {
+        if (row_at(r->runs, index).is_hidden)
+            continue;
         printf("\n%-26s", row_at(r->runs, index).label);
         for (size_t i = 0; i < r->run_count; i++) {
             row cell = row_at(&r->runs[i], index);
@@ -108,11 +118,26 @@ static void print_messages(const run_result *run)
     names_free(&others);
 }
 
+static void print_hung_read(const run_result *run)
+{
+    char path[4 * ROOST_MAX_PATH];
+    if (run->hung.path[0])
+        printf("%s: %s hung for %.0f ms, %s\n", mode_names[run->mode],
+               roost_printable(path, sizeof path, run->hung.path), run->hung.ms,
+               run->hung.has_stalled ? "and held up the rest" : "while the rest was done");
+    else
+        printf("%s: no read matched --hang-read\n", mode_names[run->mode]);
+}
+
 void report_table(const report *r)
 {
     const run_result *first = r->runs;
     char map[ROOST_MAX_PATH];
     printf("Map %s, %s, %g Hz, ", roost_printable(map, sizeof map, r->map), r->scenario, r->hz);
+    if (r->host.read_ms > 0)
+        printf("%g ms a file, ", r->host.read_ms);
+    if (r->host.busy_threads)
+        printf("%u busy threads, ", r->host.busy_threads);
     if (first->budget_ms > 0)
         printf("budget %g ms\n\n", first->budget_ms);
     else
@@ -125,6 +150,8 @@ void report_table(const report *r)
            counts->empty, counts->failed);
     if (r->content)
         print_world(r->content, &first->scene);
+    for (size_t i = 0; r->host.hanging_part && i < r->run_count; i++)
+        print_hung_read(&r->runs[i]);
     if (r->is_generated && first->measured.messages.count)
         puts("The generated world lacks a few files on purpose.");
     print_names("Missing models", &first->missing_models);

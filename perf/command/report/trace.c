@@ -52,6 +52,9 @@ static void write_span(void *user, uint32_t thread, const span_record *record)
     double begin_ns = round((record->begin_ms - w->run->began_ms) * 1e6);
     double end_ns = round((record->end_ms - w->run->began_ms) * 1e6);
     cJSON *event = begin_event(w, "X", record->name, thread);
+    span_kind kind = span_kind_of(record->name);
+    if (kind != SPAN_OTHER)
+        json_add_text(event, "cat", kind == SPAN_READ ? "read" : "refinement");
     cJSON_AddNumberToObject(event, "ts", begin_ns / 1e3);
     cJSON_AddNumberToObject(event, "dur", (end_ns - begin_ns) / 1e3);
     if (record->path[0])

@@ -25,13 +25,30 @@ object *events_expect(session *s)
     return entry;
 }
 
-static void count_complete(session *s, moment asked)
+static void count_complete(session *s, roost_request request, moment asked)
 {
     measures *m = &s->measured;
     uint32_t frames = s->now.frame - asked.frame + 1;
     m->requests.complete++;
     m->frames_to_complete = frames > m->frames_to_complete ? frames : m->frames_to_complete;
     m->ms_to_complete = fmax(m->ms_to_complete, wall_ms() - asked.ms);
+    m->ms_to_full_detail = fmax(m->ms_to_full_detail, m->ms_to_complete);
+    if (s->options.settings.texture_streaming && s->coarse_count < sizeof s->coarse / sizeof *s->coarse)
+        s->coarse[s->coarse_count++] = (coarse_tile){request.id, asked.ms};
+}
+
+void events_forget(session *s, roost_request request)
+{
+    for (size_t i = 0; i < s->coarse_count; i++)
+        if (s->coarse[i].request == request.id)
+            s->coarse[i] = s->coarse[--s->coarse_count];
+}
+
+void events_count_refined(session *s)
+{
+    measures *m = &s->measured;
+    while (s->coarse_count)
+        m->ms_to_full_detail = fmax(m->ms_to_full_detail, wall_ms() - s->coarse[--s->coarse_count].asked_ms);
 }
 
 static void count_failure(measures *m, const roost_event *event)
@@ -54,7 +71,7 @@ static void take_answer(session *s, const roost_event *event)
     memcpy(&asked, entry->bytes, sizeof asked);
     audit_destroy(&s->audit, entry->handle, OBJECT_REQUEST);
     if (event->type == ROOST_EVENT_COMPLETE)
-        count_complete(s, asked);
+        count_complete(s, event->request, asked);
     else if (event->type == ROOST_EVENT_FAILED)
         count_failure(&s->measured, event);
     else
@@ -77,10 +94,11 @@ static void take_focus_event(session *s, const roost_event *event)
     if (event->type == ROOST_EVENT_TILE_RELEASED) {
         s->measured.requests.cancelled += is_answer;
         s->focus_tiles--;
+        events_forget(s, event->request);
     } else if (!is_answer) {
         audit_fault(&s->audit, OBJECT_REQUEST, "of the focus was answered twice");
     } else if (event->type == ROOST_EVENT_TILE_COMPLETE) {
-        count_complete(s, entry->wanted);
+        count_complete(s, event->request, entry->wanted);
     } else if (event->code == ROOST_NOT_FOUND && site_has_terrain(s->site)) {
         s->measured.requests.missing++;
     } else {

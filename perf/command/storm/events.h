@@ -13,4 +13,10 @@ object *events_expect(session *s);
 /* Moves the log lines of the last frame into `messages`. */
 void events_collect(session *s);
 
+/* A tile that is released before it has full detail does not count towards that wait. */
+void events_forget(session *s, roost_request request);
+
+/* Nothing is left to refine, which ends the wait of every complete tile. */
+void events_count_refined(session *s);
+
 #endif

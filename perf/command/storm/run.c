@@ -1,5 +1,6 @@
 #include "run.h"
 
+#include "audit/detail.h"
 #include "process.h"
 
 #include <math.h>
@@ -48,6 +49,7 @@ static spread spread_of(const numbers *samples)
 static void take_scene(session *s, run_result *result)
 {
     result->scene = session_scene(s);
+    result->nearest_coarse_yards = s->has_focus ? audit_nearest_coarse(&s->audit, s->camera) : NAN;
     result->settled_bytes = roost_get_stats(s->streamer)->memory_bytes;
     for (uint32_t i = 0; i < s->audit.object_count; i++) {
         const object *each = audit_slot(&s->audit, i);
@@ -71,6 +73,7 @@ static void play(session *s, const run_options *options, run_result *result)
     result->resident_end = session_resident_at_rest(s, result->resident_start + RESIDENT_SLACK_MB * MEGABYTE,
                                                     result->is_finished ? options->rest_s : 0);
     const roost_stats *stats = roost_get_stats(s->streamer);
+    result->pool_bytes = s->audit.heap.resident_bytes;
     result->peak_bytes = stats->peak_memory_bytes;
     result->settings.workers = (int32_t)(stats->workers - (s->options.spans ? stats->spare_workers : 0));
     result->settings.spare_workers = (int32_t)stats->spare_workers;
@@ -84,7 +87,7 @@ static void summarize(run_result *result)
     for (size_t i = 0; i < wall->count; i++)
         result->late_frames += wall->items[i] > result->budget_ms * LATE_FACTOR;
     names_unique(&result->measured.messages);
-    spans_list_reads(result->spans, &result->reads);
+    result->refinements = spans_list_reads(result->spans, &result->reads);
 }
 
 int run_once(const site *where, const run_options *options, run_result *result)
@@ -104,6 +107,7 @@ int run_once(const site *where, const run_options *options, run_result *result)
     play(s, options, result);
     result->final_bytes = session_close(s);
     result->measured = s->measured;
+    result->hung = s->source.hung;
     summarize(result);
     progress_clear();
     int status = session_verdict(s);
@@ -128,6 +132,11 @@ double run_budget_use(const run_result *result)
 {
     const measures *m = &result->measured;
     return m->limited_frames ? m->budget_shares / m->limited_frames : NAN;
+}
+
+double run_resident_growth(const run_result *result)
+{
+    return fmax(result->measured.resident_peak - result->resident_start, 0);
 }
 
 double run_late_share(const run_result *result)

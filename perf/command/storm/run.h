@@ -39,8 +39,12 @@ typedef struct run_result {
     spread wall, cpu;
     size_t late_frames;
     scene scene;
+    double nearest_coarse_yards; /* from the focus; NAN without one, and INFINITY if all has full detail */
     names missing_models, failed_models;
-    names reads; /* sorted; a path for each read */
+    names reads;        /* sorted; a path for each read */
+    size_t refinements; /* among the reads */
+    hung_read hung;
+    uint64_t pool_bytes; /* that the renderer mapped */
     uint64_t peak_bytes, settled_bytes, final_bytes;
     double resident_start, resident_end; /* bytes */
     double began_ms;
@@ -52,6 +56,9 @@ typedef struct run_result {
 int run_once(const site *where, const run_options *options, run_result *result);
 
 void run_free(run_result *result);
+
+/* Bytes of resident memory over its start, at its peak, without the renderer's pools. */
+double run_resident_growth(const run_result *result);
 
 /* These give NAN where there is nothing to measure. */
 double run_budget_use(const run_result *result);

@@ -55,8 +55,7 @@ static void move_camera(script *sc, point position, point tiles_a_frame)
     script_world_point(&s->options.settings, position, focus.position);
     to_world(&s->options.settings, (point){tiles_a_frame.col * SCRIPT_HZ, tiles_a_frame.row * SCRIPT_HZ},
              focus.velocity);
-    roost_error error;
-    session_expect(s, roost_focus(s->streamer, &focus, &error), &error);
+    session_focus(s, &focus);
     sc->camera = position;
 }
 
@@ -143,8 +142,7 @@ static void stand(script *sc)
     session *s = sc->session;
     roost_focus_desc focus = {.size = sizeof focus, .map = s->site->map};
     memcpy(focus.position, sc->options.spot, sizeof focus.position);
-    roost_error error;
-    session_expect(s, roost_focus(s->streamer, &focus, &error), &error);
+    session_focus(s, &focus);
 }
 
 static void act_last(script *sc)
@@ -207,7 +205,7 @@ void script_leave(script *played)
     if (!s->has_stopped) {
         session_begin_frame(s);
         release_all(played);
-        roost_focus(s->streamer, NULL, NULL);
+        session_focus(s, NULL);
         configure(s, &s->options.settings);
         session_end_frame(s);
         session_settle(s);

@@ -16,15 +16,17 @@ enum {
     REST_STEP_MS = 100,
     /* Mapped ahead of each frame: what one without a budget may copy of a teleport. */
     SPARE_MB = 96,
-    SPARE_MB_A_TERRAIN = 6
+    SPARE_MB_A_TERRAIN = 6,
+    /* Mapped before the first frame, so that no mode waits for the pool to grow to a view of real weight. */
+    FIRST_MB_A_REAL_TILE = 26
 };
 
-static void reserve_heap(session *s)
+static void reserve_heap(session *s, size_t mb_a_terrain)
 {
     size_t block_tiles = (size_t)BLOCK_SIDE * BLOCK_SIDE;
     size_t tiles = s->site->tile_count < block_tiles ? s->site->tile_count : block_tiles;
     size_t terrains = s->options.content & ROOST_CONTENT_TERRAIN ? tiles : 0;
-    heap_reserve(&s->audit.heap, (SPARE_MB + terrains * SPARE_MB_A_TERRAIN) << 20);
+    heap_reserve(&s->audit.heap, (SPARE_MB + terrains * mb_a_terrain) << 20);
 }
 
 session *session_open(const site *where, const session_options *options)
@@ -33,11 +35,16 @@ session *session_open(const site *where, const session_options *options)
     s->site = where;
     s->options = *options;
     s->audit.content = options->content;
-    reserve_heap(s);
+    s->audit.swaps_textures = where->host.swaps_textures;
+    s->source.read_ms = where->host.read_ms;
+    s->source.hanging_part = where->host.hanging_part;
+    reserve_heap(s, where->is_light ? SPARE_MB_A_TERRAIN : FIRST_MB_A_REAL_TILE);
+    roost_source source = slow_source_connect(&s->source);
     roost_renderer renderer = audit_renderer(&s->audit);
     roost_desc desc = {.size = sizeof desc,
                        .data_paths = where->data_paths,
                        .data_path_count = where->data_path_count,
+                       .source = where->host.read_ms > 0 || where->host.hanging_part ? &source : NULL,
                        .settings = &options->settings,
                        .renderer = &renderer,
                        .content = options->content};
@@ -53,10 +60,19 @@ session *session_open(const site *where, const session_options *options)
     return s;
 }
 
+static void sample_resident(session *s)
+{
+    s->measured.resident_peak = fmax(s->measured.resident_peak, session_resident(s));
+}
+
 void session_begin_frame(session *s)
 {
     if (wall_ms() < s->due_ms)
         sleep_until(s->due_ms);
+    if (!s->is_settled)
+        sample_resident(s);
+    if (s->options.spans)
+        spans_set_frame(s->options.spans, s->measured.frames);
     s->has_acted = false;
     s->cpu_began = thread_cpu_ms();
     s->now = (moment){s->measured.frames++, wall_ms()};
@@ -130,8 +146,13 @@ void session_end_frame(session *s)
     if (s->has_acted)
         record(s, report, wall, cpu);
     s->is_settled = report->is_settled;
+    if (s->is_settled)
+        events_count_refined(s);
+    if (s->has_acted)
+        sample_resident(s);
+    slow_source_note_frame(&s->source, s->has_acted, roost_get_stats(s->streamer)->pending_jobs);
     events_collect(s);
-    reserve_heap(s);
+    reserve_heap(s, SPARE_MB_A_TERRAIN);
     schedule_next(s);
 }
 
@@ -168,8 +189,18 @@ void session_release(session *s, roost_request *request)
         return;
     if (roost_release(s->streamer, *request) != ROOST_OK)
         audit_fault(&s->audit, OBJECT_REQUEST, "could not be released");
+    events_forget(s, *request);
     request->id = 0;
     s->has_acted = true;
+}
+
+void session_focus(session *s, const roost_focus_desc *focus)
+{
+    roost_error error;
+    session_expect(s, roost_focus(s->streamer, focus, &error), &error);
+    s->has_focus = focus != NULL;
+    if (focus)
+        memcpy(s->camera, focus->position, sizeof s->camera);
 }
 
 void session_settle(session *s)
@@ -182,6 +213,7 @@ void session_settle(session *s)
 
 scene session_scene(session *s)
 {
+    s->audit.has_detail_by_distance = s->has_focus && s->options.settings.texture_streaming;
     scene seen = audit_scene(&s->audit);
     const roost_stats *stats = roost_get_stats(s->streamer);
     if (memcmp(&seen.placements, &stats->placements, sizeof seen.placements) != 0)
@@ -218,6 +250,7 @@ double session_resident_at_rest(session *s, double goal, double patience_s)
 
 uint64_t session_close(session *s)
 {
+    slow_source_let_go(&s->source);
     uint64_t left = roost_destroy(s->streamer);
     s->streamer = NULL;
     events_collect(s);

@@ -3,6 +3,7 @@
 #define STORM_SESSION_H
 
 #include "audit/scene.h"
+#include "load/slow_source.h"
 #include "site.h"
 #include "spans.h"
 
@@ -33,8 +34,9 @@ typedef struct measures {
     uint32_t limited_frames; /* left ready work undone */
     double budget_shares;    /* summed over those; each at most 1 */
     uint32_t frames_to_complete;
-    double ms_to_complete;
-    uint64_t instances; /* materialized in all */
+    double ms_to_complete, ms_to_full_detail;
+    double resident_peak; /* bytes, as session_resident */
+    uint64_t instances;   /* materialized in all */
     request_counts requests;
     names messages; /* errors and warnings */
     roost_error first_failure;
@@ -51,6 +53,12 @@ typedef struct focus_tile {
     bool is_pending;
 } focus_tile;
 
+/* A complete tile whose textures may still gain detail. */
+typedef struct coarse_tile {
+    uint64_t request;
+    double asked_ms;
+} coarse_tile;
+
 /* A log line on its way out of a timed frame. */
 typedef struct note note;
 
@@ -59,6 +67,7 @@ typedef struct session {
     session_options options;
     roost_streamer *streamer;
     audit audit;
+    slow_source source;
     measures measured;
     moment now;       /* when this frame began */
     double cpu_began; /* ms */
@@ -68,9 +77,13 @@ typedef struct session {
     bool has_acted;   /* this frame had a request, a release, a job or a step */
     bool is_settled;  /* after the last frame */
     bool has_stopped; /* by a signal, the time limit or a fault: run no more frames */
+    bool has_focus;
+    float camera[3]; /* of the focus */
     note *notes;
-    int64_t focus_tiles;             /* wanted and not yet released */
-    focus_tile focus[MAP_TILES + 1]; /* the last is for a map without terrain */
+    int64_t focus_tiles;               /* wanted and not yet released */
+    focus_tile focus[MAP_TILES + 1];   /* the last is for a map without terrain */
+    coarse_tile coarse[2 * MAP_TILES]; /* with streaming, since the streamer was last settled */
+    size_t coarse_count;
 } session;
 
 /* Prints the cause and returns NULL if the streamer cannot be made. */
@@ -84,6 +97,9 @@ roost_request session_request(session *s, tile_coord tile);
 
 /* Takes none, and sets the handle to none. */
 void session_release(session *s, roost_request *request);
+
+/* NULL ends the focus. */
+void session_focus(session *s, const roost_focus_desc *focus);
 
 /* Stops the session with a failure unless `code` is ROOST_OK. */
 void session_expect(session *s, roost_code code, const roost_error *error);

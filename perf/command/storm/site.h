@@ -7,7 +7,17 @@
 
 #include <roost/streamer.h>
 
+/* What the flags put on the host: the same for every run. */
+typedef struct host_options {
+    double read_ms;           /* for each file */
+    const char *hanging_part; /* see slow_source */
+    uint32_t busy_threads;
+    bool swaps_textures;
+} host_options;
+
 typedef struct site {
+    host_options host;
+    bool is_light; /* the generated world, at its light weight */
     const char *const *data_paths;
     size_t data_path_count;
     const char *map;

@@ -31,6 +31,7 @@ typedef struct track {
 struct span_log {
     bool with_steps;
     atomic_size_t bytes;
+    atomic_uint frame;
     atomic_bool has_overflowed;
     track tracks[MAX_TRACKS];
 };
@@ -54,14 +55,19 @@ void spans_free(span_log *log)
     free(log);
 }
 
-static bool reads_its_file(const char *name)
+span_kind span_kind_of(const char *name)
 {
     static const char *const readers[] = {"tile",   "map",     "building",      "model",         "texture",
                                           "pixels", "horizon", "building root", "building group"};
     for (size_t i = 0; i < sizeof readers / sizeof *readers; i++)
         if (name[0] == readers[i][0] && strcmp(name, readers[i]) == 0)
-            return true;
-    return false;
+            return SPAN_READ;
+    return strcmp(name, "texture detail") == 0 ? SPAN_REFINEMENT : SPAN_OTHER;
+}
+
+void spans_set_frame(span_log *log, uint32_t frame)
+{
+    log->frame = frame;
 }
 
 static span_record *append(span_log *log, track *t, size_t size)
@@ -93,7 +99,7 @@ void spans_begin(span_log *log, const roost_span *span)
     if (t->depth++ >= MAX_DEPTH)
         return;
     span_record *record = NULL;
-    if (log->with_steps || reads_its_file(span->name)) {
+    if (log->with_steps || span_kind_of(span->name) != SPAN_OTHER) {
         size_t length = strnlen(span->path, ROOST_MAX_PATH);
         record = append(log, t, sizeof *record + (length / alignof(span_record) + 1) * alignof(span_record));
         if (record) {
@@ -101,6 +107,7 @@ void spans_begin(span_log *log, const roost_span *span)
             record->path[length] = '\0';
             record->name = span->name;
             record->begin_ms = record->end_ms = wall_ms();
+            record->begin_frame = record->end_frame = log->frame;
         }
     }
     t->open[t->depth - 1] = record;
@@ -111,8 +118,10 @@ void spans_end(span_log *log, const roost_span *span)
     if (span->thread >= MAX_TRACKS)
         return;
     track *t = &log->tracks[span->thread];
-    if (--t->depth < MAX_DEPTH && t->open[t->depth])
+    if (--t->depth < MAX_DEPTH && t->open[t->depth]) {
         t->open[t->depth]->end_ms = wall_ms();
+        t->open[t->depth]->end_frame = log->frame;
+    }
 }
 
 size_t spans_bytes(const span_log *log)
@@ -138,15 +147,25 @@ void spans_visit(const span_log *log, span_visitor visit, void *user)
     }
 }
 
-static void add_read(void *paths, uint32_t thread, const span_record *record)
+typedef struct read_list {
+    names *paths;
+    size_t refinements;
+} read_list;
+
+static void add_read(void *user, uint32_t thread, const span_record *record)
 {
     (void)thread;
-    if (reads_its_file(record->name))
-        names_add(paths, record->path);
+    read_list *list = user;
+    span_kind kind = span_kind_of(record->name);
+    if (kind != SPAN_OTHER)
+        names_add(list->paths, record->path);
+    list->refinements += kind == SPAN_REFINEMENT;
 }
 
-void spans_list_reads(const span_log *log, names *paths)
+size_t spans_list_reads(const span_log *log, names *paths)
 {
-    spans_visit(log, add_read, paths);
+    read_list list = {paths, 0};
+    spans_visit(log, add_read, &list);
     names_sort(paths);
+    return list.refinements;
 }

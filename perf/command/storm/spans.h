@@ -11,15 +11,27 @@ typedef struct span_log span_log;
 typedef struct span_record {
     const char *name; /* static */
     double begin_ms, end_ms;
+    uint32_t begin_frame, end_frame;
     size_t size; /* bytes from here to the next record */
     char path[];
 } span_record;
+
+typedef enum span_kind {
+    SPAN_READ,       /* a job that reads a file */
+    SPAN_REFINEMENT, /* one that reads other levels of a streamed texture */
+    SPAN_OTHER
+} span_kind;
+
+span_kind span_kind_of(const char *name);
 
 typedef void (*span_visitor)(void *user, uint32_t thread, const span_record *record);
 
 /* Jobs that read a file are always kept, and all other spans `with_steps`. */
 span_log *spans_create(bool with_steps);
 void spans_free(span_log *log);
+
+/* The number of the frame that begins. Main thread. */
+void spans_set_frame(span_log *log, uint32_t frame);
 
 void spans_begin(span_log *log, const roost_span *span);
 void spans_end(span_log *log, const roost_span *span);
@@ -35,7 +47,8 @@ bool spans_overflowed(const span_log *log);
 /* Track by track, in the order in which they began. */
 void spans_visit(const span_log *log, span_visitor visit, void *user);
 
-/* Adds a file's path once for each job that read it, and sorts the list. */
-void spans_list_reads(const span_log *log, names *paths);
+/* Adds a file's path once for each job that read it, and sorts the list. Returns how many of those jobs were
+ * refinement. */
+size_t spans_list_reads(const span_log *log, names *paths);
 
 #endif
