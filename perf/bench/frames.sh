@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154 # the keys of PERIOD pass for variables
 # The sections of perf/bench.sh about frame times and memory. They need storms.sh.
 
 SCENARIOS=(teleport flight churn)
