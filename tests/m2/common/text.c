@@ -81,8 +81,8 @@ Test(text, a_message_is_printable_and_may_quote_the_one_before)
 
 Test(text, codes_and_the_release_have_names)
 {
-    for (int code = ROOST_OK; code <= ROOST_RENDERER_FAILED; code++)
+    for (int code = ROOST_OK; code <= ROOST_NEXT_FRAME; code++)
         cr_assert_str_neq(roost_code_name((roost_code)code), "unknown");
-    cr_assert_str_eq(roost_code_name((roost_code)(ROOST_RENDERER_FAILED + 1)), "unknown");
+    cr_assert_str_eq(roost_code_name((roost_code)(ROOST_NEXT_FRAME + 1)), "unknown");
     cr_assert_eq(strtol(roost_version(), NULL, 10), ROOST_VERSION_MAJOR);
 }
