@@ -125,8 +125,9 @@ roost_code rst_read_material(rst_material_names *names, const uint8_t *record, u
 roost_code rst_list_material_textures(rst_material_names *names, const uint8_t *record)
 {
     roost_code code = ROOST_OK;
-    for (uint32_t slot = 0, index; !code && slot < rule_of(record).named; slot++)
-        if (names->texture_names->offset && is_named(names, slot_value(record, slot)))
+    uint32_t named = names->texture_names->offset ? rule_of(record).named : 0;
+    for (uint32_t slot = 0, index; !code && slot < ROOST_BUILDING_LAYERS; slot++)
+        if (slot < named && is_named(names, slot_value(record, slot)))
             code = add_texture(names, slot_value(record, slot), &index);
     return code;
 }
