@@ -42,7 +42,7 @@ static void gather_groups(visible_set *set, visible_building *seen, const scene_
     bool *shows = arraddnptr(set->shows_group, building->group_count);
     if (use_portals) {
         seen->hides_outside = !roost_building_visible_groups(building, seen->transform, from->eye,
-                                                             (const float *)from->world_to_clip, shows);
+                                                             from->world_to_clip[0], shows);
         return;
     }
     for (uint32_t i = 0; i < building->group_count; i++) {

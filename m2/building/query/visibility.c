@@ -212,7 +212,7 @@ static bool aim(culler *self, const roost_transform *placement, const float eye[
 }
 
 bool roost_building_visible_groups(const roost_building *building, const roost_transform *placement,
-                                   const float eye[3], const float view_projection[16], bool *visible)
+                                   const float eye[3], const float *view_projection, bool *visible)
 {
     if (!building || !visible)
         return true;

@@ -209,12 +209,12 @@ ROOST_API bool roost_building_liquid_at(const roost_building *building, const ro
                                         const float point[3], roost_liquid_level *level);
 
 /* Sets `visible`, one for each group, to whether a camera at `eye` may see it, through the portals. Returns
- * whether it may see the world outside. `view_projection` is column-major, as OpenGL, GLM and Godot have it,
- * with any depth range. In doubt, as with input that is not finite, a group counts as visible. Without kept
- * collision the camera may be in any group whose bounds hold it, or outside, so less is hidden. */
+ * whether it may see the world outside. `view_projection` is 16 floats, column-major, as OpenGL, GLM and
+ * Godot have it, with any depth range. In doubt, as with input that is not finite, a group counts as visible.
+ * Without kept collision the camera may be in any group whose bounds hold it, or outside, so less is hidden.
+ */
 ROOST_API bool roost_building_visible_groups(const roost_building *building, const roost_transform *placement,
-                                             const float eye[3], const float view_projection[16],
-                                             bool *visible);
+                                             const float eye[3], const float *view_projection, bool *visible);
 
 /* Finds the nearest of a model's collision triangles along a ray. False if there is none. */
 ROOST_API bool roost_model_raycast(const roost_model *model, const roost_transform *placement,
