@@ -15,6 +15,8 @@ static int run_screenshot(viewer *app)
     stream_finish(app);
     if (app->has_failed)
         return EXIT_BAD_DATA;
+    travel_settle(app); /* the ground may move the camera, and detail follows it */
+    stream_finish(app);
     frame_advance(app, wishes->time_ms);
     frame_draw(app, wishes->width, wishes->height);
     if (!roost_frame(app->streamer)->is_settled) { /* posing asked for an .anim file */

@@ -1,4 +1,5 @@
-/* Roost's renderer callbacks on OpenGL 3.3: with upload.c, the start for a renderer of your own. */
+/* Roost's renderer callbacks on OpenGL 3.3: with upload.c and textures.c, the start for a renderer of your
+ * own. */
 #include "scene.h"
 
 #include <stdlib.h>

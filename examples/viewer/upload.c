@@ -65,60 +65,16 @@ static roost_code fill_mesh(void *user, roost_object object, const roost_mesh_sl
     return ROOST_OK;
 }
 
-static const GLenum gl_formats[] = {
-    [ROOST_PIXELS_RGBA8] = GL_RGBA8,
-    [ROOST_PIXELS_DXT1] = GL_COMPRESSED_RGB_S3TC_DXT1_EXT,
-    [ROOST_PIXELS_DXT1A] = GL_COMPRESSED_RGBA_S3TC_DXT1_EXT,
-    [ROOST_PIXELS_DXT3] = GL_COMPRESSED_RGBA_S3TC_DXT3_EXT,
-    [ROOST_PIXELS_DXT5] = GL_COMPRESSED_RGBA_S3TC_DXT5_EXT,
-};
-
-static void destroy_texture(void *user, roost_object object)
-{
-    glDeleteTextures(1, &(GLuint){(GLuint)object});
-}
-
-static roost_code create_texture(void *user, const roost_texture_info *info, roost_object *object)
-{
-    const roost_texture *from = info->texture;
-    GLuint name;
-    glGenTextures(1, &name);
-    glBindTexture(GL_TEXTURE_2D, name);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, (GLint)from->level_count - 1);
-    for (GLint i = 0; i < (GLint)from->level_count; i++)
-        glTexImage2D(GL_TEXTURE_2D, i, (GLint)gl_formats[from->format], (GLsizei)from->levels[i].width,
-                     (GLsizei)from->levels[i].height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-    *object = name;
-    if (glGetError() == GL_NO_ERROR)
-        return ROOST_OK;
-    destroy_texture(user, name);
-    return ROOST_RENDERER_FAILED;
-}
-
-static roost_code fill_texture(void *user, roost_object object, const roost_texture_slice *slice)
-{
-    GLint level = (GLint)slice->level, y = (GLint)slice->y;
-    GLsizei width = (GLsizei)slice->width, height = (GLsizei)slice->height;
-    glBindTexture(GL_TEXTURE_2D, (GLuint)object);
-    if (slice->format == ROOST_PIXELS_RGBA8)
-        glTexSubImage2D(GL_TEXTURE_2D, level, 0, y, width, height, GL_RGBA, GL_UNSIGNED_BYTE, slice->bytes);
-    else
-        glCompressedTexSubImage2D(GL_TEXTURE_2D, level, 0, y, width, height, gl_formats[slice->format],
-                                  (GLsizei)slice->size, slice->bytes);
-    return ROOST_OK;
-}
-
 roost_renderer upload_renderer(void)
 {
-    return (roost_renderer){
-        .size = sizeof(roost_renderer),
+    roost_renderer renderer = {
+        .size = sizeof renderer,
         .create_mesh = create_mesh,
         .fill_mesh = fill_mesh,
         .destroy_mesh = destroy_mesh,
-        .create_texture = create_texture,
-        .fill_texture = fill_texture,
-        .destroy_texture = destroy_texture,
     };
+    textures_add_callbacks(&renderer);
+    return renderer;
 }
 
 const gpu_mesh *mesh_bind(roost_object mesh)

@@ -1,10 +1,8 @@
-/* Meshes and textures on the GPU: one way to take each, whatever it is for. */
+/* Meshes on the GPU: one way to take them, whatever they are for. */
 #ifndef VIEWER_UPLOAD_H
 #define VIEWER_UPLOAD_H
 
-#include <roost/roost.h>
-
-#include <epoxy/gl.h>
+#include "textures.h"
 
 /* A vertex attribute's location in the shaders is its roost_semantic. Those of an instance follow. */
 enum {
@@ -12,7 +10,7 @@ enum {
     AT_LIGHT = AT_TRANSFORM + 3
 };
 
-/* A mesh's roost_object points to one of these. A texture's is its OpenGL name. */
+/* A mesh's roost_object points to one of these. */
 typedef struct gpu_mesh {
     GLuint vertex_array;
     GLuint buffers[2]; /* by roost_buffer */

@@ -116,6 +116,76 @@ Test(content, terrain_has_its_layers_shadow_colours_and_holes)
     cr_expect(counts.chunks >= 25 && counts.chunks <= 42, "%u", counts.chunks);
 }
 
+static void paint_odd_rows(const void *user, gen_chunk *chunk)
+{
+    (void)user;
+    chunk->layer_count = 2;
+    chunk->layers[1].texture = 1;
+    memset(chunk->alphas[0], chunk->index / 16 % 2 ? 255 : 0, GEN_CHUNK_TEXELS);
+}
+
+Test(content, each_row_of_chunks_has_its_own_blending)
+{
+    save_map(paint_odd_rows);
+    picture image = viewer_screenshot(&dir, FROM_ABOVE);
+    for (int row = -2; row <= 2; row++) /* row 7 is in the middle */
+        expect_color(in_column(&image, 2, row * HEIGHT / 5), row % 2 ? 211 : 0, row % 2 ? 0 : 209, 0);
+}
+
+/* A map of one tile, whose two textures have levels to stream. */
+static void save_detailed_map(void)
+{
+    save("red.blp", gen_blp(&(gen_image){.encoding = GEN_RAW, .width = 256, .height = 128}));
+    save("green.blp", gen_blp(&(gen_image){.encoding = GEN_DXT5, .width = 512, .seed = 1}));
+    save_map(paint_odd_rows);
+    save("World/Maps/test/test.wdt", gen_wdt(&(gen_map){.tiles = {[32] = UINT64_C(1) << 32}, .flags = 0x2}));
+}
+
+#define DETAIL_KB 480 /* of their levels above 64 pixels, at least */
+
+Test(content, streamed_textures_look_the_same_and_far_ones_take_less_memory)
+{
+    static const char *const drivers[] = {"+GL_ARB_copy_image", "-GL_ARB_copy_image"};
+    /* The first sees every level, from its feet to the skyline. */
+    static const char *const cameras[] = {"-265,-250,2,0,-35", "-250,-250,900,0,-89"};
+    save_detailed_map();
+    for (unsigned is_far = 0; is_far < 2; is_far++) {
+        drawn all = viewer_counts(&dir, MAP "--camera=%s --texture-streaming off", cameras[is_far]);
+        picture expected = last_screenshot();
+        for (size_t i = 0; i < GEN_COUNT(drivers); i++) {
+            setenv("MESA_EXTENSION_OVERRIDE", drivers[i], 1);
+            drawn streamed = viewer_counts(&dir, MAP "--camera=%s", cameras[is_far]);
+            picture actual = last_screenshot();
+            cr_expect_eq(share_changed(&expected, &actual, (region){0, 0, WIDTH, HEIGHT}), 0, "%s",
+                         drivers[i]);
+            unsigned saved_kb = all.texture_kb - streamed.texture_kb;
+            cr_expect(is_far ? saved_kb >= DETAIL_KB && saved_kb < all.texture_kb : saved_kb == 0,
+                      "%s: %u of %u KB", drivers[i], streamed.texture_kb, all.texture_kb);
+        }
+    }
+}
+
+static unsigned texture_kb_after(unsigned frames, const char *streaming)
+{
+    viewer_run run =
+        viewer_shell(&dir,
+                     "\"$VIEW\" " FROM_ABOVE "--measure teleport --mode sync --size 8x8 --hz 1000 "
+                     "--detail-yards 200 --frames %u --texture-streaming %s",
+                     frames, streaming);
+    const char *text = strstr(run.output, "uploaded, ");
+    cr_assert(run.status == 0 && text, "%s", run.output);
+    return (unsigned)strtoul(text + strlen("uploaded, "), NULL, 10);
+}
+
+Test(content, a_jump_leaves_a_small_map_and_its_cached_textures_give_memory_back)
+{
+    save_detailed_map();
+    unsigned whole_kb = texture_kb_after(100, "off"), cached_kb = texture_kb_after(200, "off");
+    cr_expect_eq(texture_kb_after(100, "on"), whole_kb);
+    cr_expect_eq(texture_kb_after(200, "on --cache-mb 0"), 0);
+    cr_expect_leq(texture_kb_after(200, "on") + DETAIL_KB, cached_kb);
+}
+
 static void paint_liquids(const void *user, gen_chunk *chunk)
 {
     (void)user;

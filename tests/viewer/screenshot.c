@@ -72,10 +72,10 @@ drawn viewer_counts(const temp_dir *dir, const char *format, ...)
     va_end(arguments);
     char *end = strstr(run.output, "drawn: ");
     cr_assert_not_null(end, "%s", run.output);
-    unsigned numbers[3];
-    for (size_t i = 0; i < 3; i++)
+    unsigned numbers[4];
+    for (size_t i = 0; i < 4; i++)
         numbers[i] = (unsigned)strtoul(end + strcspn(end, "0123456789"), &end, 10);
-    return (drawn){numbers[0], numbers[1], numbers[2]};
+    return (drawn){numbers[0], numbers[1], numbers[2], numbers[3]};
 }
 
 /* From pale at the skyline to deep overhead. */

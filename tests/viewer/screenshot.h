@@ -38,7 +38,7 @@ __attribute__((format(printf, 2, 3))) picture viewer_screenshot(const temp_dir *
 
 /* What --counts prints. */
 typedef struct drawn {
-    unsigned chunks, groups, models;
+    unsigned chunks, groups, models, texture_kb;
 } drawn;
 
 __attribute__((format(printf, 2, 3))) drawn viewer_counts(const temp_dir *dir, const char *format, ...);

@@ -215,6 +215,31 @@ Test(viewer, other_axes_winding_textures_and_mode_give_the_same_picture)
     cr_expect_lt(share_changed(&usual, &other, whole), 0.01);
 }
 
+Test(viewer, detail_by_distance_is_on_unless_a_flag_or_file_says_otherwise)
+{
+    viewer_shell(
+        &dir,
+        "printf 'texture_streaming = off\\nvisibility_scale = 3\\n' >off.ini; echo 'workers = 1' >other.ini");
+    drawn usual = viewer_counts(&dir, "%s --settings other.ini", at_roost);
+    drawn by_file = viewer_counts(&dir, "%s --settings off.ini", at_roost);
+    drawn by_flags = viewer_counts(&dir, "%s --texture-streaming off --visibility-scale 3", at_roost);
+    cr_expect(usual.texture_kb < by_file.texture_kb && usual.models > by_file.models,
+              "%u of %u KB, %u of %u models", usual.texture_kb, by_file.texture_kb, usual.models,
+              by_file.models);
+    cr_expect(by_flags.texture_kb == by_file.texture_kb && by_flags.models == by_file.models);
+}
+
+Test(viewer, detail_by_distance_leaves_what_is_near_unchanged)
+{
+    drawn streamed = viewer_counts(&dir, "%s", at_roost);
+    picture with = last_screenshot();
+    drawn all =
+        viewer_counts(&dir, "%s --texture-streaming off --split-batches off --visibility-scale 0", at_roost);
+    picture without = last_screenshot();
+    cr_expect_eq(share_changed(&with, &without, (region){0, 110, WIDTH, HEIGHT}), 0);
+    cr_expect_lt(streamed.texture_kb, all.texture_kb);
+}
+
 Test(viewer, names_the_placement_at_a_pixel)
 {
     const char *command = "\"$VIEW\" %s --size 320x240 --screenshot shot.png --pick %s";

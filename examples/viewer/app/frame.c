@@ -24,9 +24,10 @@ void frame_draw(viewer *app, int width, int height)
 
 void frame_describe_counts(const viewer *app, char *text, size_t capacity)
 {
-    snprintf(text, capacity, "drawn: %u chunks, %u groups, %zu models%s", app->painter.chunks_seen,
-             visible_group_count(&app->visible), arrlenu(app->visible.instances),
-             app->wishes.no_portals ? ", without portals" : "");
+    snprintf(text, capacity, "drawn: %u chunks, %u groups, %zu models%s; %llu KB of textures",
+             app->painter.chunks_seen, visible_group_count(&app->visible), arrlenu(app->visible.instances),
+             app->wishes.no_portals ? ", without portals" : "",
+             (unsigned long long)textures_held_bytes() / 1024);
 }
 
 static void describe_world(viewer *app, char *text, size_t capacity)

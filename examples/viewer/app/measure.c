@@ -9,6 +9,15 @@
 #define FLIGHT_YARDS 8.0F        /* a frame */
 #define FLIGHT_TURN_DEGREES 0.4F /* a frame: a circle about four tiles across */
 
+/* Within a map that is loaded whole, a jump would stream next to nothing, so it leaves the map instead. */
+static void jump(viewer *app)
+{
+    if (app->map.tile_count && roost_get_stats(app->streamer)->tiles >= app->map.tile_count)
+        app->eye.position[0] -= copysignf(ROOST_MAP_SIDE / 2.0F * ROOST_TILE_YARDS, app->eye.position[0]);
+    else
+        travel_teleport(app);
+}
+
 static void follow_script(viewer *app, uint32_t frame)
 {
     float hz = (float)app->wishes.hz;
@@ -17,7 +26,7 @@ static void follow_script(viewer *app, uint32_t frame)
         camera_turn(&app->eye, FLIGHT_TURN_DEGREES, 0);
         camera_fly(&app->eye, (vec3){FLIGHT_YARDS * hz, 0, 0}, 1 / hz);
     } else if (frame && frame % TELEPORT_FRAMES == 0) {
-        travel_teleport(app);
+        jump(app);
     }
     frame_advance(app, 1000 / hz);
 }
@@ -71,9 +80,10 @@ int run_measurement(viewer *app)
     }
     if (!app->has_failed) {
         printf("driver: %s, OpenGL %s\n", glGetString(GL_RENDERER), glGetString(GL_VERSION));
-        printf("%s in %s mode: %zu of %u frames streamed, %.1f MB uploaded\n",
+        printf("%s in %s mode: %zu of %u frames streamed, %.1f MB uploaded, %llu KB of textures held\n",
                measure_names[app->wishes.measure], mode_names[app->mode], arrlenu(wall_ms), frame,
-               (double)roost_get_stats(app->streamer)->uploaded_bytes / 1048576);
+               (double)roost_get_stats(app->streamer)->uploaded_bytes / 1048576,
+               (unsigned long long)textures_held_bytes() / 1024);
         printf("%-8s %8s %8s %8s\n", "ms", "p50", "p99", "max");
         print_row("wall", wall_ms);
         print_row("cpu", cpu_ms);

@@ -1,7 +1,10 @@
 #include "options.h"
 
+#include "flags/settings_file.h"
+
 #include <roost/model.h>
 
+#include <getopt.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,13 +13,14 @@
 
 #define LARGEST_SIDE 8192 /* pixels */
 #define LARGEST_NUMBER 1e6
+#define VISIBILITY_SCALE 100
 
 const char *const mode_names[] = {"roost", "sync", NULL};
 const char *const measure_names[] = {"flight", "teleport", NULL};
 
 static const char summary[] =
     "Flies over a map while Roost streams it, or shows one model or building. Without --data it generates a\n"
-    "world.\n"
+    "world. Its own defaults are --texture-streaming on --split-batches on --visibility-scale 100.\n"
     "Keys: W A S D, Space and C fly, Shift hurries, dragging looks round, T teleports, M switches between\n"
     "the roost and sync modes, P switches portal culling, Left and Right choose a model's sequence, O hides\n"
     "the overlay, Esc quits.";
@@ -81,6 +85,36 @@ static int check_combination(const options *parsed)
     return FLAGS_GO_ON;
 }
 
+/* Gives three settings the viewer's defaults, unless the settings file or a flag has named them. */
+static int prefer_detail_by_distance(roost_settings *settings, int argc, const char **argv)
+{
+    enum {
+        STREAMING = 2, /* 1 is getopt's code for an argument */
+        SPLIT,
+        SCALE,
+        SETTINGS_FILE
+    };
+    static const struct option names[] = {{"texture-streaming", required_argument, NULL, STREAMING},
+                                          {"split-batches", required_argument, NULL, SPLIT},
+                                          {"visibility-scale", required_argument, NULL, SCALE},
+                                          {"settings", required_argument, NULL, SETTINGS_FILE},
+                                          {0}};
+    const char *given[SETTINGS_FILE + 1] = {0};
+    optind = 0;
+    for (int code; (code = getopt_long(argc, (char *const *)argv, "-:", names, NULL)) != -1;)
+        if (code >= STREAMING && code <= SETTINGS_FILE)
+            given[code] = optarg;
+    roost_settings preferred = *settings;
+    preferred.texture_streaming = preferred.split_batches = true;
+    preferred.visibility_scale = VISIBILITY_SCALE;
+    if (given[SETTINGS_FILE] && !settings_file_read(given[SETTINGS_FILE], &preferred))
+        return EXIT_BAD_DATA;
+    settings->texture_streaming = (given[STREAMING] ? settings : &preferred)->texture_streaming;
+    settings->split_batches = (given[SPLIT] ? settings : &preferred)->split_batches;
+    settings->visibility_scale = (given[SCALE] ? settings : &preferred)->visibility_scale;
+    return FLAGS_GO_ON;
+}
+
 int options_parse(options *parsed, int argc, const char **argv)
 {
     *parsed = (options){.sequence = ROOST_NONE, .measure = MEASURE_NOTHING, .frames = 600, .hz = 60};
@@ -123,6 +157,8 @@ int options_parse(options *parsed, int argc, const char **argv)
     status = version ? EXIT_DONE : read_lists(parsed, size, camera, pick);
     if (status == FLAGS_GO_ON)
         status = check_combination(parsed);
+    if (status == FLAGS_GO_ON)
+        status = prefer_detail_by_distance(&parsed->shared.settings, argc, argv);
     if (status != FLAGS_GO_ON)
         flags_free(&parsed->shared);
     return status;

@@ -1,6 +1,7 @@
 #include "state.h"
 
 #include "shader.h"
+#include "textures.h"
 
 /* By roost_blend. Fog fades a draw to the colour that leaves the picture unchanged. The first two blend
  * only while they fade out. */
@@ -43,7 +44,7 @@ void samplers_bind(const sampler_set *samplers, GLuint unit, roost_object textur
                    bool repeat_v)
 {
     glActiveTexture(GL_TEXTURE0 + unit);
-    glBindTexture(GL_TEXTURE_2D, texture ? (GLuint)texture : samplers->white);
+    glBindTexture(GL_TEXTURE_2D, texture ? texture_name(texture) : samplers->white);
     glBindSampler(unit, samplers->by_repeat[repeat_u][repeat_v]);
 }
 

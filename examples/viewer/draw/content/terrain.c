@@ -43,7 +43,7 @@ static const char fragment_source[] =
     "void main() {\n"
     /* Never past the centres of the square's outer texels, or the next chunk's weights would bleed in. */
     "    vec2 texel = 0.5 + 63.0 * clamp(cells / 8.0, 0.0, 1.0);\n"
-    "    vec4 stored = texture(blend, (64.0 * square + texel) / 1024.0);\n"
+    "    vec4 stored = texture(blend, (vec2(64.0 * square.x, 0) + texel) / vec2(1024, 64));\n"
     "    vec4 weights = vec4(1.0 - stored.r - stored.g - stored.b, stored.rgb);\n"
     "    vec3 lit = light * (1.0 - 0.3 * stored.a), sum = vec3(0);\n"
     "    vec2 dx = dFdx(cells), dy = dFdy(cells);\n"
@@ -72,16 +72,18 @@ bool terrain_init(terrain_painter *painter, const sampler_set *samplers)
     return true;
 }
 
-/* One call for all of a draw's chunks that are in sight. Returns how many they are. */
-static uint32_t draw_chunks(const roost_terrain *terrain, const roost_terrain_draw *draw,
+/* One call for all of a draw's chunks that are in sight and in this row. Returns how many they are. */
+static uint32_t draw_chunks(const roost_terrain_info *info, const roost_terrain_draw *draw, uint32_t row,
                             const gpu_mesh *mesh, view *from)
 {
+    const roost_terrain *terrain = info->terrain;
     const void *starts[ROOST_TILE_CHUNKS];
     GLsizei lengths[ROOST_TILE_CHUNKS], ranges = 0;
     uint32_t seen = 0, end = ROOST_NONE;
     for (uint32_t i = 0; i < draw->chunk_count; i++) {
-        const roost_terrain_chunk *chunk = &terrain->chunks[terrain->chunk_order[draw->first_chunk + i]];
-        if (!chunk->index_count || !view_has_box(from, &chunk->bounds))
+        uint32_t index = terrain->chunk_order[draw->first_chunk + i];
+        const roost_terrain_chunk *chunk = &terrain->chunks[index];
+        if (index / CHUNKS_IN_A_ROW != row || !chunk->index_count || !view_has_box(from, &chunk->bounds))
             continue;
         if (!ranges || chunk->first_index != end) {
             starts[ranges] = mesh_offset(mesh, chunk->first_index);
@@ -90,6 +92,12 @@ static uint32_t draw_chunks(const roost_terrain *terrain, const roost_terrain_dr
         lengths[ranges - 1] += (GLsizei)chunk->index_count;
         end = chunk->first_index + chunk->index_count;
         seen++;
+    }
+    if (!ranges)
+        return 0;
+    if (info->blend) {
+        glActiveTexture(GL_TEXTURE0 + BLEND_UNIT);
+        glBindTexture(GL_TEXTURE_2D, texture_strip_name(info->blend, row));
     }
     glMultiDrawElements(GL_TRIANGLES, lengths, mesh->index_type, starts, ranges);
     return seen;
@@ -101,13 +109,14 @@ static uint32_t draw_tile(const terrain_painter *painter, const terrain_node *no
     const gpu_mesh *mesh = mesh_bind(node->info.mesh);
     glUniform3fv(glGetUniformLocation(painter->program, "corner"), 1, terrain->corner);
     glBindBufferBase(GL_UNIFORM_BUFFER, BLOCK_LAYERS, node->layers);
-    samplers_bind(painter->samplers, BLEND_UNIT, node->info.blend, false, false);
+    samplers_bind(painter->samplers, BLEND_UNIT, 0, false, false); /* each row binds its strip */
     uint32_t seen = 0;
     for (uint32_t i = 0; i < terrain->draw_count; i++) {
         const roost_terrain_draw *draw = &terrain->draws[i];
         for (uint32_t slot = 0; slot < draw->texture_count; slot++)
             samplers_bind(painter->samplers, slot, node->info.textures[draw->textures[slot]], true, true);
-        seen += draw_chunks(terrain, draw, mesh, from);
+        for (uint32_t row = 0; row < CHUNKS_IN_A_ROW; row++)
+            seen += draw_chunks(&node->info, draw, row, mesh, from);
     }
     return seen;
 }
