@@ -196,8 +196,14 @@ void rst_request_dismiss(rst_request *request)
 
 void rst_requests_close(rst_requests *requests)
 {
-    while (!rst_list_is_empty(&requests->all))
-        rst_request_release(RST_OWNER(requests->all.next, rst_request, link));
+    while (!rst_list_is_empty(&requests->all)) {
+        rst_link *first = requests->all.next;
+        const rst_request *second =
+            first->next == &requests->all ? NULL : RST_OWNER(first->next, rst_request, link);
+        if (second && second->use.resource)
+            rst_resource_prefetch(second->use.resource);
+        rst_request_release(RST_OWNER(first, rst_request, link));
+    }
 }
 
 void rst_request_set_priority(rst_request *request, int32_t priority)

@@ -125,6 +125,16 @@ static inline rst_resource *rst_resource_of(rst_task *task)
     return RST_OWNER(task, rst_resource, async.task);
 }
 
+/* A record spans several cache lines. Asking for all of them at once makes their misses overlap. */
+static inline void rst_resource_prefetch(const rst_resource *resource)
+{
+    enum {
+        CACHE_LINE = 64
+    };
+    for (size_t offset = 0; offset < sizeof *resource; offset += CACHE_LINE)
+        __builtin_prefetch((const char *)resource + offset, 1);
+}
+
 static inline uint8_t rst_resource_level(const rst_resource *resource)
 {
     return resource->async.task.entry.level;

@@ -145,6 +145,7 @@ static void report_failure(rst_resource *resource)
 static void arrive(rst_task *task)
 {
     rst_resource *resource = rst_resource_of(task);
+    rst_resource_prefetch(resource);
     rst_resources *resources = resource->resources;
     rst_memory_unreserve(resources->base->memory, resource->credit);
     resource->credit = 0;

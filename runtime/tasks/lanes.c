@@ -35,7 +35,9 @@ void rst_take_step(rst_tasks *tasks, unsigned lane)
         else
             task->step->run(task);
     }
-    if (rst_budget_spend(&tasks->budget, rst_now_ns(tasks->base)))
+    /* Closing has no budget, so its steps are not worth timing. */
+    uint64_t now_ns = tasks->base->is_closing ? tasks->budget.now_ns : rst_now_ns(tasks->base);
+    if (rst_budget_spend(&tasks->budget, now_ns))
         rst_queue_count_turn(&tasks->lanes[lane]);
 }
 
