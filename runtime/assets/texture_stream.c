@@ -110,7 +110,7 @@ static void adopt(rst_resource *resource)
     change *self = (change *)resource;
     if (has_base_level(resource->resources->base)) {
         self->upload.object = rst_texture_object(self->texture);
-        self->upload.has_begun = true;
+        self->upload.has_begun = self->upload.extends = true;
     }
     rst_resource_continue(resource, &step);
 }

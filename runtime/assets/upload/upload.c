@@ -22,7 +22,13 @@ static bool fill(rst_tasks *tasks, rst_upload *upload, roost_code *code)
 {
     rst_byte_range range = upload->kind->range(upload, upload->range);
     uint32_t left = range.size - upload->range_offset;
-    uint32_t size = admit_slice(tasks, upload->kind->fill_cost, range.grain, left);
+    /* A renderer makes room in an existing object when the first slice comes. That slice is kept small
+     * and has its own cost, or it would be priced as a plain copy. */
+    static const rst_cost_kind extend_cost = {"extend an object"};
+    uint32_t least = range.grain < left ? range.grain : left;
+    uint32_t size = !upload->sent && upload->extends
+                        ? rst_admit_bytes(tasks, &extend_cost, least, least)
+                        : admit_slice(tasks, upload->kind->fill_cost, range.grain, left);
     if (!size)
         return false;
     *code = upload->kind->fill(&tasks->base->renderer, upload, range.bytes + upload->range_offset, size);

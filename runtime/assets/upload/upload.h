@@ -36,6 +36,7 @@ struct rst_upload {
     bool has_create, has_fill;    /* the renderer has these callbacks */
     bool has_begun;
     bool is_created;
+    bool extends; /* it adds to an object that another upload made */
 };
 
 /* On the worker. These run the renderer's `stage`. `model` and `blended` may be NULL. */
