@@ -72,13 +72,13 @@ typedef struct archive_image {
 static archive_image read_image(const subject *world)
 {
     archive_image image = {.entries = calloc(world->files.count, sizeof *image.entries)};
-    rst_disk_file file = {.context = &stack_context, .reader.path = world->archive};
+    rst_disk_file file = {.context = &heap_context, .reader.path = world->archive};
     rst_mpq_layout layout;
     rst_mpq_tables *tables;
     if (!image.entries || rst_disk_open(&file, world->archive) ||
-        rst_mpq_check_header(&stack_context, &file.reader, &layout) || layout.sector_size != SECTOR_SIZE ||
-        rst_mpq_tables_read(&stack_context, &file.reader, &layout, &tables) ||
-        rst_reader_take_all(&stack_context, &file.reader, &image.bytes))
+        rst_mpq_check_header(&heap_context, &file.reader, &layout) || layout.sector_size != SECTOR_SIZE ||
+        rst_mpq_tables_read(&heap_context, &file.reader, &layout, &tables) ||
+        rst_reader_take_all(&heap_context, &file.reader, &image.bytes))
         errx(1, "%s: it is not as it was packed", world->archive);
     for (size_t i = 0; i < world->files.count; i++)
         if (rst_mpq_find(tables, world->files.paths[i] + world->files.root_length, &image.entries[i]) ||

@@ -3,7 +3,7 @@
 #define BENCH_DATA_FILES_H
 
 #include "files/files.h"
-#include "reused.h"
+#include "heap_context.h"
 
 #include <fts.h>
 #include <stdlib.h>
@@ -40,46 +40,25 @@ static inline void free_file_list(file_list list)
     free(list.paths);
 }
 
-/* The stack's blocks outlive a read, so they cannot come from an arena. */
-static inline void *allocate(void *user, size_t size)
-{
-    (void)user;
-    return malloc(size);
-}
-
-static inline void discard(void *user, void *block)
-{
-    (void)user;
-    free(block);
-}
-
-static roost_error stack_error;
-static const rst_context stack_context = {.alloc = allocate,
-                                          .free = discard,
-                                          .release = free,
-                                          .proceed = go_on,
-                                          .warn = stop_on_warning,
-                                          .error = &stack_error};
-
 static inline roost_code fill_buffer(void *buffer, const rst_reader *file)
 {
-    return rst_reader_fill(&stack_context, file, 0, buffer,
+    return rst_reader_fill(&heap_context, file, 0, buffer,
                            file->size < BUFFER_BYTES ? file->size : BUFFER_BYTES);
 }
 
 static inline rst_files *open_stack(const char *data_path)
 {
     rst_files *stack;
-    if (rst_files_create(&stack_context, &data_path, 1, NULL, &stack))
-        errx(1, "%s", stack_error.message);
+    if (rst_files_create(&heap_context, &data_path, 1, NULL, &stack))
+        errx(1, "%s", heap_error.message);
     return stack;
 }
 
 /* `buffer` has BUFFER_BYTES. */
 static inline void read_from_stack(rst_files *stack, const char *game_path, void *buffer)
 {
-    if (rst_files_with(stack, &stack_context, game_path, fill_buffer, buffer))
-        errx(1, "%s", stack_error.message);
+    if (rst_files_with(stack, &heap_context, game_path, fill_buffer, buffer))
+        errx(1, "%s", heap_error.message);
 }
 
 #endif

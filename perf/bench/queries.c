@@ -1,6 +1,6 @@
 /* The queries of a world, in 25 tiles as full as real ones and in one tile of a million placements. A ray is
  * set against what a host would otherwise do: ask every tile and every placement. */
-#include "reused.h"
+#include "heap_context.h"
 
 #include <generate/building.h>
 #include <generate/m2.h>
@@ -20,33 +20,10 @@
 #define TRUNK_SIDES 24
 #define MOST_TRIANGLES 65536
 
-static void *allocate(void *user, size_t size)
-{
-    (void)user;
-    void *block = malloc(size);
-    if (!block)
-        err(1, "%zu bytes", size);
-    return block;
-}
-
-static void deallocate(void *user, void *block)
-{
-    (void)user;
-    free(block);
-}
-
-static roost_error error;
-static const rst_context context = {.alloc = allocate,
-                                    .free = deallocate,
-                                    .release = free,
-                                    .proceed = go_on,
-                                    .warn = stop_on_warning,
-                                    .error = &error};
-
 static void check(roost_code code)
 {
     if (code)
-        errx(1, "%s", error.message);
+        errx(1, "%s", heap_error.message);
 }
 
 static rst_bytes bytes_of(gen_bytes file)
@@ -72,7 +49,7 @@ static const roost_model *make_tree(void)
     description.collision_positions.count = description.collision_indices.count = 6 * TRUNK_SIDES;
     roost_model *model;
     roost_mesh *mesh;
-    check(rst_model_build(&context, "tree.m2", bytes_of(gen_m2(&description).m2), &(rst_fetcher){0},
+    check(rst_model_build(&heap_context, "tree.m2", bytes_of(gen_m2(&description).m2), &(rst_fetcher){0},
                           &(rst_model_options){.keep_mesh = true}, &model, &mesh));
     return model;
 }
@@ -84,18 +61,18 @@ static const roost_building *make_inn(void)
     gen_bytes file = gen_wmo_root(&rooms.building);
     const rst_building_root *root;
     const roost_building_group *groups[GEN_MOST_ROOMS + 1];
-    check(rst_building_root_build(&context, "inn.wmo", bytes_of(file),
+    check(rst_building_root_build(&heap_context, "inn.wmo", bytes_of(file),
                                   &(rst_building_options){.keep_collision = true, .keep_meshes = true},
                                   &root));
     for (uint32_t i = 0; i < GEN_COUNT(groups); i++) {
         gen_bytes_free(&file);
         file = gen_wmo_group(&rooms.building, i);
-        check(
-            rst_building_group_build(&context, root, i, bytes_of(file), &groups[i], &(rst_group_meshes){0}));
+        check(rst_building_group_build(&heap_context, root, i, bytes_of(file), &groups[i],
+                                       &(rst_group_meshes){0}));
     }
     gen_bytes_free(&file);
     const roost_building *inn;
-    check(rst_building_assemble(&context, root, groups, &inn));
+    check(rst_building_assemble(&heap_context, root, groups, &inn));
     return inn;
 }
 
@@ -111,7 +88,7 @@ static const roost_terrain *make_terrain(uint32_t col, uint32_t row)
     roost_terrain *terrain;
     roost_mesh *mesh;
     roost_texture *blend;
-    check(rst_terrain_build(&context, &(rst_tile_files){.path = "a.adt", .root = bytes_of(file)},
+    check(rst_terrain_build(&heap_context, &(rst_tile_files){.path = "a.adt", .root = bytes_of(file)},
                             &(rst_terrain_options){.keep_queries = true}, &terrain, &mesh, &blend));
     free(mesh);
     free(blend);
@@ -155,7 +132,7 @@ static void add_tile(scene *self, const roost_terrain *terrain, const rst_collid
     }
     const rst_colliders *colliders;
     uint64_t start = uv_hrtime();
-    check(rst_colliders_build(&context, "a.adt", sets, 2, &colliders));
+    check(rst_colliders_build(&heap_context, "a.adt", sets, 2, &colliders));
     self->index_ms = fmin(self->index_ms, ms_since(start));
     self->index_bytes = (double)rst_colliders_size(colliders);
     rst_world_add(self->world, &(rst_world_tile){.terrain = terrain, .colliders = colliders});
