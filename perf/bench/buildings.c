@@ -19,7 +19,7 @@
 
 /* A root, and then its groups. */
 typedef struct subject {
-    char *paths[MOST_FILES];
+    char paths[MOST_FILES][PATH_MAX];
     rst_bytes files[MOST_FILES];
     uint32_t count;
 } subject;
@@ -104,8 +104,7 @@ static void measure_if_whole(subject *files, char *buffers, totals *sum)
 {
     if (files->count > 1)
         measure(files, buffers, sum);
-    while (files->count)
-        free(files->paths[--files->count]);
+    files->count = 0;
 }
 
 static int compare_names(const FTSENT **left, const FTSENT **right)
@@ -130,8 +129,9 @@ static void measure_folder(const char *title, char *folder)
                         strspn(entry->fts_name + length - 7, "0123456789") == 3;
         if (!is_group)
             measure_if_whole(&files, buffers, &sum);
-        if (files.count == MOST_FILES || !(files.paths[files.count++] = strdup(entry->fts_path)))
+        if (files.count == MOST_FILES || entry->fts_pathlen >= PATH_MAX)
             errx(1, "%s: no room for it", entry->fts_path);
+        memcpy(files.paths[files.count++], entry->fts_path, entry->fts_pathlen + 1U);
     }
     measure_if_whole(&files, buffers, &sum);
     if (!sum.count)

@@ -10,6 +10,7 @@
 enum {
     LEAST_ROUNDS = 4,
     REST_SECONDS = 2,
+    THREAD_GAUGE = 3,
     GAUGE_COUNT = 4
 };
 
@@ -69,7 +70,7 @@ static void take_readings(soak *k, double resident_goal)
 }
 
 /* A leak lifts even the lowest reading of the last quarter over the highest of the first. */
-static int judge(const gauge *g, const numbers *readings)
+static int judge(const gauge *g, const numbers *readings, double more_slack)
 {
     double early = 0;
     double late = INFINITY;
@@ -77,10 +78,17 @@ static int judge(const gauge *g, const numbers *readings)
         early = fmax(early, readings->items[i]);
         late = fmin(late, readings->items[readings->count - 1 - i]);
     }
-    if (late <= early + g->slack)
+    if (late <= early + g->slack + more_slack)
         return EXIT_DONE;
     return complain(EXIT_BAD_DATA, "%s grew from %.*f to %.*f", g->name, g->decimals, early, g->decimals,
                     late);
+}
+
+/* Spare workers, and the second set of a busy host, come and go with the load. */
+static uint32_t passing_threads(const session *s, const roost_settings *settings)
+{
+    const roost_stats *stats = roost_get_stats(s->streamer);
+    return stats->spare_workers + (settings->worker_priority == ROOST_WORKERS_AUTO ? stats->workers : 0);
 }
 
 static void play_rounds(soak *k)
@@ -109,13 +117,14 @@ static int work(void *user, const flags *parsed, const site *where)
     if (!s)
         return EXIT_BAD_DATA;
     play_rounds(k);
+    uint32_t thread_slack = passing_threads(s, &parsed->settings);
     session_close(s);
     int status = session_verdict(s);
     if (s->measured.requests.failed)
         status = complain(EXIT_BAD_DATA, "%s", s->measured.first_failure.message);
     for (size_t i = 0; i < GAUGE_COUNT; i++) {
         if (!s->has_stopped)
-            status |= judge(&gauges[i], &k->readings[i]);
+            status |= judge(&gauges[i], &k->readings[i], i == THREAD_GAUGE ? thread_slack : 0);
         free(k->readings[i].items);
     }
     if (status == EXIT_DONE && !s->has_stopped)

@@ -213,7 +213,9 @@ Test(storm, soak_stays_flat)
     scratch_generate(1, 1);
     /* ASan holds freed memory back, which would pass for growth. */
     setenv("ASAN_OPTIONS", "abort_on_error=1:quarantine_size_mb=1", 1);
-    command_result result = succeeded(command_run("soak", STORM_FLAGS, "--minutes", "0", "--frames", "4"));
+    /* With these settings no thread comes or goes, so a single one more fails the soak. */
+    command_result result = succeeded(command_run("soak", STORM_FLAGS, "--minutes", "0", "--frames", "4",
+                                                  "--worker-priority", "low", "--spare-workers", "0"));
     cr_expect_not_null(strstr(result.out, "stayed flat"));
     command_free(&result);
 }
