@@ -26,6 +26,9 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(roost_uv REQUIRED IMPORTED_TARGET libuv)
 find_path(ROOST_XXHASH_INCLUDE xxhash.h REQUIRED)
+if("${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_DEBUG}" MATCHES "-Og")
+    add_compile_definitions(XXH_NO_INLINE_HINTS=1) # gcc cannot inline there what xxHash insists on
+endif()
 
 # Flags for Roost's own code. Targets link this privately, so none of it reaches a host.
 add_library(roost_flags INTERFACE)
