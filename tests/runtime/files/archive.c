@@ -42,7 +42,7 @@ static roost_code compare_pieces(void *context, const rst_reader *file)
 }
 
 #define WAYS (PACK_COUNT * 6)
-static char way_names[WAYS][16];
+static char way_names[WAYS][24];
 
 static void open_every_way(uint32_t version)
 {

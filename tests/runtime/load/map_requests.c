@@ -49,8 +49,8 @@ static void put_lake(uint32_t col, uint32_t dry_chunk)
 
 static void expect_start_in(const roost_map *map, uint32_t col, uint32_t chunk_col, uint32_t chunk_row)
 {
-    cr_expect_eq(floorf((32 - map->start[1] / ROOST_TILE_YARDS) * 16), col * 16 + chunk_col);
-    cr_expect_eq(floorf((32 - map->start[0] / ROOST_TILE_YARDS) * 16), 32 * 16 + chunk_row);
+    cr_expect_eq(floorf((32 - map->start[1] / ROOST_TILE_YARDS) * 16), (float)(col * 16 + chunk_col));
+    cr_expect_eq(floorf((32 - map->start[0] / ROOST_TILE_YARDS) * 16), (float)(32 * 16 + chunk_row));
     cr_expect_float_eq(map->start[2], slope(NULL, map->start[0], map->start[1]), 0.01);
 }
 
