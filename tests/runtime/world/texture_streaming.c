@@ -69,7 +69,7 @@ Test(texture_streaming, a_tile_completes_with_small_levels_and_then_detail_follo
         cr_assert(level_of(BARK) == COARSEST && stats()->uploaded_bytes < 20000 &&
                   stats()->peak_memory_bytes < MB / 2);
         expect_at(0, 0, 2);
-        cr_assert_float_eq((double)stats()->texture_bytes, FULL_BYTES * (1 + 1 / 16.0), 1000);
+        cr_assert_float_eq((double)stats()->texture_bytes, (uint32_t)FULL_BYTES * (1 + 1 / 16.0), 1000);
         expect_at(-400, 2, 0);
         expect_at(-270, 2, 0);
         expect_at(-250, 2, 1);
