@@ -203,6 +203,11 @@ roost_code roost_forget(roost_streamer *streamer, const char *path, roost_error 
     return ROOST_OK;
 }
 
+roost_code roost_reload(roost_streamer *streamer, const char *path, roost_error *error)
+{
+    return roost_forget(streamer, path, error);
+}
+
 roost_code roost_get_world(roost_streamer *streamer, const char *map, const roost_world **world,
                            roost_error *error)
 {

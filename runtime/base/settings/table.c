@@ -72,6 +72,7 @@ const rst_setting rst_settings[] = {
     {REAL(visibility_scale, "0", 0, 100000, "Draw distance as a multiple of a model's size; 0 is none")},
     {WHOLE_OR("auto", spare_workers, "auto", 0, 64, "Further threads that take jobs while reads are slow"),
      .is_fixed = true},
+    {SWITCH(watch, "off", "Reload files in use when they change under the data paths"), .is_fixed = true},
 };
 
 const size_t rst_setting_count = sizeof rst_settings / sizeof *rst_settings;

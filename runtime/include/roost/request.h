@@ -41,7 +41,15 @@ typedef enum roost_event_type {
     /* Only for a host that sets `content`: one kind of a tile's content has all been handed over, or has
      * failed. It comes once for each tile and kind, before the tile completes, and has no request or `user`.
      */
-    ROOST_EVENT_CONTENT_COMPLETE = 8
+    ROOST_EVENT_CONTENT_COMPLETE = 8,
+    /* These two come only after roost_reload, or with `watch`. The model, texture or building at `path`, or
+     * the `tile`, was made anew: whatever the host has retained of it is an older one. With another code than
+     * ROOST_OK the old one stays, and `message` says why. It has no request or `user`. */
+    ROOST_EVENT_RELOADED = 9,
+    /* There is a newer one of what this request asked for, which is not a tile. What the request was given
+     * stays valid until it is released: ask again, and release this one when the new one is complete. It
+     * comes at most once for a request, after its COMPLETE or FAILED. */
+    ROOST_EVENT_OUTDATED = 10
 } roost_event_type;
 
 /* Placements by what became of them. Buildings are not counted, and their doodads are. */

@@ -47,7 +47,8 @@ typedef struct roost_settings {
     bool decode_dxt;                       /* fixed; every texture arrives as RGBA */
     bool complete_mips;                    /* fixed; every mip chain reaches 1 x 1 */
     bool debug;                            /* log diagnostic records */
-    bool reserved[3];                      /* false */
+    bool watch;                            /* fixed; reload files in use when they change on disk */
+    bool reserved[2];                      /* false */
     double horizon_radius;   /* tiles round the focus with a low mesh, for a host that asks for the horizon */
     double detail_yards;     /* a streamed texture has full detail this near, and half at each doubling */
     double visibility_scale; /* a batch's range, as a multiple of its model's size; 0 is none */

@@ -128,6 +128,12 @@ ROOST_API roost_code roost_configure(roost_streamer *streamer, const roost_setti
  * tiles. */
 ROOST_API roost_code roost_forget(roost_streamer *streamer, const char *path, roost_error *error);
 
+/* Reads a file again, or with NULL every file that has changed, and replaces all that was made from it while
+ * that is in use. The call only records the wish. The old stays on show until the new is complete, and for
+ * good if the file is broken. Batches are replaced within one step, and tiles keep their requests. See
+ * ROOST_EVENT_RELOADED and ROOST_EVENT_OUTDATED. After an archive has changed, pass NULL. */
+ROOST_API roost_code roost_reload(roost_streamer *streamer, const char *path, roost_error *error);
+
 /* What the tiles of `map`, and the host's own without a map, have completed so far, for queries on any
  * thread; NULL stands for every map. It needs `keep_queries`, and takes time in proportion to the tiles. The
  * world never changes, so take a new one after a content event or a release. Give it to roost_world_release.
