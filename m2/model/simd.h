@@ -16,6 +16,7 @@
 #define RST_RARELY(condition) __builtin_expect(!!(condition), 0)
 
 typedef float rst_f4 __attribute__((vector_size(16)));
+typedef int32_t rst_i4 __attribute__((vector_size(16))); /* only for this header's portable forms */
 
 /* Lanes a and b of `low`, then lanes c and d of `high`. */
 #if RST_SSE2
@@ -74,8 +75,7 @@ RST_INLINE rst_f4 rst_dot4(rst_f4 a, rst_f4 b)
 /* `value`, negated where `sign` is negative. */
 RST_INLINE rst_f4 rst_flip_by(rst_f4 value, rst_f4 sign)
 {
-    typedef int32_t bits __attribute__((vector_size(16)));
-    return (rst_f4)((bits)value ^ ((bits)sign & INT32_MIN));
+    return (rst_f4)((rst_i4)value ^ ((rst_i4)sign & INT32_MIN));
 }
 
 RST_INLINE rst_f4 rst_abs4(rst_f4 value)
@@ -108,6 +108,180 @@ RST_INLINE rst_f4 rst_max4(rst_f4 a, rst_f4 b)
 #else
     return (rst_f4){fmaxf(a[0], b[0]), fmaxf(a[1], b[1]), fmaxf(a[2], b[2]), fmaxf(a[3], b[3])};
 #endif
+}
+
+RST_INLINE rst_f4 rst_set4(float x, float y, float z, float w)
+{
+#if RST_SSE2
+    return _mm_setr_ps(x, y, z, w);
+#else
+    return (rst_f4){x, y, z, w};
+#endif
+}
+
+RST_INLINE rst_f4 rst_splat4(float value)
+{
+#if RST_SSE2
+    return _mm_set1_ps(value);
+#else
+    return (rst_f4){value, value, value, value};
+#endif
+}
+
+RST_INLINE rst_f4 rst_add4(rst_f4 a, rst_f4 b)
+{
+#if RST_SSE2
+    return _mm_add_ps(a, b);
+#else
+    return a + b;
+#endif
+}
+
+RST_INLINE rst_f4 rst_sub4(rst_f4 a, rst_f4 b)
+{
+#if RST_SSE2
+    return _mm_sub_ps(a, b);
+#else
+    return a - b;
+#endif
+}
+
+RST_INLINE rst_f4 rst_mul4(rst_f4 a, rst_f4 b)
+{
+#if RST_SSE2
+    return _mm_mul_ps(a, b);
+#else
+    return a * b;
+#endif
+}
+
+RST_INLINE rst_f4 rst_div4(rst_f4 a, rst_f4 b)
+{
+#if RST_SSE2
+    return _mm_div_ps(a, b);
+#else
+    return a / b;
+#endif
+}
+
+/* a * b + c, which may be rounded once or twice. */
+RST_INLINE rst_f4 rst_mul_add4(rst_f4 a, rst_f4 b, rst_f4 c)
+{
+    return rst_add4(rst_mul4(a, b), c);
+}
+
+RST_INLINE rst_f4 rst_sqrt4(rst_f4 value)
+{
+#if RST_SSE2
+    return _mm_sqrt_ps(value);
+#else
+    return (rst_f4){sqrtf(value[0]), sqrtf(value[1]), sqrtf(value[2]), sqrtf(value[3])};
+#endif
+}
+
+/* A mask: every bit of a lane is set where a < b, and none elsewhere or for a NaN. */
+RST_INLINE rst_f4 rst_less4(rst_f4 a, rst_f4 b)
+{
+#if RST_SSE2
+    return _mm_cmplt_ps(a, b);
+#else
+    return (rst_f4)(a < b);
+#endif
+}
+
+/* `value` where the mask is set, and 0 elsewhere. */
+RST_INLINE rst_f4 rst_and4(rst_f4 mask, rst_f4 value)
+{
+#if RST_SSE2
+    return _mm_and_ps(mask, value);
+#else
+    return (rst_f4)((rst_i4)mask & (rst_i4)value);
+#endif
+}
+
+RST_INLINE rst_f4 rst_select4(rst_f4 mask, rst_f4 where_set, rst_f4 elsewhere)
+{
+#if RST_SSE2
+    return _mm_or_ps(_mm_and_ps(mask, where_set), _mm_andnot_ps(mask, elsewhere));
+#else
+    return (rst_f4)(((rst_i4)mask & (rst_i4)where_set) | (~(rst_i4)mask & (rst_i4)elsewhere));
+#endif
+}
+
+/* Bit i is set where lane i of the mask is. */
+RST_INLINE unsigned rst_mask_bits4(rst_f4 mask)
+{
+#if RST_SSE2
+    return (unsigned)_mm_movemask_ps(mask);
+#else
+    rst_i4 bits = (rst_i4)mask & (rst_i4){1, 2, 4, 8};
+    return (unsigned)(bits[0] | bits[1] | bits[2] | bits[3]);
+#endif
+}
+
+/* Towards zero. Each lane must fit 32 bits. */
+RST_INLINE rst_f4 rst_truncate4(rst_f4 value)
+{
+#if RST_SSE2
+    return _mm_cvtepi32_ps(_mm_cvttps_epi32(value));
+#else
+    return __builtin_convertvector(__builtin_convertvector(value, rst_i4), rst_f4);
+#endif
+}
+
+/* Truncates as well. */
+RST_INLINE void rst_store_i32x4(int32_t at[4], rst_f4 value)
+{
+#if RST_SSE2
+    _mm_storeu_si128((void *)at, _mm_cvttps_epi32(value));
+#else
+    rst_i4 whole = __builtin_convertvector(value, rst_i4);
+    memcpy(at, &whole, sizeof whole);
+#endif
+}
+
+/* Sixteen numbers that fit 32 bits, truncated and clamped to bytes; lane 0 holds those of `a`. The result
+ * is only for moving and storing. */
+RST_INLINE rst_f4 rst_pack_bytes4(rst_f4 a, rst_f4 b, rst_f4 c, rst_f4 d)
+{
+#if RST_SSE2
+    return _mm_castsi128_ps(_mm_packus_epi16(_mm_packs_epi32(_mm_cvttps_epi32(a), _mm_cvttps_epi32(b)),
+                                             _mm_packs_epi32(_mm_cvttps_epi32(c), _mm_cvttps_epi32(d))));
+#else
+    const rst_f4 all[4] = {a, b, c, d};
+    uint8_t bytes[16];
+    for (size_t i = 0; i < 16; i++) {
+        float value = all[i / 4][i % 4];
+        bytes[i] = (uint8_t)(value > 255 ? 255 : value > 0 ? value : 0);
+    }
+    return rst_load4(bytes);
+#endif
+}
+
+RST_INLINE void rst_transpose4(rst_f4 rows[4])
+{
+#if RST_SSE2
+    _MM_TRANSPOSE4_PS(rows[0], rows[1], rows[2], rows[3]);
+#else
+    const rst_f4 from[4] = {rows[0], rows[1], rows[2], rows[3]};
+    rows[0] = (rst_f4){from[0][0], from[1][0], from[2][0], from[3][0]};
+    rows[1] = (rst_f4){from[0][1], from[1][1], from[2][1], from[3][1]};
+    rows[2] = (rst_f4){from[0][2], from[1][2], from[2][2], from[3][2]};
+    rows[3] = (rst_f4){from[0][3], from[1][3], from[2][3], from[3][3]};
+#endif
+}
+
+/* The sine of an angle in whole turns, which must be under a million in size; off by less than 1e-5. */
+RST_INLINE rst_f4 rst_sin_turns4(rst_f4 turns)
+{
+    /* Adding this leaves a float no room for a fraction, so the sum is rounded to a whole number. */
+    const rst_f4 rounder = rst_splat4(12582912.0F);
+    rst_f4 x = rst_sub4(turns, rst_sub4(rst_add4(turns, rounder), rounder));
+    rst_f4 square = rst_mul4(x, x);
+    rst_f4 sum = rst_mul_add4(square, rst_splat4(32.768903F), rst_splat4(-74.470978F));
+    sum = rst_mul_add4(square, sum, rst_splat4(81.365499F));
+    sum = rst_mul_add4(square, sum, rst_splat4(-41.331123F));
+    return rst_mul4(x, rst_mul_add4(square, sum, rst_splat4(6.2830541F)));
 }
 
 /* The game's (x, y, z) as (x, z, -y). The last lane stays. */

@@ -20,8 +20,10 @@ static roost_code load(rst_work *work, rst_resource *resource)
     const rst_base *base = work->base;
     const rst_context *context = &work->context;
     rst_model_resource *self = (rst_model_resource *)resource;
-    rst_model_options options = {base->fixed_settings.up_axis, base->fixed_settings.winding,
-                                 self->drawable.keeps_data, rst_memory_request_counter(base->memory)};
+    rst_model_options options = {.up_axis = base->fixed_settings.up_axis,
+                                 .winding = base->fixed_settings.winding,
+                                 .keep_mesh = self->drawable.keeps_data,
+                                 .request_counter = rst_memory_request_counter(base->memory)};
     rst_bytes file;
     roost_model *model = NULL;
     roost_mesh *mesh = NULL;

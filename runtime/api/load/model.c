@@ -9,7 +9,8 @@ static roost_code build_model(rst_loader *self, roost_model **model)
     roost_code code = rst_loader_read(self, &bytes);
     if (code)
         return code;
-    rst_model_options options = {self->settings.up_axis, self->settings.winding, .keep_mesh = true};
+    rst_model_options options = {self->settings.up_axis, self->settings.winding, .keep_mesh = true,
+                                 .read_emitters = self->desc.read_emitters};
     roost_mesh *mesh;
     code = rst_model_build(&self->context, rst_loader_short_path(self), bytes, &self->companions, &options,
                            model, &mesh);

@@ -3,6 +3,7 @@
 #ifndef ROOST_ROOST_H
 #define ROOST_ROOST_H
 
+#include <roost/effects.h>
 #include <roost/load.h>
 #include <roost/map_request.h>
 #include <roost/streamer.h>

@@ -19,6 +19,7 @@ typedef struct rst_model_options {
     roost_winding winding;
     bool keep_mesh;               /* the model owns the mesh and shows it as `mesh` */
     atomic_uint *request_counter; /* incremented when an external sequence becomes wanted; may be NULL */
+    bool read_emitters;           /* for roost_model_emitters; otherwise they are only counted */
 } rst_model_options;
 
 /* Takes `file` whatever the outcome. The model starts with one reference. The mesh is NULL for a model
