@@ -76,6 +76,12 @@ static const char *check_draws(const roost_model *model)
             REQUIRE(layer->texture < model->texture_count);
             REQUIRE(layer->combiner <= ROOST_COMBINE_ADD_RGB && layer->uv_source <= ROOST_UV_SPHERE);
         }
+        REQUIRE(draw->late_layer_count == 0 || (draw->late_layer_count == 2 && draw->layer_count > 0));
+        for (uint32_t j = 0; j < draw->late_layer_count; j++) {
+            const roost_layer *layer = &draw->late_layers[j];
+            REQUIRE(layer->texture < model->texture_count && layer->uv_source <= ROOST_UV_SPHERE);
+            REQUIRE(layer->combiner <= ROOST_COMBINE_MOD_2X_MASKED);
+        }
     }
     return NULL;
 }

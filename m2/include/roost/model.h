@@ -61,7 +61,8 @@ typedef enum roost_blend {
     ROOST_BLEND_MODULATE_ADD = 8   /* DST_COLOR, ONE; only in buildings */
 } roost_blend;
 
-/* How a layer's texel `t` changes the colour `c`, which starts as the lit material colour. */
+/* How a layer's texel `t` changes the colour `c`. That starts as the lit material colour, except that a
+ * model's c.rgb starts as 1 for ROOST_BLEND_MODULATE and as 0.5 for ROOST_BLEND_MODULATE_2X. */
 typedef enum roost_combiner {
     ROOST_COMBINE_OPAQUE = 0,     /* c.rgb *= t.rgb */
     ROOST_COMBINE_MOD = 1,        /* c *= t */
@@ -70,14 +71,18 @@ typedef enum roost_combiner {
     ROOST_COMBINE_MOD_2X = 4,     /* c *= 2 t */
     ROOST_COMBINE_FADE = 5,       /* c.rgb = mix(c.rgb, t.rgb, c.a) */
     ROOST_COMBINE_MOD_2X_RGB = 6, /* c.rgb *= 2 t.rgb */
-    ROOST_COMBINE_ADD_RGB = 7     /* c.rgb += t.rgb */
+    ROOST_COMBINE_ADD_RGB = 7,    /* c.rgb += t.rgb */
+    /* These are only in `late_layers`. `first` is the texel of the draw's first layer. */
+    ROOST_COMBINE_ADD_BY_ALPHA = 8,  /* c.rgb += t.rgb * t.a */
+    ROOST_COMBINE_ADD_MASKED = 9,    /* c.rgb += t.rgb * t.a * (1 - first.a) */
+    ROOST_COMBINE_MOD_2X_MASKED = 10 /* c.rgb *= mix(2 t.rgb, 1, first.a) */
 } roost_combiner;
 
 /* Where a layer's texture coordinates come from. */
 typedef enum roost_uv_source {
     ROOST_UV_FIRST = 0,
     ROOST_UV_SECOND = 1,
-    ROOST_UV_SPHERE = 2, /* a sphere map of the reflected view direction */
+    ROOST_UV_SPHERE = 2, /* a sphere map of the reflected view direction; takes no UV transform */
     ROOST_UV_THIRD = 3   /* only in buildings */
 } roost_uv_source;
 
@@ -114,8 +119,17 @@ typedef struct roost_draw {
     int32_t priority;     /* lower first */
     uint32_t layer_count; /* 0: untextured */
     roost_layer layers[ROOST_DRAW_LAYERS];
-    uint32_t reserved[4]; /* zero */
+    /* From Cataclysm on, some draws have a shader that `layers` can only come near to. Then these take the
+     * place of the first two, even where `layer_count` is 1. roost_draw_layers puts the two lists together.
+     */
+    uint32_t late_layer_count; /* 0 or 2 */
+    roost_layer late_layers[2];
+    uint32_t reserved[1]; /* zero */
 } roost_draw;
+
+/* Writes a draw's layers, with its `late_layers` in their place, and returns how many there are. Any thread.
+ */
+ROOST_API uint32_t roost_draw_layers(const roost_draw *draw, roost_layer layers[ROOST_DRAW_LAYERS]);
 
 /* A part of the mesh that is shown, hidden and sorted as one. */
 typedef struct roost_submesh {

@@ -111,6 +111,50 @@ static void read_layers(rst_model_reader *reader, const uint8_t *batch, roost_dr
     }
 }
 
+/* How the second texture meets an opaque first one, or ROOST_COMBINE_OPAQUE where no late rule is known. */
+static uint8_t late_combiner(uint32_t shader)
+{
+    static const uint8_t built_in[] = {ROOST_COMBINE_MOD_2X_MASKED, ROOST_COMBINE_ADD_BY_ALPHA,
+                                       ROOST_COMBINE_ADD_MASKED};
+    uint32_t entry = shader & ~SHADER_BUILT_IN;
+    if (shader & SHADER_BUILT_IN)
+        return entry < sizeof built_in ? built_in[entry] : ROOST_COMBINE_OPAQUE;
+    uint32_t first = shader >> 4 & 0x7;
+    uint32_t second = shader & 0x7;
+    bool adds = second == ROOST_COMBINE_ADD || second == ROOST_COMBINE_ADD_RGB;
+    return first == ROOST_COMBINE_OPAQUE && adds ? ROOST_COMBINE_ADD_BY_ALPHA : ROOST_COMBINE_OPAQUE;
+}
+
+static void read_late_layers(const rst_model_reader *reader, const uint8_t *batch, roost_draw *draw)
+{
+    uint32_t shader = rst_u16(batch + SHADER);
+    uint32_t count = rst_min(rst_u16(batch + TEXTURE_COUNT), ROOST_DRAW_LAYERS);
+    uint8_t combiner = late_combiner(shader);
+    if (count < 2 || combiner == ROOST_COMBINE_OPAQUE)
+        return;
+    roost_layer first = read_layer(reader, batch, 0, count);
+    roost_layer second = read_layer(reader, batch, 1, count);
+    uint32_t texture_count = reader->parts[RST_TEXTURES].count;
+    if (first.texture >= texture_count || second.texture >= texture_count)
+        return;
+    first.combiner = ROOST_COMBINE_OPAQUE;
+    second.combiner = combiner;
+    if (shader & SHADER_BUILT_IN)
+        second.uv_source = ROOST_UV_SPHERE;
+    draw->late_layers[0] = first;
+    draw->late_layers[1] = second;
+    draw->late_layer_count = 2;
+}
+
+uint32_t roost_draw_layers(const roost_draw *draw, roost_layer layers[ROOST_DRAW_LAYERS])
+{
+    if (!draw || !layers)
+        return 0;
+    for (uint32_t i = 0; i < ROOST_DRAW_LAYERS; i++)
+        layers[i] = i < draw->late_layer_count && i < 2 ? draw->late_layers[i] : draw->layers[i];
+    return draw->late_layer_count > draw->layer_count ? draw->late_layer_count : draw->layer_count;
+}
+
 static void read_draw(rst_model_reader *reader, roost_draw *draw, rst_draw_links *links)
 {
     const uint8_t *batch = rst_record(reader->skin.batches, (uint16_t)links->order);
@@ -123,6 +167,8 @@ static void read_draw(rst_model_reader *reader, roost_draw *draw, rst_draw_links
     };
     read_material(reader, batch, draw);
     read_layers(reader, batch, draw, links);
+    if (reader->layout->has_shader_bits)
+        read_late_layers(reader, batch, draw);
     links->color = below(rst_u16(batch + COLOR), reader->parts[RST_COLORS].count);
     links->weight = below(rst_look_up(reader->parts[RST_WEIGHT_LOOKUP], rst_u16(batch + WEIGHT)),
                           reader->parts[RST_WEIGHTS].count);

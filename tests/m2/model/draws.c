@@ -122,6 +122,47 @@ Test(model_draws, the_shader_word_is_read_by_version_and_flag)
     }
 }
 
+Test(model_draws, late_shaders_stand_beside_the_plain_layers)
+{
+    static const struct {
+        uint16_t shader, texture_count;
+        uint32_t plain_count;
+        uint8_t combiner, uv_source; /* of the second late layer; opaque for none */
+    } cases[] = {{0x8000, 2, 1, ROOST_COMBINE_MOD_2X_MASKED, ROOST_UV_SPHERE},
+                 {0x8001, 2, 1, ROOST_COMBINE_ADD_BY_ALPHA, ROOST_UV_SPHERE},
+                 {0x8002, 2, 1, ROOST_COMBINE_ADD_MASKED, ROOST_UV_SPHERE},
+                 {0x000B, 2, 2, ROOST_COMBINE_ADD_BY_ALPHA, ROOST_UV_SPHERE},
+                 {0x4007, 2, 2, ROOST_COMBINE_ADD_BY_ALPHA, ROOST_UV_SECOND},
+                 {0x8003, 2, 1, ROOST_COMBINE_OPAQUE, 0},
+                 {0x8000, 1, 1, ROOST_COMBINE_OPAQUE, 0},
+                 {0x0013, 2, 2, ROOST_COMBINE_OPAQUE, 0},
+                 {0x0004, 2, 2, ROOST_COMBINE_OPAQUE, 0}};
+    for (size_t i = 0; i < 2 * sizeof cases / sizeof *cases; i++) {
+        bool is_late = i % 2;
+        gen_model description = gen_full_model(is_late ? 272 : 264);
+        description.combiners = false;
+        SET_LIST(description.batches, GEN_ITEMS(gen_batch, {.material = 2,
+                                                            .texture_count = cases[i / 2].texture_count,
+                                                            .shader = cases[i / 2].shader}));
+        subject owl;
+        const roost_draw *draw = subject_open(&owl, description)->draws;
+        roost_layer layers[ROOST_DRAW_LAYERS];
+        uint32_t count = roost_draw_layers(draw, layers);
+        cr_expect(!is_late || draw->layer_count == cases[i / 2].plain_count, "case %zu", i);
+        if (is_late && cases[i / 2].combiner != ROOST_COMBINE_OPAQUE) {
+            cr_assert(count == 2 && draw->late_layer_count == 2, "case %zu", i);
+            cr_expect(layers[0].combiner == ROOST_COMBINE_OPAQUE && layers[0].uv_source == ROOST_UV_FIRST);
+            cr_expect(layers[1].combiner == cases[i / 2].combiner, "case %zu", i);
+            cr_expect(layers[1].uv_source == cases[i / 2].uv_source, "case %zu", i);
+            cr_expect_leq(draw->layers[1].combiner, ROOST_COMBINE_ADD_RGB);
+        } else {
+            cr_expect(count == draw->layer_count && !draw->late_layer_count, "case %zu", i);
+            cr_expect_arr_eq(layers, draw->layers, sizeof layers);
+        }
+        subject_close(&owl);
+    }
+}
+
 Test(model_draws, a_part_that_the_stand_hides_is_hidden_without_a_pose)
 {
     FOR_EACH_VERSION(version)
