@@ -173,6 +173,14 @@ static bool has_moving_material(scorer *score, const rst_draw_links *links)
     return activity > 0;
 }
 
+static bool follows_any(const rst_model *model, const roost_draw *draw, const uint64_t *bones)
+{
+    uint64_t followed = 0;
+    for (size_t word = 0; word < RST_SKINNED_BONES / 64; word++)
+        followed |= bones[word] & model->palettes[draw->submesh].bits[word];
+    return followed != 0;
+}
+
 static uint32_t count_surfaces(scorer *score)
 {
     const rst_model *model = score->model;
@@ -187,12 +195,28 @@ static uint32_t count_surfaces(scorer *score)
     uint32_t count = 0;
     for (uint32_t i = 0; i < model->shown.draw_count; i++) {
         const roost_draw *draw = &model->shown.draws[i];
-        uint64_t followed = 0;
-        for (size_t word = 0; word < RST_SKINNED_BONES / 64; word++)
-            followed |= moving[word] & model->palettes[draw->submesh].bits[word];
-        count += draw->index_count && (followed || has_moving_material(score, &model->draw_links[i]));
+        count += draw->index_count &&
+                 (follows_any(model, draw, moving) || has_moving_material(score, &model->draw_links[i]));
     }
     return count;
+}
+
+bool rst_model_has_billboards(const roost_model *model)
+{
+    const uint32_t billboards =
+        ROOST_BONE_BILLBOARD | ROOST_BONE_BILLBOARD_X | ROOST_BONE_BILLBOARD_Y | ROOST_BONE_BILLBOARD_Z;
+    const rst_model *whole = rst_model_of(model);
+    uint64_t turning[ROOST_MAX_BONES / 64] = {0};
+    for (uint32_t i = 0; i < model->bone_count; i++) {
+        uint32_t bone = whole->joint_order[i];
+        const rst_joint *joint = &whole->joints[bone];
+        if (joint->flags & billboards || (joint->parent != RST_NO_INDEX && has_bit(turning, joint->parent)))
+            turning[bone / 64] |= (uint64_t)1 << bone % 64;
+    }
+    for (uint32_t i = 0; i < model->draw_count; i++)
+        if (model->draws[i].index_count && follows_any(whole, &model->draws[i], turning))
+            return true;
+    return false;
 }
 
 static scorer make_scorer(const rst_context *context, const rst_model *model)

@@ -6,7 +6,7 @@
 
 #include <roost/m2/path.h>
 
-#define KNOWN_CONTENT (2U * ROOST_CONTENT_HORIZON - 1)
+#define KNOWN_CONTENT (2U * ROOST_CONTENT_EFFECTS - 1)
 
 /* A host's description, in this release's structs. */
 typedef struct description {
@@ -62,6 +62,8 @@ static void free_for_files(void *user, void *block)
 static void init_base(rst_base *base, const description *d, rst_memory *memory)
 {
     base->host = d->desc;
+    if (base->host.content & ROOST_CONTENT_EFFECTS)
+        base->host.content |= ROOST_CONTENT_MODELS;
     base->host.data_paths = NULL;
     base->host.source = NULL;
     base->host.settings = NULL;

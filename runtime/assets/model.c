@@ -41,6 +41,10 @@ static roost_code load(rst_work *work, rst_resource *resource)
         self->drawable.texture_paths[i] = model->textures[i].path;
     self->drawable.publish = publish;
     self->motion = ((const rst_assets *)resource->layer)->build_prototype(context, model);
+    if (rst_wants(base, ROOST_CONTENT_EFFECTS)) {
+        self->has_billboards = rst_model_has_billboards(model);
+        self->has_emitters = model->particle_count || model->ribbon_count;
+    }
     self->asset = (roost_asset){.path = resource->path, .model = model};
     self->prototype.asset = &self->asset;
     if (mesh)

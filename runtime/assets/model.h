@@ -17,6 +17,7 @@ typedef struct rst_model_resource {
     roost_asset asset;
     rst_prototype prototype;
     rst_motion motion;
+    bool has_billboards, has_emitters; /* false unless the host asks for effects */
     bool has_logged_prototype;
     rst_link watched;       /* among the models with .anim files */
     rst_resource *anim_job; /* that is loading some of them, or NULL */

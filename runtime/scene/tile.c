@@ -8,15 +8,15 @@ static bool are_all_queued(const rst_tile *tile, rst_content content)
     return tile->is_grouped && tile->job_count == tile->grouping->group_count;
 }
 
-static void announce(const rst_tile *tile, rst_content content)
+static void announce(const rst_tile *tile, roost_content content)
 {
     const roost_desc *host = &tile->resource.resources->base->host;
-    if (host->content && host->on_event)
+    if (host->content & content && host->on_event)
         host->on_event(host->user, &(roost_event){.type = ROOST_EVENT_CONTENT_COMPLETE,
                                                   .message = "",
                                                   .path = tile->resource.path,
                                                   .tile = &tile->info,
-                                                  .content = (roost_content)(1U << content)});
+                                                  .content = content});
 }
 
 /* Ground comes first, then buildings. An event may release the tile. */
@@ -35,7 +35,9 @@ void rst_tile_review(rst_tile *tile)
         } else {
             tile->complete_content |= 1U << content;
             rst_scene_outdate_detail(tile->resource.layer);
-            announce(tile, content);
+            announce(tile, (roost_content)(1U << content));
+            if (content == RST_MODELS)
+                announce(tile, ROOST_CONTENT_EFFECTS);
         }
     }
     if (!are_all_queued(tile, RST_MODELS) || !rst_list_is_empty(&tile->unfinished))

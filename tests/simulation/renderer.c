@@ -155,13 +155,21 @@ void object_use(simulation *sim, object *user, roost_object handle, object_kind 
 
 static void use_asset(simulation *sim, object *user, const roost_asset *asset)
 {
-    object_use(sim, user, asset->mesh, MESH);
+    if (asset->model->triangle_count)
+        object_use(sim, user, asset->mesh, MESH);
     for (uint32_t i = 0; i < asset->model->texture_count; i++) {
         if (asset->textures[i])
             object_use(sim, user, asset->textures[i], TEXTURE);
         CHECK(sim, asset->textures[i] || !sim->is_fresh ||
                        !world_texture_is_sound(asset->model->textures[i].path));
     }
+}
+
+/* Such a model comes only as instances. */
+static bool has_effects(const simulation *sim, const roost_asset *asset)
+{
+    return sim->content & ROOST_CONTENT_EFFECTS && asset &&
+           asset->model->particle_count + asset->model->ribbon_count > 0;
 }
 
 static object *show(simulation *sim, object_kind kind, verdict shown_as, const roost_batch_info *info)
@@ -202,6 +210,7 @@ static roost_code create_placed(simulation *sim, object_kind kind, verdict shown
                                 const roost_batch_info *info, roost_object *handle)
 {
     CHECK(sim, info->count >= 1 && info->tile->id && info->bounds.min[0] <= info->bounds.max[0]);
+    CHECK(sim, kind == GROUP || !has_effects(sim, info->asset));
     roost_code code = renderer_answer(sim, true);
     if (code != ROOST_OK)
         return code;
@@ -245,11 +254,13 @@ static roost_code create_instance(void *user, roost_object group, const roost_in
         return code;
     roost_batch_info one = {
         .path = info->path, .transforms = info->transform, .identities = info->identity, .count = 1};
-    object *made = show(sim, INSTANCE, SHOWN, &one);
+    bool is_empty = info->asset && !info->asset->mesh;
+    CHECK(sim, has_effects(sim, info->asset) || (!is_empty && !info->asset != !info->prototype));
+    object *made = show(sim, INSTANCE, is_empty && !info->prototype ? EMPTY : SHOWN, &one);
     object_use(sim, made, group, GROUP);
     if (info->asset)
         use_asset(sim, made, info->asset);
-    else
+    if (info->prototype)
         object_use(sim, made, info->prototype, PROTOTYPE);
     *instance = (uintptr_t)made;
     return ROOST_OK;

@@ -199,7 +199,7 @@ static bool create(simulation *sim, int32_t workers)
     sim->is_sliced = happens(sim, 700);
     sim->is_notifying = happens(sim, 500);
     sim->calls_back = happens(sim, 500);
-    sim->content = happens(sim, 400) ? ROOST_CONTENT_MODELS | roll(sim, 32) : 0;
+    sim->content = happens(sim, 400) ? ROOST_CONTENT_MODELS | roll(sim, 2 * ROOST_CONTENT_EFFECTS) : 0;
     sim->settings.texture_streaming = happens(sim, 400);
     sim->has_base_levels = happens(sim, 500);
     sim->keeps_queries = happens(sim, 300);

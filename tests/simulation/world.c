@@ -112,6 +112,7 @@ static void add_assets(world *w)
         gen_animated_model(264, "b.blp", 8),
         gen_full_model(264),
         [10] = gen_static_model(264, "a.blp", 1),
+        {.version = 264, .textures = GEN_ITEMS(gen_texture, {.path = "b.blp"}), .particle_count = 1},
     };
     for (uint32_t i = 0; i < WORLD_MODELS; i++)
         if (world_model_verdict(i) != MISSING)

@@ -42,6 +42,7 @@ typedef struct object {
     size_t small_bytes;      /* the last of a texture's bytes: as many as it was created with */
     size_t vertex_bytes;     /* where a mesh's indices begin */
     uint32_t count;          /* placements; a mesh's indices; the batches that place a building */
+    uint32_t emitters;       /* of a group's model, if effects were asked for */
     uint32_t tile;           /* of terrain and horizons: row * ROOST_MAP_SIDE + col */
     uint64_t triangles;      /* in its draws */
     struct object *building; /* of a building batch or of doodads; or NULL */

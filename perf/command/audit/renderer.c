@@ -28,6 +28,13 @@ static roost_code fill_mesh(void *user, roost_object handle, const roost_mesh_sl
     return audit_fill(user, mesh, start + slice->offset, slice->bytes, slice->size, slice->is_last);
 }
 
+static uint32_t emitters_asked_for(const audit *a, const roost_asset *asset)
+{
+    return asset && a->content & ROOST_CONTENT_EFFECTS
+               ? asset->model->particle_count + asset->model->ribbon_count
+               : 0;
+}
+
 /* Batches of every kind. A group keeps no transforms, since its instances do. */
 static roost_code create_placed(audit *a, object_kind kind, const roost_batch_info *info,
                                 roost_object *handle)
@@ -36,6 +43,8 @@ static roost_code create_placed(audit *a, object_kind kind, const roost_batch_in
     const roost_asset *asset = is_drawn ? info->asset : NULL;
     if (is_drawn && !asset)
         audit_fault(a, kind, "came without a model");
+    if (kind != OBJECT_GROUP && emitters_asked_for(a, info->asset))
+        audit_fault(a, kind, "has emitters, which need instances");
     uint32_t count = kind == OBJECT_GROUP ? 0 : info->count;
     object *made =
         audit_create(a, kind, count * sizeof(roost_transform), asset ? 1 + asset->model->texture_count : 0);
@@ -47,7 +56,9 @@ static roost_code create_placed(audit *a, object_kind kind, const roost_batch_in
     made->path = info->path;
     if (asset) {
         made->bounds = &asset->model->bounds;
-        made->uses[0] = audit_use(a, asset->mesh, OBJECT_MESH);
+        made->emitters = emitters_asked_for(a, asset);
+        if (asset->mesh || !made->emitters)
+            made->uses[0] = audit_use(a, asset->mesh, OBJECT_MESH);
         audit_use_all(a, made->uses + 1, asset->textures, made->use_count - 1, OBJECT_TEXTURE);
     }
     world_join_building(a, made, info);

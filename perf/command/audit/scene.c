@@ -64,7 +64,17 @@ static void add_animated(audit *a, scene *s, const object *instance)
         audit_fault(a, OBJECT_INSTANCE, "has no attached group");
         return;
     }
-    add_instances(s, instance, hash_asset(a, group));
+    uint64_t asset_hash = hash_asset(a, group);
+    if (group->emitters) {
+        s->effect_instances++;
+        s->emitters += group->emitters;
+        s->world_hash += hash_placed(instance, asset_hash + group->emitters);
+    }
+    if (!group->uses[0]) {
+        s->placements.empty++;
+        return;
+    }
+    add_instances(s, instance, asset_hash);
     s->animated++;
 }
 

@@ -70,7 +70,7 @@ static void add_all(parser *p)
     }
     if (shared & FLAGS_CONTENT)
         add(p, (flag_spec){"content", "LIST",
-                           "of models, terrain, water and buildings, or all (default: models)",
+                           "of models, terrain, water, buildings and effects, or all (default: models)",
                            .text = &p->content});
     if (shared & FLAGS_LISTFILE)
         add(p, (flag_spec){"listfile", "FILE", "\"id;path\" lines that name the files of Legion and later",
@@ -157,7 +157,8 @@ static uint32_t content_named(const char *word, size_t length)
     } kinds[] = {{"models", ROOST_CONTENT_MODELS},
                  {"terrain", ROOST_CONTENT_TERRAIN | ROOST_CONTENT_HORIZON},
                  {"water", ROOST_CONTENT_WATER},
-                 {"buildings", ROOST_CONTENT_BUILDINGS}};
+                 {"buildings", ROOST_CONTENT_BUILDINGS},
+                 {"effects", ROOST_CONTENT_EFFECTS | ROOST_CONTENT_MODELS}};
     bool is_all = length == strlen("all") && strncasecmp(word, "all", length) == 0;
     uint32_t bits = 0;
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
@@ -174,9 +175,10 @@ static int take_content(flags *parsed, const char *list)
         size_t length = strcspn(word, ",");
         uint32_t bits = content_named(word, length);
         if (!bits)
-            return complain(EXIT_BAD_USAGE,
-                            "--content: \"%.*s\" is not one of models, terrain, water, buildings, all",
-                            (int)length, word);
+            return complain(
+                EXIT_BAD_USAGE,
+                "--content: \"%.*s\" is not one of models, terrain, water, buildings, effects, all",
+                (int)length, word);
         content |= bits;
         word += length;
         if (!*word)

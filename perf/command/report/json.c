@@ -77,6 +77,9 @@ static void add_world(cJSON *parent, const scene *seen)
     add_count(buildings, "missing", seen->buildings.missing);
     add_count(buildings, "failed", seen->buildings.failed);
     add_count(buildings, "triangles", seen->building_triangles);
+    cJSON *effects = cJSON_AddObjectToObject(parent, "effects");
+    add_count(effects, "instances", seen->effect_instances);
+    add_count(effects, "emitters", seen->emitters);
     add_hash(parent, "world_hash", seen->world_hash);
     cJSON *bytes = cJSON_AddObjectToObject(parent, "renderer_bytes");
     add_count(bytes, "textures", seen->bytes.textures);

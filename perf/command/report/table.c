@@ -86,6 +86,9 @@ static void print_world(uint32_t content, const scene *seen)
                seen->terrain_tiles, seen->terrain_triangles, seen->horizon_tiles);
     if (content & ROOST_CONTENT_WATER)
         printf("Water: %" PRIu64 " cells\n", seen->water_cells);
+    if (content & ROOST_CONTENT_EFFECTS)
+        printf("Effects: %" PRIu64 " emitters on %" PRIu64 " placements\n", seen->emitters,
+               seen->effect_instances);
     printf("In the renderer: %.1f MB of textures, %.1f MB of meshes, %.1f MB of terrain and water\n",
            (double)seen->bytes.textures / MEGABYTE, (double)seen->bytes.meshes / MEGABYTE,
            (double)seen->bytes.terrain / MEGABYTE);

@@ -28,7 +28,11 @@ typedef enum roost_content {
     ROOST_CONTENT_TERRAIN = 0x2,
     ROOST_CONTENT_WATER = 0x4,     /* all liquids; with ROOST_CONTENT_BUILDINGS, those in buildings too */
     ROOST_CONTENT_BUILDINGS = 0x8, /* their geometry; models alone bring their placements and doodads */
-    ROOST_CONTENT_HORIZON = 0x10   /* low meshes round the focus, where no tile's terrain is shown */
+    ROOST_CONTENT_HORIZON = 0x10,  /* low meshes round the focus, where no tile's terrain is shown */
+    /* Emitters are parts of models, so this brings ROOST_CONTENT_MODELS too. Every placed model that has any
+     * arrives as animated instances, whatever `animate` says; without triangles, its `mesh` is 0. And where
+     * `animate` allows a model, a billboard counts as motion. */
+    ROOST_CONTENT_EFFECTS = 0x20
 } roost_content;
 
 /* A mesh to create. `mesh->kind` says what it is for. */
@@ -145,10 +149,12 @@ typedef struct roost_batch_info {
 /* One animated instance. */
 typedef struct roost_instance_info {
     const roost_tile *tile;
-    const char *path;         /* valid until the instance is destroyed */
-    const char *name;         /* "PATH@INDEX" */
-    const roost_asset *asset; /* NULL for an imported prototype */
-    roost_object prototype;   /* the animation provider's, or 0 */
+    const char *path; /* valid until the instance is destroyed */
+    const char *name; /* "PATH@INDEX" */
+    /* NULL for an imported prototype, unless you ask for effects and the model has emitters: then draw the
+     * prototype, and take only the emitters from here. */
+    const roost_asset *asset;
+    roost_object prototype; /* the animation provider's, or 0 */
     const roost_transform *transform;
     const roost_identity *identity;
     uint32_t index; /* its place in the tile's list for this model */
@@ -222,7 +228,8 @@ typedef struct roost_renderer {
     void (*destroy_instance)(void *user, roost_object instance);
     void (*destroy_group)(void *user, roost_object group);
 
-    /* Placements of a model that is missing, has failed or has no triangles: see `cause`. */
+    /* Placements of a model that is missing, has failed or has no triangles: see `cause`. For a host that
+     * asks for effects, one that has emitters comes as instances instead. */
     roost_code (*create_placeholders)(void *user, const roost_batch_info *info, roost_object *placeholders);
     void (*destroy_placeholders)(void *user, roost_object placeholders);
 

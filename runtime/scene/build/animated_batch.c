@@ -43,8 +43,12 @@ static const rst_batch_kind kind = {.name = "instances",
                                     .create = create,
                                     .destroy = destroy};
 
-rst_batch_plan rst_animated_batch_plan(const rst_snapshot *snapshot)
+rst_batch_plan rst_animated_batch_plan(const rst_snapshot *snapshot, const roost_asset *emitting)
 {
     const rst_prototype *prototype = snapshot->prototype;
-    return (rst_batch_plan){.kind = &kind, .asset = prototype->asset, .imported = prototype->imported};
+    bool is_empty = prototype->asset && !prototype->asset->model->triangle_count;
+    return (rst_batch_plan){.kind = &kind,
+                            .asset = emitting ? emitting : prototype->asset,
+                            .imported = prototype->imported,
+                            .outcome = is_empty ? RST_EMPTY : RST_MATERIALIZED};
 }

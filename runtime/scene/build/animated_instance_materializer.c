@@ -23,7 +23,7 @@ static roost_code instantiate(const roost_renderer *renderer, const rst_animated
                                 .path = batch->path,
                                 .name = name,
                                 .asset = batch->asset,
-                                .prototype = batch->asset ? 0 : *slice->imported,
+                                .prototype = slice->imported ? *slice->imported : 0,
                                 .transform = &batch->transforms[entry],
                                 .identity = &batch->identities[entry],
                                 .index = index,

@@ -5,8 +5,8 @@
 #include "scene/batch.h"
 
 typedef struct rst_animated_slice {
-    const roost_batch_info *info;   /* its tile is the parent; its asset, if any, is the prototype */
-    const roost_object *imported;   /* the prototype otherwise, or NULL */
+    const roost_batch_info *info;   /* its tile is the parent; its asset is Roost's own prototype */
+    const roost_object *imported;   /* the provider's prototype, or NULL */
     const uint32_t *indices;        /* each entry's place in the tile's list for this model */
     const uint32_t *listed_indices; /* where that list was reordered, what each of `indices` stands for */
     bool is_divisible;              /* after ROOST_NOT_NOW, the instances made until then may stay */

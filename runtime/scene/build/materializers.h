@@ -5,7 +5,8 @@
 #include "scene/build_queue.h"
 
 rst_batch_plan rst_static_batch_plan(const rst_snapshot *snapshot);
-rst_batch_plan rst_animated_batch_plan(const rst_snapshot *snapshot);
+/* `emitting` is the model, if its emitters are handed over; otherwise NULL. */
+rst_batch_plan rst_animated_batch_plan(const rst_snapshot *snapshot, const roost_asset *emitting);
 /* For a settled model that the snapshot calls missing. */
 rst_batch_plan rst_placeholder_plan(const rst_resource *model);
 

@@ -24,13 +24,19 @@ static bool observe_animation(rst_build_job *job, rst_snapshot *snapshot)
     return rst_observe_cached_animation(job, snapshot);
 }
 
-static rst_batch_plan plan_batch(const rst_build_job *job, rst_dispatch dispatch,
-                                 const rst_snapshot *snapshot)
+static bool wants_effects(const rst_build_job *job)
 {
-    rst_batch_plan plan = dispatch.action == RST_MATERIALIZE_ANIMATED ? rst_animated_batch_plan(snapshot)
-                          : dispatch.action == RST_MATERIALIZE_STATIC
-                              ? rst_static_batch_plan(snapshot)
-                              : rst_placeholder_plan(job->asset.resource);
+    const rst_base *base = job->scene->base;
+    return rst_wants(base, ROOST_CONTENT_EFFECTS) && base->renderer.create_instance && *job->group->path;
+}
+
+static rst_batch_plan plan_batch(const rst_build_job *job, rst_dispatch dispatch,
+                                 const rst_snapshot *snapshot, const roost_asset *emitting)
+{
+    rst_batch_plan plan =
+        dispatch.action == RST_MATERIALIZE_ANIMATED ? rst_animated_batch_plan(snapshot, emitting)
+        : dispatch.action == RST_MATERIALIZE_STATIC ? rst_static_batch_plan(snapshot)
+                                                    : rst_placeholder_plan(job->asset.resource);
     plan.increments_serial = dispatch.increment_serial;
     return plan;
 }
@@ -46,6 +52,9 @@ static void dispatch_model(rst_build_job *job)
 {
     rst_snapshot snapshot = rst_snapshot_make(job->group->path, NULL, false);
     bool has_memory = observe_animation(job, &snapshot);
+    const roost_asset *emitting = NULL;
+    if (has_memory && wants_effects(job))
+        has_memory = rst_observe_effects(job, &snapshot, &emitting);
     bool is_animated = rst_snapshot_has_prototype(&snapshot);
     rst_slice slice = {0};
     if (!snapshot.animation_pending)
@@ -64,7 +73,7 @@ static void dispatch_model(rst_build_job *job)
     if (dispatch.rotate_queue || is_building_pending)
         rst_build_queue_rotate(job);
     else
-        rst_build_slice(job, plan_batch(job, dispatch, &snapshot), slice);
+        rst_build_slice(job, plan_batch(job, dispatch, &snapshot, emitting), slice);
 }
 
 const rst_build_job_kind rst_model_job_kind = {

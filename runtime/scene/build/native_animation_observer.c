@@ -30,8 +30,9 @@ bool rst_observe_native_animation(rst_build_job *job, rst_snapshot *snapshot)
     if (!model)
         return false;
     bool is_pending = model->drawable.resource.state == RST_LOADING;
-    bool is_prototype = !is_pending && model->drawable.resource.code == ROOST_OK &&
-                        model->motion.surface_count && model->motion.activity > 0;
+    bool is_prototype =
+        !is_pending && model->drawable.resource.code == ROOST_OK &&
+        ((model->motion.surface_count && model->motion.activity > 0) || model->has_billboards);
     *snapshot = rst_snapshot_make(snapshot->path, is_prototype ? &model->prototype : NULL, is_pending);
     if (is_prototype && job->scene->base->settings.debug && !model->has_logged_prototype)
         log_prototype(job->scene->base, model);

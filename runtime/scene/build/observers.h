@@ -12,6 +12,8 @@ bool rst_is_native_candidate(const rst_base *base, const char *path);
 /* The snapshot's prototype is an rst_prototype. */
 bool rst_observe_native_animation(rst_build_job *job, rst_snapshot *snapshot);
 bool rst_observe_cached_animation(rst_build_job *job, rst_snapshot *snapshot);
+/* Follows those two, for a host that asks for effects. Sets `emitting` if the model has emitters. */
+bool rst_observe_effects(rst_build_job *job, rst_snapshot *snapshot, const roost_asset **emitting);
 /* Its mesh is a roost_asset. A model that failed or has no triangles is missing. */
 bool rst_observe_static_mesh(rst_build_job *job, rst_snapshot *snapshot);
 

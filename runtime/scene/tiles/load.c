@@ -53,6 +53,8 @@ static void queue_jobs(rst_task *task)
 
 static void lose_content(rst_tile *tile, uint32_t content)
 {
+    if (content & ROOST_CONTENT_MODELS)
+        content |= ROOST_CONTENT_EFFECTS;
     tile->report.failed_content |= content & tile->resource.resources->base->host.content;
 }
 

@@ -58,4 +58,7 @@ typedef struct rst_motion {
 /* Takes time in proportion to the file. */
 rst_motion rst_model_motion(const rst_context *context, const roost_model *model);
 
+/* Whether anything that it draws turns to face the viewer. */
+bool rst_model_has_billboards(const roost_model *model);
+
 #endif
