@@ -146,6 +146,16 @@ typedef struct roost_batch_info {
     const roost_building_asset *building;
 } roost_batch_info;
 
+/* Members of a batch that edits have moved. The rest stay as they are, and so does the batch's size. */
+typedef struct roost_update_info {
+    const roost_tile *tile;
+    const uint32_t *indices;           /* into the arrays that the batch was created with; NULL for a group */
+    const roost_object *instances;     /* for a group, in place of `indices`; otherwise NULL */
+    const roost_transform *transforms; /* the new one of each */
+    uint32_t count;                    /* 0 when only the bounds change, after a group has lost an instance */
+    roost_box bounds;                  /* of the whole batch, as in roost_batch_info */
+} roost_update_info;
+
 /* One animated instance. */
 typedef struct roost_instance_info {
     const roost_tile *tile;
@@ -264,6 +274,14 @@ typedef struct roost_renderer {
      * leave it unsampled. Then this call says to sample from `level` of the whole chain on. Any finer levels
      * may be freed. It is preferred if both are given. */
     void (*set_base_level)(void *user, roost_object texture, uint32_t level);
+
+    /* For edits: these move members of a batch in place. They answer as a create does. Without the callback
+     * for its kind, after a failure, and when it gains or loses members, a batch is replaced instead: one
+     * step creates the new batch and then destroys the old. */
+    roost_code (*update_batch)(void *user, roost_object batch, const roost_update_info *update);
+    roost_code (*update_group)(void *user, roost_object group, const roost_update_info *update);
+    roost_code (*update_placeholders)(void *user, roost_object placeholders, const roost_update_info *update);
+    roost_code (*update_buildings)(void *user, roost_object buildings, const roost_update_info *update);
 } roost_renderer;
 
 /* Models that the engine has imported for itself, such as GLB scenes. Roost prefers its own animation

@@ -49,7 +49,10 @@ typedef enum roost_event_type {
     /* There is a newer one of what this request asked for, which is not a tile. What the request was given
      * stays valid until it is released: ask again, and release this one when the new one is complete. It
      * comes at most once for a request, after its COMPLETE or FAILED. */
-    ROOST_EVENT_OUTDATED = 10
+    ROOST_EVENT_OUTDATED = 10,
+    /* With `editable` and `keep_queries`: queries now see edits to this `tile`, so take a new world. It has
+     * no request or `user`. */
+    ROOST_EVENT_QUERIES_CHANGED = 11
 } roost_event_type;
 
 /* Placements by what became of them. Buildings are not counted, and their doodads are. */

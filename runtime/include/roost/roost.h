@@ -4,6 +4,7 @@
 #define ROOST_ROOST_H
 
 #include <roost/effects.h>
+#include <roost/edit.h>
 #include <roost/load.h>
 #include <roost/map_request.h>
 #include <roost/streamer.h>

@@ -82,7 +82,9 @@ typedef struct roost_desc {
     /* Keeps heights, liquid levels and collision trees in memory, for roost_get_world and the queries of
      * terrain, liquids and buildings. */
     bool keep_queries;
-    bool reserved[3]; /* false */
+    /* Has workers index every tile's placements by their identity, for roost/edit.h. */
+    bool editable;
+    bool reserved[2]; /* false */
 } roost_desc;
 
 /* Where the camera is, in the axes of `up_axis`. */
