@@ -30,8 +30,12 @@ if("${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_DEBUG}" MATCHES "-Og")
     add_compile_definitions(XXH_NO_INLINE_HINTS=1) # gcc cannot inline there what xxHash insists on
 endif()
 
+add_library(roost_compiler INTERFACE) # <roost/compiler.h>, which is not installed
+target_include_directories(roost_compiler INTERFACE runtime/compiler)
+
 # Flags for Roost's own code. Targets link this privately, so none of it reaches a host.
 add_library(roost_flags INTERFACE)
+target_link_libraries(roost_flags INTERFACE roost_compiler)
 target_compile_features(roost_flags INTERFACE c_std_11)
 target_compile_definitions(roost_flags INTERFACE _GNU_SOURCE _FILE_OFFSET_BITS=64)
 set(roost_warnings -Wall -Wextra -Wconversion $<$<BOOL:${ROOST_STRICT}>:-Werror>)

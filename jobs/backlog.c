@@ -1,5 +1,7 @@
 #include "backlog.h"
 
+#include <roost/compiler.h>
+
 /* So that urgent work cannot starve the rest: one turn in AGED_TURN goes to a job that has been passed
  * over AGED_AFTER times. */
 #define AGED_TURN 16U
@@ -33,7 +35,7 @@ static rst_job *take_from(rst_backlog *backlog, unsigned level)
 {
     rst_job *job = backlog->levels[level].first;
     backlog->levels[level].first = next_of(job);
-    __builtin_prefetch(backlog->levels[level].first, 1);
+    rst_prefetch_to_write(backlog->levels[level].first);
     if (!backlog->levels[level].first)
         backlog->occupied[level / 64] &= ~(UINT64_C(1) << level % 64);
     backlog->count--;
@@ -49,7 +51,7 @@ static unsigned occupied_from(const rst_backlog *backlog, unsigned from)
         word = (word + 1) % (RST_JOB_LEVELS / 64);
         bits = backlog->occupied[word];
     }
-    return word * 64 + (unsigned)__builtin_ctzll(bits);
+    return word * 64 + rst_trailing_zeros(bits);
 }
 
 rst_job *rst_backlog_take(rst_backlog *backlog)

@@ -1,4 +1,5 @@
 /* A block takes the lowest run of free pages that fits, so the pages in use stay the same few. */
+#include <roost/compiler.h>
 #include <roost/jobs/page_heap.h>
 
 #include "os/pages.h"
@@ -62,7 +63,7 @@ static size_t next_page(const rst_segment *segment, size_t page, size_t end, boo
         uint64_t taken = atomic_load_explicit(&segment->taken[page / 64], memory_order_relaxed);
         uint64_t found = (is_taken ? taken : ~taken) >> page % 64;
         if (found)
-            return page + (size_t)__builtin_ctzll(found);
+            return page + rst_trailing_zeros(found);
     }
     return page;
 }
@@ -103,7 +104,7 @@ static size_t mark_resident(rst_segment *segment, run pages)
     size_t count = 0;
     for (size_t word = pages.first / 64; word * 64 < pages.end; word++) {
         uint64_t mask = mask_of(pages, word);
-        count += (size_t)__builtin_popcountll(atomic_fetch_or(&segment->resident[word], mask) & mask);
+        count += rst_popcount(atomic_fetch_or(&segment->resident[word], mask) & mask);
     }
     return count;
 }
@@ -150,12 +151,12 @@ static void trim_word(rst_page_heap *heap, rst_segment *segment, size_t word)
         return;
     held &= ~atomic_fetch_or(&segment->taken[word], held);
     uint64_t idle = atomic_fetch_and(&segment->resident[word], ~held) & held;
-    atomic_fetch_sub(&heap->idle_bytes, (size_t)__builtin_popcountll(idle) * segment->page_bytes);
+    atomic_fetch_sub(&heap->idle_bytes, rst_popcount(idle) * segment->page_bytes);
     while (idle) {
         uint64_t lowest_run = idle & ~(idle + (idle & -idle));
-        size_t first = word * 64 + (size_t)__builtin_ctzll(idle);
+        size_t first = word * 64 + rst_trailing_zeros(idle);
         rst_os_pages_discard((char *)segment + first * segment->page_bytes,
-                             (size_t)__builtin_popcountll(lowest_run) * segment->page_bytes);
+                             rst_popcount(lowest_run) * segment->page_bytes);
         idle &= ~lowest_run;
     }
     atomic_fetch_and(&segment->taken[word], ~held);

@@ -1,3 +1,4 @@
+#include <roost/compiler.h>
 #include <roost/scheduler/queue.h>
 
 /* One turn in AGED_TURN goes to an entry that has been passed over AGED_AFTER times. */
@@ -54,7 +55,7 @@ static rst_entry *head_after(const rst_queue *queue, unsigned level)
     uint64_t mask = ~UINT64_C(0) << start % 64;
     for (unsigned word = start / 64;; word = (word + 1) % WORDS, mask = ~UINT64_C(0)) {
         if (queue->occupied[word] & mask) {
-            unsigned found = word * 64 + (unsigned)__builtin_ctzll(queue->occupied[word] & mask);
+            unsigned found = word * 64 + rst_trailing_zeros(queue->occupied[word] & mask);
             return RST_OWNER(queue->levels[found].next, rst_entry, link);
         }
     }

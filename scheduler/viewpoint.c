@@ -1,3 +1,4 @@
+#include <roost/compiler.h>
 #include <roost/scheduler/viewpoint.h>
 
 #include <math.h>
@@ -60,7 +61,7 @@ bool rst_tile_set_find_outside(const rst_tile_set *set, rst_area area, rst_tile_
     for (int32_t row = 0; row < RST_GRID_SIDE; row++) {
         uint64_t outside = set->rows[row] & ~(area.rows >> row & 1 ? area.cols : 0);
         if (outside) {
-            *found = (rst_tile_coord){__builtin_ctzll(outside), row};
+            *found = (rst_tile_coord){(int32_t)rst_trailing_zeros(outside), row};
             return true;
         }
     }
@@ -73,9 +74,9 @@ bool rst_viewpoint_find_nearest(const rst_viewpoint *view, const rst_tile_set *c
     uint64_t cols = wanted_span(view, 0);
     float nearest = INFINITY;
     for (uint64_t rows = wanted_span(view, 1); rows; rows &= rows - 1) {
-        int32_t row = __builtin_ctzll(rows);
+        int32_t row = (int32_t)rst_trailing_zeros(rows);
         for (uint64_t wanted = cols & candidates->rows[row]; wanted; wanted &= wanted - 1) {
-            rst_tile_coord tile = {__builtin_ctzll(wanted), row};
+            rst_tile_coord tile = {(int32_t)rst_trailing_zeros(wanted), row};
             float distance = distance_squared(view, tile);
             if (distance < nearest) {
                 nearest = distance;
@@ -107,7 +108,7 @@ bool rst_viewpoint_find_farthest(const rst_viewpoint *view, const rst_tile_set *
     bool is_found = false;
     for (int32_t row = 0; row < RST_GRID_SIDE; row++) {
         for (uint64_t cols = tiles->rows[row]; cols; cols &= cols - 1) {
-            rst_tile_coord tile = {__builtin_ctzll(cols), row};
+            rst_tile_coord tile = {(int32_t)rst_trailing_zeros(cols), row};
             if (is_under_camera(view, tile) || (is_found && rst_viewpoint_is_nearer(view, tile, *found)))
                 continue;
             *found = tile;

@@ -1,5 +1,6 @@
 #include "threads.h"
 
+#include <roost/compiler.h>
 #include <roost/jobs/cores.h>
 
 #include <dirent.h>
@@ -18,7 +19,7 @@
 static cpu_set_t given_cores;
 static pid_t given_to;
 
-__attribute__((constructor)) void rst_os_record_process_cores(void)
+RST_ON_LOAD void rst_os_record_process_cores(void)
 {
     if (sched_getaffinity(0, sizeof given_cores, &given_cores) != 0)
         return;

@@ -143,9 +143,8 @@ static void gather_groups(const assembly *self)
         self->groups[i] = self->given[i] ? self->given[i] : stand_in++;
         rst_box_enclose(&shown->bounds, &self->groups[i]->bounds);
         /* Draws may overlap, so the files do not bound the sum. */
-        if (__builtin_add_overflow(shown->triangle_count, self->groups[i]->triangle_count,
-                                   &shown->triangle_count))
-            shown->triangle_count = UINT32_MAX;
+        uint64_t sum = (uint64_t)shown->triangle_count + self->groups[i]->triangle_count;
+        shown->triangle_count = sum < UINT32_MAX ? (uint32_t)sum : UINT32_MAX;
     }
     shown->groups = self->groups;
     shown->doodads = self->doodads;

@@ -31,8 +31,8 @@ const char *roost_code_name(roost_code code)
     return (size_t)code < sizeof names / sizeof *names ? names[code] : "unknown";
 }
 
-__attribute__((format(printf, 3, 0))) static void describe(roost_error *error, roost_code code,
-                                                           const char *format, va_list arguments)
+RST_VPRINTF(3)
+static void describe(roost_error *error, roost_code code, const char *format, va_list arguments)
 {
     /* Formatted apart, so that an argument may be the error's own earlier message. */
     char raw[sizeof error->message];

@@ -230,7 +230,7 @@ static void write_cell_row(const liquid_builder *builder, rst_liquid_patch patch
         if (!cell_exists(&patch, (size_t)r * patch.width + c))
             continue;
         uint32_t first = builder->next_vertex + r * down + c;
-#pragma GCC unroll 6
+        RST_UNROLL(6)
         for (uint32_t i = 0; i < CELL_INDICES; i++)
             rst_mesh_set_index(&mesh, next + i, first + corners[i]);
         next += CELL_INDICES;

@@ -5,15 +5,14 @@
 
 #include "bytes.h"
 
+#include <roost/compiler.h>
+
 #if defined(__SSE2__) && !defined(RST_PORTABLE)
 #define RST_SSE2 1
 #include <emmintrin.h>
 #else
 #define RST_SSE2 0
 #endif
-
-#define RST_INLINE static inline __attribute__((always_inline))
-#define RST_RARELY(condition) __builtin_expect(!!(condition), 0)
 
 typedef float rst_f4 __attribute__((vector_size(16)));
 typedef int32_t rst_i4 __attribute__((vector_size(16))); /* only for this header's portable forms */

@@ -192,9 +192,9 @@ RST_INLINE void store_if_tame(roost_transform *bone, rows matrix, const roost_tr
     store_rows(bone, matrix);
 }
 
-__attribute__((noinline)) static void pose_flagged_bone(const rst_joint *joint, const rows *local,
-                                                        rst_f4 rotation, const rst_viewer *viewer,
-                                                        const roost_transform *parent, roost_transform *bone)
+RST_NOINLINE static void pose_flagged_bone(const rst_joint *joint, const rows *local, rst_f4 rotation,
+                                           const rst_viewer *viewer, const roost_transform *parent,
+                                           roost_transform *bone)
 {
     *bone = *parent;
     if (joint->flags & INHERITANCE)

@@ -145,7 +145,7 @@ static bool interleave(uint8_t *out, const square *from)
     __m128i excess = _mm_setzero_si128();
     for (size_t row = 0; row < RST_BLEND_SIDE; row++, out += ROW_BYTES) {
         uint64_t shadow = from->shadow[row];
-#pragma GCC unroll 4
+        RST_UNROLL(4)
         for (size_t column = 0; column < RST_BLEND_SIDE; column += 16) {
             __m128i red = load16(reds + row * RST_BLEND_SIDE + column);
             __m128i green = load16(greens + row * RST_BLEND_SIDE + column);

@@ -43,7 +43,7 @@ static uint64_t holes_of(const uint8_t *header)
         return holes;
     }
     for (uint32_t coarse = rst_u16(header + RST_MCNK_HOLES); coarse; coarse &= coarse - 1) {
-        int bit = __builtin_ctz(coarse);
+        int bit = (int)rst_trailing_zeros(coarse);
         holes |= UINT64_C(0x0303) << (bit / 4 * 16 + bit % 4 * 2);
     }
     return holes;
@@ -119,7 +119,7 @@ static bool read_shape(rst_terrain_builder *builder, uint32_t index)
     if (!source->normals)
         rst_tile_complain(&builder->root, "MCNR", index, "it is missing or cut off, so the normals point up");
     chunk->holes = holes_of(header);
-    chunk->index_count = RST_CELL_INDICES * (uint32_t)__builtin_popcountll(~chunk->holes);
+    chunk->index_count = RST_CELL_INDICES * rst_popcount(~chunk->holes);
     return true;
 }
 

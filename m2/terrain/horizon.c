@@ -191,7 +191,7 @@ roost_code rst_horizon_build_mesh(const rst_context *context, const char *path, 
     const far_tile *tile = tile_at(horizon, col, row);
     uint32_t cells = 0;
     for (uint32_t r = 0; tile && r < RST_TILE_SIDE; r++)
-        cells += RST_TILE_SIDE - (uint32_t)__builtin_popcount(tile->holes[r]);
+        cells += RST_TILE_SIDE - rst_popcount(tile->holes[r]);
     *mesh = cells ? rst_mesh_alloc(context, path, &mesh_format, POINTS, cells * RST_CELL_INDICES) : NULL;
     if (!*mesh)
         return cells ? ROOST_NO_MEMORY : ROOST_OK;

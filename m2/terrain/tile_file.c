@@ -12,7 +12,7 @@
 
 static bool has_tag(const uint8_t *head, const char *tag)
 {
-    return rst_u32(head) == __builtin_bswap32(rst_u32((const uint8_t *)tag));
+    return rst_u32(head) == rst_swap_bytes(rst_u32((const uint8_t *)tag));
 }
 
 /* Takes the next chunk off `rest`, if all of it is there. Its head lies just before the payload. */

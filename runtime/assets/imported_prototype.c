@@ -25,8 +25,8 @@ roost_code rst_provider_init(rst_assets *assets, const roost_animation_provider 
     provider->text = rst_main_alloc(base, strlen(given->allow) + strlen(deny) + 2);
     if (!provider->text)
         return rst_describe_refusal(base, "roost_animation_provider", error);
-    char *deny_copy = stpcpy(provider->text, given->allow) + 1;
-    stpcpy(deny_copy, deny);
+    char *deny_copy = rst_stpcpy(provider->text, given->allow) + 1;
+    rst_stpcpy(deny_copy, deny);
     provider->callbacks = *given;
     provider->callbacks.allow = provider->text;
     provider->callbacks.deny = deny_copy;

@@ -1,5 +1,7 @@
 #include "base/table.h"
 
+#include <roost/compiler.h>
+
 #include <string.h>
 
 #define XXH_INLINE_ALL
@@ -19,7 +21,7 @@ struct rst_segment {
     slot slots[SLOTS];
 };
 
-__attribute__((nonnull)) uint64_t rst_hash(const void *bytes, size_t size, uint64_t seed)
+RST_NONNULL uint64_t rst_hash(const void *bytes, size_t size, uint64_t seed)
 {
     return XXH64(bytes, size, seed);
 }
@@ -70,8 +72,8 @@ void rst_table_prefetch(const rst_table *table, uint64_t key)
 {
     const rst_segment *segment = segment_of(table, key);
     if (segment) {
-        __builtin_prefetch(segment, 1);
-        __builtin_prefetch(&segment->slots[home_of(key)], 1);
+        rst_prefetch_to_write(segment);
+        rst_prefetch_to_write(&segment->slots[home_of(key)]);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "companion.h"
 
+#include <roost/compiler.h>
+
 #include <string.h>
 
 /* "#" is any digit. No extension is longer than its suffix. */
@@ -27,7 +29,7 @@ size_t rst_companion_owner(const char *path, char owner[ROOST_MAX_PATH])
         size_t shared = length - suffix_length;
         if (length > suffix_length && matches(path + shared, kinds[i].suffix)) {
             memcpy(owner, path, shared);
-            stpcpy(owner + shared, kinds[i].owner_extension);
+            rst_stpcpy(owner + shared, kinds[i].owner_extension);
             return shared;
         }
     }

@@ -122,7 +122,7 @@ static roost_code sort_entries(const rst_context *context, const char *disk_path
         return ROOST_NO_MEMORY;
     char *text = (char *)(listing->names + entries->count);
     *listing = (rst_folder_listing){size, entries->count, text};
-    text = stpcpy(text, disk_path) + 1;
+    text = rst_stpcpy(text, disk_path) + 1;
     if (entries->text)
         memcpy(text, entries->text, entries->size);
     for (size_t i = 0; i < entries->count; i++, text += strlen(text + 1) + 2)

@@ -33,8 +33,8 @@ static void copy_paths(rst_files *files, const char *const *data_paths, const ch
     for (size_t i = 0; i < count; i++) {
         files->paths[i] = text;
         if (*working_folder && data_paths[i][0] && !rst_os_path_is_absolute(data_paths[i]))
-            text = stpcpy(stpcpy(text, working_folder), "/");
-        text = stpcpy(text, data_paths[i]) + 1;
+            text = rst_stpcpy(rst_stpcpy(text, working_folder), "/");
+        text = rst_stpcpy(text, data_paths[i]) + 1;
     }
 }
 

@@ -93,7 +93,7 @@ static void start_search(search *self, rst_layer *layer, const rst_context *cont
     self->folder = (folder_layer *)layer;
     self->context = context;
     self->game_path = game_path;
-    stpcpy(stpcpy(self->disk_path, self->folder->root), game_path);
+    rst_stpcpy(rst_stpcpy(self->disk_path, self->folder->root), game_path);
 }
 
 /* Tries the disk path as it stands, so that a lower-case folder, or a disk that ignores case, needs no
@@ -140,7 +140,7 @@ static roost_code start_as_companion(search *self, rst_layer *layer, const rst_l
     }
     self->game_path = lookup->path;
     self->fixed = shared;
-    stpcpy(self->disk_path + folder->root_length + shared, lookup->path + shared);
+    rst_stpcpy(self->disk_path + folder->root_length + shared, lookup->path + shared);
     return ROOST_OK;
 }
 
@@ -196,7 +196,7 @@ static roost_code list_entries(search *self, const ancestor *parent, const rst_f
         const char *name = listing->names[i];
         code = rst_checked_pace(self->context, listing->path, i);
         if (!code && used + strlen(name) < ROOST_MAX_PATH) {
-            stpcpy(end, name);
+            rst_stpcpy(end, name);
             code = list_entry(self, parent, (rst_os_kind)name[-1]);
         }
     }
@@ -258,10 +258,10 @@ roost_code rst_folder_layer_create(const rst_context *context, const char *folde
     if (!made)
         return ROOST_NO_MEMORY;
     *made = (folder_layer){{.with = with_file, .list = list_files, .references = 1}, .spellings = spellings};
-    char *end = stpcpy(stpcpy(made->root, folder), length && folder[length - 1] == '/' ? "" : "/");
+    char *end = rst_stpcpy(rst_stpcpy(made->root, folder), length && folder[length - 1] == '/' ? "" : "/");
     made->root_length = (size_t)(end - made->root);
     made->stem = end + 1;
-    stpcpy(end + 1, stem);
+    rst_stpcpy(end + 1, stem);
     *layer = &made->layer;
     return ROOST_OK;
 }

@@ -149,7 +149,7 @@ static uint32_t take_nearest(uint64_t tiles[ROOST_MAP_SIDE], const float middle[
     float least = INFINITY;
     for (uint32_t row = 0; row < ROOST_MAP_SIDE; row++) {
         for (uint64_t rest = tiles[row]; rest; rest &= rest - 1) {
-            uint32_t col = (uint32_t)__builtin_ctzll(rest);
+            uint32_t col = rst_trailing_zeros(rest);
             float distance = hypotf((float)col - middle[0], (float)row - middle[1]);
             if (distance < least) {
                 least = distance;
@@ -169,7 +169,7 @@ static roost_code start_on_tiles(survey *self)
     float middle[2] = {0};
     for (uint32_t row = 0; row < ROOST_MAP_SIDE; row++) {
         for (uint64_t rest = untried[row]; rest; rest &= rest - 1) {
-            middle[0] += (float)__builtin_ctzll(rest) / (float)map->tile_count;
+            middle[0] += (float)rst_trailing_zeros(rest) / (float)map->tile_count;
             middle[1] += (float)row / (float)map->tile_count;
         }
     }
@@ -286,7 +286,7 @@ static roost_code make_map(survey *self)
         return ROOST_NO_MEMORY;
     char *text = memcpy(self->map + 1, name, length);
     text[length] = '\0';
-    stpcpy(text + length + 1, building);
+    rst_stpcpy(text + length + 1, building);
     *self->map = (roost_map){
         .name = text, .is_building = listing->building_count > 0, .building_path = text + length + 1};
     return ROOST_OK;

@@ -132,7 +132,7 @@ static inline void rst_resource_prefetch(const rst_resource *resource)
         CACHE_LINE = 64
     };
     for (size_t offset = 0; offset < sizeof *resource; offset += CACHE_LINE)
-        __builtin_prefetch((const char *)resource + offset, 1);
+        rst_prefetch_to_write((const char *)resource + offset);
 }
 
 static inline uint8_t rst_resource_level(const rst_resource *resource)

@@ -41,7 +41,7 @@ static void check_chunk(const roost_terrain *terrain, const roost_terrain_draw *
                         const roost_mesh *mesh)
 {
     const roost_terrain_chunk *chunk = &terrain->chunks[number];
-    REQUIRE(chunk->index_count == 12U * (uint32_t)__builtin_popcountll(~chunk->holes));
+    REQUIRE(chunk->index_count == 12U * rst_popcount(~chunk->holes));
     REQUIRE(chunk->layer_count <= ROOST_CHUNK_LAYERS);
     check_nested(&chunk->bounds, &draw->bounds);
     for (const roost_terrain_layer *layer = chunk->layers; layer < chunk->layers + chunk->layer_count;

@@ -43,7 +43,7 @@ static roost_code list_faces(collider *self, uint32_t first, uint32_t end)
     const uint8_t *flags = self->reader->faces.data;
     const size_t size = self->reader->face_size;
     uint32_t *next = self->faces + self->triangle_count;
-#pragma GCC unroll 4
+    RST_UNROLL(4)
     for (uint32_t face = first; face < end; face++) {
         unsigned bits = flags[face * size] & (DETAIL | COLLIDES | RENDERED);
         const uint64_t colliding = 1ULL << COLLIDES | 1ULL << (COLLIDES | DETAIL) | 1ULL << RENDERED |
@@ -61,7 +61,7 @@ RST_INLINE roost_code mark_with(collider self, uint32_t first, uint32_t end, uin
     const uint32_t vertex_count = self.reader->vertex_count;
     for (uint32_t i = first; i < end; i++) {
         size_t at = (size_t)3 * self.faces[i];
-#pragma GCC unroll 3
+        RST_UNROLL(3)
         for (size_t corner = 0; corner < 3; corner++) {
             uint32_t index = rst_stored_index(indices, index_size, at + corner);
             if (RST_RARELY(index >= vertex_count))
@@ -81,7 +81,7 @@ static roost_code mark_vertices(collider *self, uint32_t first, uint32_t end)
 static uint64_t marks_from(const collider *self, uint32_t vertex)
 {
     uint64_t marks = 0;
-#pragma GCC unroll 8
+    RST_UNROLL(8)
     for (uint32_t i = 0; i < WORD_MARKS; i += 8) {
         uint64_t bytes;
         memcpy(&bytes, self->is_used + vertex + i, sizeof bytes);
@@ -93,7 +93,7 @@ static uint64_t marks_from(const collider *self, uint32_t vertex)
 static roost_code count_vertices(collider *self, uint32_t first, uint32_t end)
 {
     for (uint32_t word = first; word < end; word += WORD_MARKS)
-        self->vertex_count += (uint32_t)__builtin_popcountll(marks_from(self, word));
+        self->vertex_count += rst_popcount(marks_from(self, word));
     return ROOST_OK;
 }
 
@@ -113,7 +113,7 @@ static roost_code copy_vertices(collider *self, uint32_t first, uint32_t end)
     size_t count = self->vertex_count;
     for (uint32_t word = first; word < end; word += WORD_MARKS) {
         for (uint64_t marks = marks_from(self, word); marks; marks &= marks - 1) {
-            size_t vertex = word + (size_t)__builtin_ctzll(marks);
+            size_t vertex = word + rst_trailing_zeros(marks);
             const uint8_t *at = stored + 12 * vertex;
             rst_f4 point = RST_RARELY(vertex == last) ? rst_load3(at) : rst_load4(at);
             if (RST_RARELY(!rst_is_tame4(point)))

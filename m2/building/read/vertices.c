@@ -82,7 +82,7 @@ RST_INLINE rst_f4 load_vector(const uint8_t *at, bool is_y_up)
 RST_INLINE __m128i pack_normals(const piece *run, size_t i, bool is_y_up)
 {
     __m128i scaled[4];
-#pragma GCC unroll 4
+    RST_UNROLL(4)
     for (size_t j = 0; j < 4; j++)
         scaled[j] = _mm_cvtps_epi32(load_vector(run->normals + 12 * (i + j), is_y_up) * 127);
     __m128i bytes =
@@ -104,7 +104,7 @@ RST_INLINE size_t write_fours(piece run, size_t count, uint32_t uv_count, bool i
         __m128i colors = (__m128i)rst_load4(run.colors + i);
         const rst_f4 words[2] = {(rst_f4)_mm_unpacklo_epi32(normals, colors),
                                  (rst_f4)_mm_unpackhi_epi32(normals, colors)};
-#pragma GCC unroll 2
+        RST_UNROLL(2)
         for (size_t pair = 0; pair < 2; pair++, out += 2 * stride) {
             size_t vertex = i + 2 * pair;
             rst_f4 positions[2] = {load_vector(run.positions + 12 * vertex, is_y_up),
@@ -115,7 +115,7 @@ RST_INLINE size_t write_fours(piece run, size_t count, uint32_t uv_count, bool i
             rst_store4(out + AT(normal), RST_MIX(words[pair], uvs, 0, 1, 0, 1));
             rst_store4(out + stride, positions[1]);
             rst_store4(out + stride + AT(normal), RST_MIX(words[pair], uvs, 2, 3, 2, 3));
-#pragma GCC unroll 2
+            RST_UNROLL(2)
             for (size_t set = 1; set < uv_count; set++) {
                 uvs = rst_load4(run.uvs[set] + UV_SIZE * vertex);
                 largest = with_sizes(largest, uvs);

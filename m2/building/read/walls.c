@@ -121,7 +121,7 @@ static roost_code measure(rst_group_reader *reader, vertex_range range, roost_bo
     for (uint32_t first = range.first; !code && first <= range.last; first += VERTEX_PIECE) {
         uint32_t count = rst_min(range.last + 1 - first, VERTEX_PIECE);
         const uint8_t *vertex = (const uint8_t *)mesh->vertex_data + first * stride;
-#pragma GCC unroll 4
+        RST_UNROLL(4)
         for (uint32_t i = 0; i < count; i++, vertex += stride)
             extent = rst_extent_with(extent, rst_load4(vertex), rst_load4(vertex));
         code = rst_group_spend(reader, count);

@@ -11,7 +11,9 @@ extern "C" {
 #endif
 
 /* Marks what the shared library exports. */
-#if defined(__GNUC__)
+#if defined(_WIN32) && defined(ROOST_BUILDING_DLL)
+#define ROOST_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define ROOST_API __attribute__((visibility("default")))
 #else
 #define ROOST_API

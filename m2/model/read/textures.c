@@ -3,8 +3,6 @@
 
 #include <roost/m2/path.h>
 
-#include <strings.h>
-
 #define REPEAT_U 0x1U
 #define REPEAT_V 0x2U
 

@@ -1,5 +1,7 @@
 #include "heap.h"
 
+#include <roost/compiler.h>
+
 #include <sys/mman.h>
 
 enum {
@@ -15,7 +17,7 @@ struct heap_chunk {
 };
 
 /* Instrumented, it would fault in several pages of shadow memory for each one. */
-__attribute__((no_sanitize("thread", "address"))) static void touch_pages(uint8_t *bytes, size_t size)
+RST_UNSANITIZED static void touch_pages(uint8_t *bytes, size_t size)
 {
     for (size_t at = 0; at < size; at += PAGE_BYTES)
         bytes[at] = 1;
@@ -48,7 +50,7 @@ void heap_reserve(heap *h, size_t size)
 static size_t size_class(size_t *size)
 {
     size_t last = (*size ? *size - 1 : 0) / ALIGNMENT;
-    size_t shift = last < 8 ? 0 : (size_t)(61 - __builtin_clzll(last));
+    size_t shift = last < 8 ? 0 : 61 - rst_leading_zeros(last);
     *size = (((last >> shift) + 1) << shift) * ALIGNMENT;
     return shift * 4 + (last >> shift);
 }

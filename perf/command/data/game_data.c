@@ -2,11 +2,12 @@
 
 #include "flags/complain.h"
 
+#include <roost/compiler.h>
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 struct game_data {
     roost_streamer *streamer;

@@ -5,6 +5,7 @@
 #include "generate/bytes.h"
 #include "list.h"
 
+#include <roost/compiler.h>
 #include <roost/load.h>
 #include <roost/streamer.h>
 
@@ -29,7 +30,6 @@ roost_code game_data_list(game_data *data, const char *folder, const char *exten
 bool has_extension(const char *path, const char *extension);
 
 /* Fills `error`, and returns `code`. */
-__attribute__((format(printf, 3, 4))) roost_code fail_with(roost_error *error, roost_code code,
-                                                           const char *format, ...);
+roost_code fail_with(roost_error *error, roost_code code, const char *format, ...) RST_PRINTF(3);
 
 #endif

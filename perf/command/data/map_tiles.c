@@ -1,11 +1,12 @@
 #include "map_tiles.h"
 
+#include <roost/compiler.h>
+
 #include <ctype.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 void map_tiles_add_set(map_tiles *map, const uint64_t set[ROOST_MAP_SIDE])
 {

@@ -4,7 +4,7 @@ pkg_check_modules(roost_inih REQUIRED IMPORTED_TARGET inih)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(roost_flags_cli STATIC ${sources})
 target_include_directories(roost_flags_cli PUBLIC ..)
-target_link_libraries(roost_flags_cli PUBLIC roost PRIVATE roost_flags PkgConfig::roost_inih m)
+target_link_libraries(roost_flags_cli PUBLIC roost roost_compiler PRIVATE roost_flags PkgConfig::roost_inih m)
 
 # Debian's inih is configured at run time. Others keep lines under 200 bytes, and only ";" ends a value.
 include(CheckSymbolExists)

@@ -2,6 +2,8 @@
 #ifndef FLAGS_COMPLAIN_H
 #define FLAGS_COMPLAIN_H
 
+#include <roost/compiler.h>
+
 enum {
     EXIT_DONE = 0,
     EXIT_BAD_DATA = 1,
@@ -9,9 +11,9 @@ enum {
 };
 
 /* Prints "PROGRAM: message" as one line of printable text, whatever the arguments hold. Returns `status`. */
-__attribute__((format(printf, 2, 3))) int complain(int status, const char *format, ...);
+int complain(int status, const char *format, ...) RST_PRINTF(2);
 
 /* Returns `block`, or ends the program with a message if it is NULL. */
-__attribute__((returns_nonnull)) void *or_exit(void *block);
+RST_RETURNS_NONNULL void *or_exit(void *block);
 
 #endif

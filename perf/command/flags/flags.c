@@ -5,11 +5,11 @@
 
 #include <getopt.h>
 #include <math.h>
+#include <roost/compiler.h>
 #include <roost/renderer.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum {
     MAX_FLAGS = 128,

@@ -4,10 +4,11 @@
 #include "help.h"
 #include "text_file.h"
 
+#include <roost/compiler.h>
+
 #include <ini.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #define FORMAT_VERSION "1"
 

@@ -2,9 +2,10 @@
 
 #include "process.h"
 
+#include <roost/compiler.h>
+
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 enum {
     POLL_MS = 5,

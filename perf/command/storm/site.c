@@ -4,12 +4,13 @@
 #include "load/busy_host.h"
 #include "process.h"
 
+#include <roost/compiler.h>
+
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum {
     MAX_OWN_FLAGS = 32,

@@ -5,9 +5,9 @@
 
 #include <generate/world.h>
 #include <roost/base.h>
+#include <roost/compiler.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 static const char *const weight_names[] = {WORLD_WEIGHT_NAMES, NULL};

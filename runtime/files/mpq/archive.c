@@ -137,7 +137,7 @@ roost_code rst_archive_layer_create(const rst_disk_file *file, atomic_uint *gene
                                .was_just_written = was_just_written,
                                .tables = tables};
     archive->generation = generation;
-    stpcpy(archive->path, path);
+    rst_stpcpy(archive->path, path);
     *layer = &archive->layer;
     *lost_count = tables->lost_count;
     return ROOST_OK;

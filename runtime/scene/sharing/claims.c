@@ -101,7 +101,7 @@ uint32_t rst_claim_slice(rst_build_job *job, uint32_t start, uint32_t count, uin
     for (uint32_t ahead = start; index < start + count; index++) {
         for (; ahead < horizon && ahead <= index + LOOK_AHEAD; ahead++) {
             rst_table_prefetch(&job->scene->shared, keys[ahead]);
-            __builtin_prefetch(transform_at(job, ahead));
+            rst_prefetch(transform_at(job, ahead));
         }
         bool is_shared = keys && keys[index];
         const rst_claim *owner = is_shared ? claim_one(job, index, keys[index]) : NULL;

@@ -3,8 +3,7 @@
 #define RST_M2_CONTEXT_H
 
 #include <roost/base.h>
-
-#define RST_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#include <roost/compiler.h>
 
 /* Bytes in one block from a context's `alloc`. */
 typedef struct rst_bytes {
