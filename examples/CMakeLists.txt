@@ -8,6 +8,10 @@ if(ROOST_VIEWER)
     add_subdirectory(viewer)
 endif()
 
+if(ROOST_GODOT)
+    add_subdirectory(godot)
+endif()
+
 if(ROOST_EXAMPLES OR ROOST_TESTS)
     foreach(source minimal.c libuv_loop.c animation_provider.c cpp_host.cpp)
         get_filename_component(name ${source} NAME_WE)

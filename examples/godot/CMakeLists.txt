@@ -1,0 +1,47 @@
+# The Godot add-on. The target roost_godot makes godot/ in the build folder: the demo, its tests and addons/roost.
+set(ROOST_GODOT_PROGRAM "" CACHE FILEPATH "Godot 4.6 or later, for this machine; empty to find or install one")
+set(godot ${ROOST_GODOT_PROGRAM})
+if(NOT godot)
+    execute_process(COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/find_godot.sh OUTPUT_VARIABLE godot
+                    OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+endif()
+
+# The interface header, and a header for each class of the engine.
+set(api ${CMAKE_CURRENT_BINARY_DIR}/api)
+set(generator ${CMAKE_CURRENT_SOURCE_DIR}/src/binding/generate.gd)
+file(MAKE_DIRECTORY ${api})
+add_custom_command(OUTPUT ${api}/godot/GlobalScope.h DEPENDS ${generator} WORKING_DIRECTORY ${api}
+    COMMAND ${godot} --headless --quiet --dump-gdextension-interface --dump-extension-api
+    COMMAND ${godot} --headless --no-header --script ${generator} --quit -- ${api}
+    COMMENT "Dumping Godot's interface" VERBATIM)
+add_custom_target(roost_godot_api DEPENDS ${api}/godot/GlobalScope.h)
+
+set(project_folder ${PROJECT_BINARY_DIR}/godot)
+string(TOLOWER "${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}" platform)
+string(REPLACE amd64 x86_64 platform ${platform})
+string(REPLACE aarch64 arm64 platform ${platform})
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+add_library(roost_godot MODULE ${sources})
+add_dependencies(roost_godot roost_godot_api)
+include(GenerateExportHeader)
+generate_export_header(roost_godot EXPORT_FILE_NAME ${api}/roost_godot_export.h)
+target_include_directories(roost_godot PRIVATE src)
+target_include_directories(roost_godot SYSTEM PRIVATE ${api})
+target_link_libraries(roost_godot PRIVATE roost_example_flags PkgConfig::roost_uv m)
+set_target_properties(roost_godot PROPERTIES PREFIX lib C_VISIBILITY_PRESET hidden
+                      LIBRARY_OUTPUT_DIRECTORY $<1:${project_folder}/addons/roost/bin/${platform}>)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    # Unlike a RUNPATH, an RPATH also serves the libraries that those beside the add-on need.
+    target_link_options(roost_godot PRIVATE LINKER:--disable-new-dtags LINKER:--no-undefined)
+    set_target_properties(roost_godot PROPERTIES BUILD_RPATH $ORIGIN BUILD_RPATH_USE_ORIGIN ON)
+endif()
+
+# Godot writes into a project, so it is given a copy. Outside the editor it loads only the extensions listed.
+file(WRITE ${project_folder}/.godot/extension_list.cfg "res://addons/roost/roost.gdextension\n")
+add_custom_target(roost_godot_project
+    COMMAND ${CMAKE_COMMAND} -E copy_directory demo ${project_folder}
+    COMMAND ${CMAKE_COMMAND} -E copy_directory addon ${project_folder}/addons/roost
+    COMMAND ${CMAKE_COMMAND} -E copy_directory tests ${project_folder}/tests
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} COMMENT "Copying the Godot project" VERBATIM)
+add_dependencies(roost_godot roost_godot_project)
