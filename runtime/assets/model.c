@@ -23,7 +23,8 @@ static roost_code load(rst_work *work, rst_resource *resource)
     rst_model_options options = {.up_axis = base->fixed_settings.up_axis,
                                  .winding = base->fixed_settings.winding,
                                  .keep_mesh = self->drawable.keeps_data,
-                                 .request_counter = rst_memory_request_counter(base->memory)};
+                                 .request_counter = rst_memory_request_counter(base->memory),
+                                 .read_emitters = rst_wants(base, ROOST_CONTENT_EFFECTS)};
     rst_bytes file;
     roost_model *model = NULL;
     roost_mesh *mesh = NULL;
@@ -41,7 +42,7 @@ static roost_code load(rst_work *work, rst_resource *resource)
         self->drawable.texture_paths[i] = model->textures[i].path;
     self->drawable.publish = publish;
     self->motion = ((const rst_assets *)resource->layer)->build_prototype(context, model);
-    if (rst_wants(base, ROOST_CONTENT_EFFECTS)) {
+    if (options.read_emitters) {
         self->has_billboards = rst_model_has_billboards(model);
         self->has_emitters = model->particle_count || model->ribbon_count;
     }
