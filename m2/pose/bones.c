@@ -6,6 +6,7 @@
 
 /* Bones go through each stage in runs. Short loops let the processor overlap one bone with the next. */
 #define RUN_LENGTH 64
+_Static_assert(RUN_LENGTH <= 64, "a run's places are bits of one word");
 
 /* A bone's own motion. It may not be tame, and the rotation may have any length. */
 typedef struct motion {
@@ -125,6 +126,56 @@ static void blend_run(const rst_blend *blend, const uint16_t *order, size_t leng
     }
 }
 
+/* Lays one blend over a run, for the bones that have the mark `needed`, if any, and none of `hidden`. `all`
+ * has a motion for each place in the run that has its bit in `moving`. Returns those bits, with its own. */
+static uint64_t overlay_run(const rst_blend *blend, float share, const uint16_t *marks, unsigned needed,
+                            unsigned hidden, const uint16_t *order, size_t length, uint64_t moving,
+                            motion all[RUN_LENGTH])
+{
+    uint16_t bones[RUN_LENGTH];
+    uint8_t places[RUN_LENGTH];
+    size_t count = 0;
+    for (size_t i = 0; i < length; i++) {
+        bones[count] = order[i];
+        places[count] = (uint8_t)i;
+        count += (marks[order[i]] & (needed | hidden)) == needed;
+    }
+    movers own;
+    blend_run(blend, bones, count, &own);
+    const motion still = {RST_ZEROS, RST_NO_ROTATION, RST_ONES};
+    for (size_t i = 0, mover = 0; i < count; i++) {
+        bool moves = mover < own.count && own.bones[mover] == bones[i];
+        bool moved = moving >> places[i] & 1;
+        if (!moves && !moved)
+            continue;
+        const motion *over = moves ? &own.motions[mover++] : &still;
+        all[places[i]] = share < 1 ? mix_motions(moved ? all[places[i]] : still, *over, share) : *over;
+        moving |= UINT64_C(1) << places[i];
+    }
+    return moving;
+}
+
+/* Keys that a later layer would hide altogether are never read. */
+static void blend_layered_run(const rst_blend *base, const rst_layering *layering, const uint16_t *order,
+                              size_t length, movers *run)
+{
+    unsigned hiding = layering->whole_layers;
+    uint64_t moving = overlay_run(base, 1, layering->marks, 0, hiding, order, length, 0, run->motions);
+    for (uint32_t i = 0; i < layering->layer_count; i++) {
+        const rst_layer_blend *layer = &layering->layers[i];
+        hiding &= ~(1U << i);
+        moving = overlay_run(&layer->blend, layer->share, layering->marks, 1U << i, hiding, order, length,
+                             moving, run->motions);
+    }
+    run->count = 0;
+    for (size_t i = 0; i < length; i++) {
+        if (moving >> i & 1) {
+            run->bones[run->count] = order[i];
+            run->motions[run->count++] = run->motions[i];
+        }
+    }
+}
+
 /* Four vectors, or after `transpose` one component of four bones in each. */
 typedef struct quad {
     rst_f4 x, y, z, w;
@@ -206,13 +257,16 @@ RST_NOINLINE static void pose_flagged_bone(const rst_joint *joint, const rows *l
     store_if_tame(bone, load_rows(bone), parent);
 }
 
-static void pose_run(const rst_blend *blend, const uint16_t *order, size_t length, const rst_viewer *viewer,
-                     roost_transform *bones)
+static void pose_run(const rst_blend *blend, const rst_layering *layering, const uint16_t *order,
+                     size_t length, const rst_viewer *viewer, roost_transform *bones)
 {
     static const roost_transform root = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0}};
     const rst_joint *joints = blend->model->joints;
     movers run;
-    blend_run(blend, order, length, &run);
+    if (layering && layering->layer_count)
+        blend_layered_run(blend, layering, order, length, &run);
+    else
+        blend_run(blend, order, length, &run);
     for (size_t i = run.count; i % 4 != 0; i++) {
         run.bones[i] = 0;
         run.motions[i] = (motion){RST_ZEROS, RST_NO_ROTATION, RST_ONES};
@@ -234,6 +288,8 @@ static void pose_run(const rst_blend *blend, const uint16_t *order, size_t lengt
             store_if_tame(bone, multiply(load_rows(parent), locals[mover]), parent);
         else
             store_rows(bone, load_rows(parent));
+        if (RST_RARELY(layering && layering->marks[order[i]] & RST_IS_TURNED))
+            rst_turn_bone(blend->model, layering, order[i], bone);
         mover += moves;
     }
 }
@@ -247,7 +303,8 @@ static void turn_y_up(roost_transform *bones, uint32_t count)
     }
 }
 
-void rst_pose_bones(const rst_blend *blend, const roost_transform *model_to_view, roost_transform *bones)
+void rst_pose_bones(const rst_blend *blend, const rst_layering *layering,
+                    const roost_transform *model_to_view, roost_transform *bones)
 {
     const rst_model *model = blend->model;
     uint32_t count = model->shown.bone_count;
@@ -255,7 +312,7 @@ void rst_pose_bones(const rst_blend *blend, const roost_transform *model_to_view
     if (model_to_view)
         viewer = rst_find_viewer(model, model_to_view);
     for (uint32_t first = 0; first < count; first += RUN_LENGTH)
-        pose_run(blend, model->joint_order + first, rst_min(count - first, RUN_LENGTH),
+        pose_run(blend, layering, model->joint_order + first, rst_min(count - first, RUN_LENGTH),
                  model_to_view ? &viewer : NULL, bones);
     if (model->is_y_up)
         turn_y_up(bones, model->shown.bone_count);

@@ -2,10 +2,11 @@
 #ifndef RST_POSE_BONES_H
 #define RST_POSE_BONES_H
 
-#include "sample.h"
+#include "layers.h"
 
-/* Writes every bone, in the model's chosen axes. `model_to_view` may be NULL. */
-void rst_pose_bones(const rst_blend *blend, const roost_transform *model_to_view, roost_transform *bones);
+/* Writes every bone, in the model's chosen axes. `layering` and `model_to_view` may be NULL. */
+void rst_pose_bones(const rst_blend *blend, const rst_layering *layering,
+                    const roost_transform *model_to_view, roost_transform *bones);
 
 /* The rest works in the game's axes, on the few bones that have flags. */
 

@@ -13,9 +13,10 @@ static bool has_key_between(rst_span span, double from_ms, double to_ms)
     return key_ms <= last_ms && key_ms >= from_ms;
 }
 
-static bool fires_in_sequence(const rst_model *model, const rst_track *track, uint32_t sequence,
+static bool fires_in_sequence(const rst_model *model, const rst_track *track, const roost_playback *playback,
                               double from_ms, double to_ms)
 {
+    uint32_t sequence = playback->sequence;
     if (roost_model_sequence_state(&model->shown, sequence) != ROOST_OK)
         return false;
     rst_moment start = {0};
@@ -25,6 +26,12 @@ static bool fires_in_sequence(const rst_model *model, const rst_track *track, ui
     if (from_ms >= length)
         return false;
     to_ms = to_ms >= length ? length + 1 : to_ms;
+    if (rst_manner(playback, RST_OF_SEQUENCE) & RST_REVERSED) {
+        /* Keys lie on whole milliseconds, so the mirrored range can be closed at its start too. */
+        double last_ms = floor(length - from_ms);
+        from_ms = floor(length - to_ms) + 1;
+        to_ms = last_ms + 1;
+    }
     return has_key_between(rst_find_span(model, track, &start, 0), start.time_ms + from_ms,
                            start.time_ms + to_ms);
 }
@@ -49,9 +56,9 @@ static bool fires(const rst_model *model, const rst_track *track, const roost_pl
         return fires_on_clock(model, track, before->clock_ms, after->clock_ms);
     uint32_t ends = after->plays - before->plays;
     if (ends == 0)
-        return fires_in_sequence(model, track, after->sequence, before->time_ms, after->time_ms);
-    return fires_in_sequence(model, track, before->sequence, ends > 1 ? 0 : before->time_ms, INFINITY) ||
-           fires_in_sequence(model, track, after->sequence, 0, after->time_ms);
+        return fires_in_sequence(model, track, after, before->time_ms, after->time_ms);
+    return fires_in_sequence(model, track, before, ends > 1 ? 0 : before->time_ms, INFINITY) ||
+           fires_in_sequence(model, track, after, 0, after->time_ms);
 }
 
 uint32_t roost_playback_events(const roost_playback *before, const roost_playback *after,

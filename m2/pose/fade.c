@@ -2,9 +2,24 @@
 
 #include "sample.h"
 
+float rst_key_time(const roost_model *model, uint32_t sequence, float time_ms, unsigned manner)
+{
+    if (!manner || sequence >= model->sequence_count)
+        return time_ms;
+    const roost_sequence *played = &model->sequences[sequence];
+    float length_ms = (float)played->length_ms;
+    if (manner & RST_PLAYS_ONCE && time_ms > length_ms)
+        time_ms = length_ms;
+    return manner & RST_REVERSED ? length_ms - (float)rst_time_in_sequence(played, time_ms) : time_ms;
+}
+
 static void keep_history(roost_playback *playback, rst_fade_history history)
 {
+    unsigned manner = rst_manner(playback, RST_OF_SEQUENCE);
+    unsigned fade_manner = rst_manner(playback, RST_OF_FADE_SEQUENCE);
     memcpy(playback->fade_history, &history, sizeof history);
+    rst_set_manner(playback, RST_OF_SEQUENCE, manner);
+    rst_set_manner(playback, RST_OF_FADE_SEQUENCE, fade_manner);
 }
 
 static rst_held_pose hold_fading_sequence(const roost_playback *playback, const roost_model *model)
@@ -12,7 +27,9 @@ static rst_held_pose hold_fading_sequence(const roost_playback *playback, const 
     if (!(playback->fade_weight > 0) || playback->fade_sequence >= model->sequence_count)
         return (rst_held_pose){0};
     const roost_sequence *sequence = &model->sequences[playback->fade_sequence];
-    double time_ms = rst_time_in_sequence(sequence, playback->fade_time_ms);
+    double time_ms =
+        rst_time_in_sequence(sequence, rst_key_time(model, playback->fade_sequence, playback->fade_time_ms,
+                                                    rst_manner(playback, RST_OF_FADE_SEQUENCE)));
     return (rst_held_pose){
         .sequence = (uint16_t)playback->fade_sequence,
         /* Rounded up, so that a stepped key that has been reached stays reached. */
@@ -29,6 +46,7 @@ void rst_fade_begin(roost_playback *playback, const roost_model *model)
     if (history.held[0].weight)
         history.held[1] = rst_fade_history_of(playback).held[0];
     keep_history(playback, history);
+    rst_set_manner(playback, RST_OF_FADE_SEQUENCE, rst_manner(playback, RST_OF_SEQUENCE));
     playback->fade_sequence = playback->sequence;
     playback->fade_time_ms = playback->time_ms;
     playback->fade_weight = 1;

@@ -1,12 +1,11 @@
 /* Scores how much each sequence moves a model, to choose the one that a placed model plays. */
 #include "sample.h"
 
-#include <roost/pose.h>
+#include <roost/character.h>
 
 #define STILL 0.0005F         /* a change below this is rounding */
 #define UNREAD_ACTIVITY 0.01F /* for a track with several keys that cannot be looked at */
 #define WORK_BETWEEN_TURNS 8192
-#define ANIMATION_CLOSED 147
 
 typedef struct scorer {
     const rst_context *context; /* or NULL */
@@ -122,7 +121,7 @@ static rst_motion choose_stand(scorer *score, uint32_t first)
 static rst_motion choose_without_stand(scorer *score)
 {
     const roost_model *model = &score->model->shown;
-    uint32_t closed = roost_model_find_sequence(model, ANIMATION_CLOSED);
+    uint32_t closed = roost_model_find_sequence(model, ROOST_ANIMATION_CLOSED);
     uint32_t first = closed == ROOST_NONE ? 0 : closed;
     for (uint32_t i = 0; i < model->sequence_count && !model->sequences[first].loops; i++)
         first = model->sequences[i].loops ? i : first;

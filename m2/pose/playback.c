@@ -1,6 +1,7 @@
 /* Moves a playback through time. It never looks at which keys are loaded, so every run is the same. */
+#include "playback.h"
+
 #include "../model/model.h"
-#include "fade.h"
 
 #define MAX_VARIATIONS 64    /* in one chain */
 #define MAX_ENDS_IN_A_STEP 8 /* a longer step loops in place from there on */
@@ -61,36 +62,59 @@ void roost_playback_start(roost_playback *playback, const roost_model *model, ui
     playback->clock_ms = (double)phase * 60000.0;
 }
 
-void roost_playback_switch(roost_playback *playback, const roost_model *model, uint32_t sequence)
+static void switch_to(roost_playback *playback, const roost_model *model, uint32_t sequence, unsigned manner)
 {
-    if (!playback)
-        return;
     const roost_sequence *next = sequence_at(model, sequence);
     if (next && next->fade_ms && sequence_at(model, playback->sequence))
         rst_fade_begin(playback, model);
     else
         rst_fade_advance(playback, INFINITY);
     begin(playback, model, sequence);
+    rst_set_manner(playback, RST_OF_SEQUENCE, manner);
 }
 
-/* Only variations that loop are candidates: one that holds would end the animation for good. */
-static uint32_t choose_variation(roost_playback *playback, const roost_model *model)
+void roost_playback_switch(roost_playback *playback, const roost_model *model, uint32_t sequence)
 {
-    uint32_t animation_id = model->sequences[playback->sequence].animation_id;
+    if (playback)
+        switch_to(playback, model, sequence, 0);
+}
+
+/* A variation of the same animation as `chosen`, which stays when none has a chance. */
+static uint32_t choose_variation(roost_playback *playback, const roost_model *model, uint32_t chosen,
+                                 bool must_loop)
+{
+    uint32_t animation_id = model->sequences[chosen].animation_id;
     uint32_t first = roost_model_find_sequence(model, animation_id);
-    uint32_t chosen = playback->sequence;
     uint32_t total = 0;
     uint32_t at = first;
     for (int step = 0; step < MAX_VARIATIONS && at != ROOST_NONE && (step == 0 || at != first); step++) {
         const roost_sequence *candidate = &model->sequences[at];
-        if (candidate->animation_id == animation_id && candidate->loops && candidate->length_ms &&
-            candidate->chance) {
+        if (candidate->animation_id == animation_id && candidate->chance &&
+            (!must_loop || (candidate->loops && candidate->length_ms))) {
             total += candidate->chance;
             chosen = random_below(playback, total) < candidate->chance ? at : chosen;
         }
         at = candidate->next_variation;
     }
     return chosen;
+}
+
+uint32_t rst_playback_play(roost_playback *playback, const roost_model *model, rst_stand_in stand_in)
+{
+    if (playback->plays == 0)
+        playback->sequence = ROOST_NONE; /* zeroed: there is nothing to fade from */
+    uint32_t sequence = stand_in.sequence;
+    if (sequence != ROOST_NONE)
+        sequence = choose_variation(playback, model, sequence, false);
+    switch_to(playback, model, sequence, stand_in.manner);
+    if (stand_in.is_last_frame)
+        playback->time_ms = (float)model->sequences[sequence].length_ms;
+    return sequence;
+}
+
+uint32_t roost_playback_play(roost_playback *playback, const roost_model *model, uint32_t animation_id)
+{
+    return playback ? rst_playback_play(playback, model, rst_find_stand_in(model, animation_id)) : ROOST_NONE;
 }
 
 static void pass_end(roost_playback *playback, const roost_model *model)
@@ -101,11 +125,12 @@ static void pass_end(roost_playback *playback, const roost_model *model)
         playback->time_ms = 0;
         return;
     }
-    uint32_t next = choose_variation(playback, model);
+    /* A variation that holds would end the animation for good. */
+    uint32_t next = choose_variation(playback, model, playback->sequence, true);
     if (next == playback->sequence)
         begin(playback, model, next);
     else
-        roost_playback_switch(playback, model, next);
+        switch_to(playback, model, next, rst_manner(playback, RST_OF_SEQUENCE));
 }
 
 static void run(roost_playback *playback, const roost_sequence *sequence, float elapsed_ms)
@@ -131,7 +156,8 @@ void roost_playback_advance(roost_playback *playback, const roost_model *model, 
         float length = (float)sequence->length_ms;
         playback->time_ms = playback->time_ms > 0 ? fminf(playback->time_ms, length) : 0;
         float left = length - playback->time_ms;
-        if (!sequence->loops || length == 0 || elapsed_ms < left) {
+        bool loops = sequence->loops && !(rst_manner(playback, RST_OF_SEQUENCE) & RST_PLAYS_ONCE);
+        if (!loops || length == 0 || elapsed_ms < left) {
             run(playback, sequence, elapsed_ms);
             playback->time_ms = fminf(playback->time_ms, length);
             return;

@@ -5,6 +5,7 @@
 
 /* The size of the first release's roost_pose_desc. */
 #define SMALLEST_DESC (offsetof(roost_pose_desc, cameras) + sizeof(roost_camera_pose *))
+#define LAYERED_DESC (offsetof(roost_pose_desc, turn_count) + sizeof(uint32_t))
 
 /* uv' = centre + rotation * scale * (uv + translation - centre) */
 static void pose_uv(const rst_blend *blend, uint16_t transform, float uv[6])
@@ -99,28 +100,34 @@ static roost_camera_pose pose_camera(const rst_blend *blend, uint32_t index)
 }
 
 /* One of the sequences that a playback mixes. */
-typedef struct layer {
+typedef struct source {
     uint32_t sequence;
     float time_ms;
-    float older_weight; /* the share of all older layers, in their mix with this one */
-} layer;
+    float older_weight; /* the share of all older ones, in their mix with this one */
+} source;
 
 /* Newest first. Returns how many have a share. */
-static size_t list_layers(const roost_playback *playback, const roost_model *model,
-                          layer layers[1 + RST_MAX_FADES])
+static size_t list_sources(const roost_playback *playback, const roost_model *model,
+                           source sources[1 + RST_MAX_FADES])
 {
-    layers[0] = (layer){playback->sequence, playback->time_ms, fminf(playback->fade_weight, 1.0F)};
+    sources[0] = (source){
+        playback->sequence,
+        rst_key_time(model, playback->sequence, playback->time_ms, rst_manner(playback, RST_OF_SEQUENCE)),
+        fminf(playback->fade_weight, 1.0F)};
     if (!(playback->fade_weight > 0))
         return 1;
-    layers[1] = (layer){playback->fade_sequence, playback->fade_time_ms, 0};
+    sources[1] = (source){playback->fade_sequence,
+                          rst_key_time(model, playback->fade_sequence, playback->fade_time_ms,
+                                       rst_manner(playback, RST_OF_FADE_SEQUENCE)),
+                          0};
     rst_fade_history history = rst_fade_history_of(playback);
     size_t count = 2;
     for (const rst_held_pose *held = history.held;
          held < history.held + RST_HELD_POSES && held->weight && held->sequence < model->sequence_count;
          held++) {
         double time_ms = (double)held->phase * model->sequences[held->sequence].length_ms / RST_WHOLE;
-        layers[count - 1].older_weight = (float)held->weight / RST_WHOLE;
-        layers[count++] = (layer){held->sequence, (float)time_ms, 0};
+        sources[count - 1].older_weight = (float)held->weight / RST_WHOLE;
+        sources[count++] = (source){held->sequence, (float)time_ms, 0};
     }
     return count;
 }
@@ -129,21 +136,67 @@ static size_t list_layers(const roost_playback *playback, const roost_model *mod
 static bool enter_playback(const roost_playback *playback, bool is_ready, rst_blend *blend)
 {
     const rst_model *model = blend->model;
-    layer layers[1 + RST_MAX_FADES];
-    size_t count = list_layers(playback, &model->shown, layers);
+    source sources[1 + RST_MAX_FADES];
+    size_t count = list_sources(playback, &model->shown, sources);
     blend->moments[0] = rst_clock_moment(model, playback->clock_ms);
-    const layer *newer = NULL;
+    const source *newer = NULL;
     for (size_t i = is_ready ? 0 : 1; i < count; i++) {
-        if (i > 0 && roost_model_sequence_state(&model->shown, layers[i].sequence) != ROOST_OK)
+        if (i > 0 && roost_model_sequence_state(&model->shown, sources[i].sequence) != ROOST_OK)
             continue;
         if (newer) {
             blend->fade_weights[blend->fade_count++] = newer->older_weight;
             blend->moments[blend->fade_count] = blend->moments[0];
         }
-        rst_enter_sequence(model, layers[i].sequence, layers[i].time_ms, &blend->moments[blend->fade_count]);
-        newer = &layers[i];
+        rst_enter_sequence(model, sources[i].sequence, sources[i].time_ms,
+                           &blend->moments[blend->fade_count]);
+        newer = &sources[i];
     }
     return newer != NULL;
+}
+
+/* False for a layer that has no share. */
+static bool enter_layer(const rst_model *model, const roost_animation_layer *layer,
+                        const roost_playback *beneath, rst_layer_blend *entered)
+{
+    if (!(layer->weight > 0 && layer->presence > 0))
+        return false;
+    entered->root = roost_model_find_key_bone(&model->shown, layer->key_bone);
+    if (entered->root == ROOST_NONE && layer->key_bone != ROOST_NONE)
+        return false;
+    entered->share = fminf(layer->weight, 1) * fminf(layer->presence, 1);
+    entered->blend.model = model;
+    entered->blend.fade_count = 0;
+    /* A model has one clock, or a layer would make it blink twice. */
+    roost_playback playback = layer->playback;
+    playback.clock_ms = beneath ? beneath->clock_ms : playback.clock_ms;
+    return enter_playback(&playback, roost_model_prefetch(&model->shown, playback.sequence) == ROOST_OK,
+                          &entered->blend);
+}
+
+static void pose_layered_bones(const rst_blend *blend, const roost_pose_desc *desc)
+{
+    rst_layering layering;
+    layering.layer_count = 0;
+    for (uint32_t i = 0; i < desc->layer_count; i++)
+        layering.layer_count += enter_layer(blend->model, &desc->layers[i], desc->playback,
+                                            &layering.layers[layering.layer_count]);
+    layering.turns = desc->turns;
+    layering.turn_count = desc->turn_count;
+    bool is_plain = layering.layer_count == 0 && layering.turn_count == 0;
+    if (!is_plain)
+        rst_mark_bones(blend->model, &layering);
+    rst_pose_bones(blend, is_plain ? NULL : &layering, desc->model_to_view, desc->bones);
+}
+
+static bool is_layered(const roost_pose_desc *desc)
+{
+    return desc->size >= LAYERED_DESC && (desc->layer_count || desc->turn_count);
+}
+
+static bool has_valid_layers(const roost_pose_desc *desc)
+{
+    return desc->layer_count <= (desc->layers ? ROOST_MAX_ANIMATION_LAYERS : 0) &&
+           desc->turn_count <= (desc->turns ? ROOST_MAX_BONE_TURNS : 0);
 }
 
 static void pose_the_rest(const rst_blend *blend, const roost_pose_desc *desc)
@@ -161,7 +214,7 @@ static void pose_the_rest(const rst_blend *blend, const roost_pose_desc *desc)
 
 roost_code roost_model_pose(const roost_model *model, const roost_pose_desc *desc)
 {
-    if (!model || !desc || desc->size < SMALLEST_DESC)
+    if (!model || !desc || desc->size < SMALLEST_DESC || (is_layered(desc) && !has_valid_layers(desc)))
         return ROOST_INVALID;
     if ((desc->attachments || desc->lights) && !desc->bones && model->bone_count)
         return ROOST_INVALID;
@@ -176,8 +229,10 @@ roost_code roost_model_pose(const roost_model *model, const roost_pose_desc *des
         code = roost_model_prefetch(model, desc->playback->sequence);
         is_playing = enter_playback(desc->playback, code == ROOST_OK, &blend);
     }
-    if (desc->bones)
-        rst_pose_bones(&blend, desc->model_to_view, desc->bones);
+    if (desc->bones && is_layered(desc))
+        pose_layered_bones(&blend, desc);
+    else if (desc->bones)
+        rst_pose_bones(&blend, NULL, desc->model_to_view, desc->bones);
     /* At rest the bones have no keys, but parts that a stand hides must stay hidden. */
     if (!is_playing) {
         blend.moments[0].global_keys = blend.model->keys;

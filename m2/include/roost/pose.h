@@ -21,7 +21,7 @@ typedef struct roost_playback {
 
     uint32_t plays;           /* counts each time that a sequence began, or began again */
     uint32_t repeats_left;    /* before another variation is chosen */
-    uint16_t fade_history[6]; /* Roost's own: what a switch during a cross-fade left to fade out */
+    uint16_t fade_history[6]; /* Roost's own: what a switch left to fade out, and how stand-ins play */
     uint64_t random;          /* chooses variations */
 } roost_playback;
 
@@ -41,6 +41,12 @@ ROOST_API void roost_playback_start(roost_playback *playback, const roost_model 
  * 0, the pose does not jump, however many switches interrupt each other. From the third of those on, the fade
  * may start up to half of `fade_ms` late. */
 ROOST_API void roost_playback_switch(roost_playback *playback, const roost_model *model, uint32_t sequence);
+
+/* Changes to the start of an animation, as roost_playback_switch does, in a variation chosen by its `chance`.
+ * For one that the model lacks, a related one stands in, and in the end its stand. Returns the sequence,
+ * which is ROOST_NONE only for a model without any. `playback` may be zeroed, with a seed in `random`. */
+ROOST_API uint32_t roost_playback_play(roost_playback *playback, const roost_model *model,
+                                       uint32_t animation_id);
 
 /* Moves on by `elapsed_ms`: at its end a sequence holds, loops or gives way to one of its variations.
  * Takes bounded time for any step, and ignores one that is negative or not finite. */
@@ -103,6 +109,11 @@ typedef struct roost_pose_desc {
     roost_attachment_pose *attachments; /* needs `bones` */
     roost_light_pose *lights;           /* needs `bones` */
     roost_camera_pose *cameras;
+
+    /* From <roost/character.h>. Each applies over those before it, and only to bones. */
+    const struct roost_animation_layer *layers;
+    const struct roost_bone_turn *turns;
+    uint32_t layer_count, turn_count;
 } roost_pose_desc;
 
 /* Writes a pose, in which every float is finite. Returns what roost_model_prefetch does for the playback's

@@ -3,8 +3,9 @@
 #ifndef ROOST_ROOST_H
 #define ROOST_ROOST_H
 
-#include <roost/effects.h>
+#include <roost/character.h>
 #include <roost/edit.h>
+#include <roost/effects.h>
 #include <roost/load.h>
 #include <roost/map_request.h>
 #include <roost/streamer.h>

@@ -18,8 +18,14 @@ static inline posed pose_with(const roost_model *model, const roost_playback *pl
 {
     posed pose = {0};
     cr_assert(model->bone_count <= GEN_COUNT(pose.bones) && model->draw_count <= GEN_COUNT(pose.draws));
-    roost_pose_desc desc = {sizeof desc, playback,         model_to_view, pose.bones,
-                            pose.draws,  &pose.attachment, &pose.light,   &pose.camera};
+    roost_pose_desc desc = {.size = sizeof desc,
+                            .playback = playback,
+                            .model_to_view = model_to_view,
+                            .bones = pose.bones,
+                            .draws = pose.draws,
+                            .attachments = &pose.attachment,
+                            .lights = &pose.light,
+                            .cameras = &pose.camera};
     pose.code = roost_model_pose(model, &desc);
     return pose;
 }
