@@ -140,6 +140,8 @@ static uint64_t overlay_run(const rst_blend *blend, float share, const uint16_t 
         places[count] = (uint8_t)i;
         count += (marks[order[i]] & (needed | hidden)) == needed;
     }
+    if (count == 0)
+        return moving;
     movers own;
     blend_run(blend, bones, count, &own);
     const motion still = {RST_ZEROS, RST_NO_ROTATION, RST_ONES};

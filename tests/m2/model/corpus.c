@@ -3,6 +3,7 @@
 #include "support/model_check.h"
 #include "support/test_context.h"
 
+#include <roost/character.h>
 #include <roost/m2/model_build.h>
 
 #include <cJSON.h>
@@ -222,6 +223,121 @@ Test(model_corpus, a_chest_and_a_wagon_stand_instead_of_opening)
         cr_assert_eq(load(&test, paths[i], ROOST_UP_Z, &model), ROOST_OK);
         cr_expect_eq(model->sequences[roost_model_default_sequence(model)].animation_id,
                      ROOST_ANIMATION_STAND, "%s", paths[i]);
+        roost_model_release(model);
+    }
+}
+
+static bool descends_from(const roost_model *model, uint32_t bone, uint32_t ancestor)
+{
+    while (bone != ROOST_NONE && bone != ancestor)
+        bone = model->bones[bone].parent;
+    return bone == ancestor;
+}
+
+static float distance_between_pivots(const roost_model *model, const roost_transform *bones, uint32_t a,
+                                     uint32_t b)
+{
+    float squares = 0;
+    for (size_t row = 0; row < 3; row++) {
+        float gap = bones[a].m[4 * row + 3] - bones[b].m[4 * row + 3];
+        for (size_t i = 0; i < 3; i++)
+            gap += bones[a].m[4 * row + i] * model->bones[a].pivot[i] -
+                   bones[b].m[4 * row + i] * model->bones[b].pivot[i];
+        squares += gap * gap;
+    }
+    return sqrtf(squares);
+}
+
+Test(model_corpus, the_goblin_attacks_above_the_waist_while_its_legs_run)
+{
+    test_context test;
+    test_context_init(&test);
+    roost_model *goblin;
+    cr_assert_eq(load(&test, "wotlk/GoblinMale.M2", ROOST_UP_Z, &goblin), ROOST_OK);
+    uint32_t spine = roost_model_find_key_bone(goblin, ROOST_KEY_BONE_SPINE);
+    uint32_t waist = roost_model_find_key_bone(goblin, ROOST_KEY_BONE_WAIST);
+    roost_playback run = {0};
+    roost_playback_play(&run, goblin, ROOST_ANIMATION_RUN);
+    roost_animation_layer arms;
+    roost_animation_layer_init(&arms, ROOST_KEY_BONE_SPINE, 1);
+    uint32_t attack = roost_animation_layer_play(&arms, goblin, ROOST_ANIMATION_ATTACK_ONE_HANDED, false);
+    cr_assert_eq(goblin->sequences[attack].animation_id, ROOST_ANIMATION_ATTACK_ONE_HANDED);
+
+    static roost_transform both[ROOST_MAX_BONES];
+    static roost_transform running[ROOST_MAX_BONES];
+    static roost_transform attacking[ROOST_MAX_BONES];
+    uint32_t leg_bones = 0;
+    float farthest_from_running = 0;
+    for (int step = 0; step < 4; step++) {
+        roost_playback_advance(&run, goblin, 200);
+        roost_animation_layer_advance(&arms, goblin, 200);
+        roost_pose_desc desc = {
+            .size = sizeof desc, .playback = &run, .bones = both, .layers = &arms, .layer_count = 1};
+        cr_assert_eq(roost_model_pose(goblin, &desc), ROOST_OK);
+        roost_model_pose(goblin, &(roost_pose_desc){.size = sizeof desc, .playback = &run, .bones = running});
+        pose_at(goblin, attack, arms.playback.time_ms, attacking);
+        for (uint32_t i = 0; i < goblin->bone_count; i++) {
+            leg_bones += descends_from(goblin, i, waist);
+            if (!descends_from(goblin, i, spine)) {
+                for (size_t k = 0; k < 12; k++)
+                    cr_assert(both[i].m[k] == running[i].m[k], "bone %u", i);
+                continue;
+            }
+            /* The run carries the spine, so the attack shows in the distances from it. */
+            float reach = distance_between_pivots(goblin, both, i, spine);
+            cr_assert_float_eq(reach, distance_between_pivots(goblin, attacking, i, spine), 1e-3, "bone %u",
+                               i);
+            farthest_from_running = fmaxf(farthest_from_running,
+                                          fabsf(reach - distance_between_pivots(goblin, running, i, spine)));
+        }
+    }
+    cr_expect_geq(leg_bones, 4 * 8);
+    cr_expect_gt(farthest_from_running, 0.2F);
+    roost_model_release(goblin);
+}
+
+Test(model_corpus, the_goblin_shows_one_body_one_hair_style_and_a_whole_face)
+{
+    test_context test;
+    test_context_init(&test);
+    roost_model *goblin;
+    cr_assert_eq(load(&test, "wotlk/GoblinMale.M2", ROOST_UP_Z, &goblin), ROOST_OK);
+    roost_geosets geosets;
+    roost_model_default_geosets(goblin, &geosets);
+    for (uint32_t i = 0; i < goblin->submesh_count; i++) {
+        uint32_t id = goblin->submeshes[i].geoset;
+        bool is_bare =
+            id == 0 || id == 2 || id == 102 || id == 202 || id == 302 || (id > 400 && id % 100 == 1);
+        cr_expect_eq(roost_geosets_show(&geosets, id), is_bare, "geoset %u", id);
+    }
+    roost_model_release(goblin);
+}
+
+/* These models carry a table with the animation that plays for each id, which Roost does not read. Where
+ * it says to stand, later clients often know something closer. */
+Test(model_corpus, stand_ins_agree_with_the_tables_of_old_models)
+{
+    const char *const paths[] = {"tbc/FrogGenuine.m2", "classic/Creature/Crab/Crab.m2",
+                                 "classic/Creature/Stag/Stag.m2", "classic/Creature/Banshee2/Banshee2.m2",
+                                 "classic/Creature/rat2/Rat2.m2"};
+    for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
+        test_context test;
+        test_context_init(&test);
+        roost_model *model;
+        rst_bytes file;
+        cr_assert_eq(load(&test, paths[i], ROOST_UP_Z, &model), ROOST_OK);
+        cr_assert_eq(read_file(&test.context, paths[i], &file), ROOST_OK);
+        uint32_t table;
+        memcpy(&table, (const uint8_t *)file.data + 0x30, sizeof table);
+        for (uint32_t id = 0; id <= ROOST_ANIMATION_CLOSED; id++) {
+            uint16_t stored;
+            memcpy(&stored, (const uint8_t *)file.data + table + (size_t)4 * id, sizeof stored);
+            uint32_t played =
+                model->sequences[roost_playback_play(&(roost_playback){0}, model, id)].animation_id;
+            cr_expect(played == stored || stored == ROOST_ANIMATION_STAND, "%s: %u plays %u, not %u",
+                      paths[i], id, played, stored);
+        }
+        test.context.free(test.context.user, file.data);
         roost_model_release(model);
     }
 }

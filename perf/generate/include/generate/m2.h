@@ -226,4 +226,8 @@ gen_model gen_animated_model(uint32_t version, const char *texture, float size);
 /* A few kilobytes that use every feature: see formats/samples.c. From version 272 it is chunked. */
 gen_model gen_full_model(uint32_t version);
 
+/* A player model of boxes that stands, walks, runs, punches and dies, with key bones, geosets, replaceable
+ * textures, attachments and events: see formats/character.c. */
+gen_model gen_character_model(uint32_t version);
+
 #endif
