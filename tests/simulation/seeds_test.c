@@ -1,22 +1,20 @@
 /* ROOST_SEED and ROOST_SEED_COUNT choose the seeds. */
+#include "seeds.h"
 #include "simulation.h"
 
 #include <criterion/criterion.h>
-#include <uv.h>
 
 #include <inttypes.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static world the_world;
-static _Thread_local char replay_hint[96];
-static _Thread_local int replay_hint_length;
 
 static void print_replay_hint(int signal_number)
 {
-    ssize_t written = write(STDERR_FILENO, replay_hint, (size_t)replay_hint_length);
+    ssize_t written = write(STDERR_FILENO, replay_hint(), strlen(replay_hint()));
     (void)written;
     (void)raise(signal_number);
 }
@@ -47,40 +45,21 @@ static uint64_t number_from(const char *variable, uint64_t fallback)
     return text ? strtoull(text, NULL, 10) : fallback;
 }
 
-static uint64_t run(uint64_t seed, int32_t workers)
-{
-    replay_hint_length = snprintf(replay_hint, sizeof replay_hint,
-                                  "Replay with ROOST_SEED=%" PRIu64 " ROOST_SEED_COUNT=1\n", seed);
-    return simulate(&the_world, seed, workers);
-}
-
 Test(simulation, every_seed_keeps_the_promises)
 {
-    uint64_t first = number_from("ROOST_SEED", 0);
-    for (uint64_t i = 0; i < number_from("ROOST_SEED_COUNT", 400); i++)
-        run(first + i, 0);
+    run_seeds(&the_world, number_from("ROOST_SEED", 0), number_from("ROOST_SEED_COUNT", 400));
 }
 
 Test(simulation, a_seed_replays_exactly)
 {
     for (uint64_t seed = 0; seed < 20; seed++)
-        cr_assert_eq(run(seed, 0), run(seed, 0), "seed %" PRIu64, seed);
-    cr_assert_neq(run(1, 0), run(2, 0));
-}
-
-static void drive(void *parity)
-{
-    uint64_t first = number_from("ROOST_SEED", 0);
-    for (uint64_t i = (uintptr_t)parity; i < number_from("ROOST_SEED_COUNT", 100); i += 2)
-        run(first + i, 1 + (int32_t)((first + i) % 4));
+        cr_assert_eq(run_seed(&the_world, seed, 0), run_seed(&the_world, seed, 0), "seed %" PRIu64, seed);
+    cr_assert_neq(run_seed(&the_world, 1, 0), run_seed(&the_world, 2, 0));
 }
 
 Test(simulation, two_streamers_with_threads_keep_them_too)
 {
-    uv_thread_t other;
-    cr_assert_eq(uv_thread_create(&other, drive, (void *)1), 0);
-    drive(NULL);
-    cr_assert_eq(uv_thread_join(&other), 0);
+    run_threaded_seeds(&the_world, number_from("ROOST_SEED", 0), number_from("ROOST_SEED_COUNT", 100));
 }
 
 Test(simulation, create_and_destroy_in_a_tight_loop)
