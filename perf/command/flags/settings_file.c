@@ -6,11 +6,14 @@
 
 #include <roost/compiler.h>
 
-#include <ini.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define FORMAT_VERSION "1"
+
+#ifdef WITH_INIH
+
+#include <ini.h>
 
 enum {
     MAX_FILE_MB = 1,
@@ -112,6 +115,18 @@ bool settings_file_read(const char *path, roost_settings *settings)
                  first_bad);
     return !first_bad && !r.failed_line;
 }
+
+#else
+
+bool settings_file_read(const char *path, roost_settings *settings)
+{
+    (void)settings;
+    complain(EXIT_BAD_DATA, "%s: this build reads no settings files, for want of inih; give flags instead",
+             path);
+    return false;
+}
+
+#endif
 
 void settings_file_write(FILE *out, const roost_settings *settings)
 {
