@@ -6,7 +6,6 @@
 
 /* Bones go through each stage in runs. Short loops let the processor overlap one bone with the next. */
 #define RUN_LENGTH 64
-_Static_assert(RUN_LENGTH <= 64, "a run's places are bits of one word");
 
 /* A bone's own motion. It may not be tame, and the rotation may have any length. */
 typedef struct motion {
@@ -105,12 +104,13 @@ static void sample_run(const rst_model *model, const rst_moment *at, const uint1
         sample_run_of(model, at, order, length, keeps_still, model->has_packed_rotations, run);
 }
 
-static motion mix_motions(motion from, motion to, float share)
+/* The two rotations need only be equally long, which costs one root instead of two. */
+RST_INLINE motion mix_motions(motion from, motion to, float share)
 {
+    float stretch = sqrtf(rst_dot4(from.rotation, from.rotation)[0] / rst_dot4(to.rotation, to.rotation)[0]);
     return (motion){
         rst_lerp(from.translation, to.translation, share),
-        rst_lerp_quaternion(from.rotation / rst_length(from.rotation), to.rotation / rst_length(to.rotation),
-                            share),
+        rst_lerp_quaternion(from.rotation, to.rotation * stretch, share),
         rst_lerp(from.scale, to.scale, share),
     };
 }
@@ -126,55 +126,65 @@ static void blend_run(const rst_blend *blend, const uint16_t *order, size_t leng
     }
 }
 
-/* Lays one blend over a run, for the bones that have the mark `needed`, if any, and none of `hidden`. `all`
- * has a motion for each place in the run that has its bit in `moving`. Returns those bits, with its own. */
-static uint64_t overlay_run(const rst_blend *blend, float share, const uint16_t *marks, unsigned needed,
-                            unsigned hidden, const uint16_t *order, size_t length, uint64_t moving,
-                            motion all[RUN_LENGTH])
+/* Blends the bones whose marks have all of `needed` and none of `hidden`. */
+static void blend_marked(const rst_blend *blend, const uint16_t *marks, unsigned needed, unsigned hidden,
+                         const uint16_t *order, size_t length, movers *run)
 {
-    uint16_t bones[RUN_LENGTH];
-    uint8_t places[RUN_LENGTH];
+    uint16_t bones[RUN_LENGTH] = {0};
     size_t count = 0;
     for (size_t i = 0; i < length; i++) {
         bones[count] = order[i];
-        places[count] = (uint8_t)i;
         count += (marks[order[i]] & (needed | hidden)) == needed;
     }
-    if (count == 0)
-        return moving;
-    movers own;
-    blend_run(blend, bones, count, &own);
-    const motion still = {RST_ZEROS, RST_NO_ROTATION, RST_ONES};
-    for (size_t i = 0, mover = 0; i < count; i++) {
-        bool moves = mover < own.count && own.bones[mover] == bones[i];
-        bool moved = moving >> places[i] & 1;
-        if (!moves && !moved)
+    blend_run(blend, bones, count, run);
+}
+
+/* Lays a layer's movers over those beneath. Both are in the order of `order`, and so is `out`. */
+static void merge_movers(const movers *beneath, const movers *layer, const uint16_t *marks, unsigned bit,
+                         float share, const uint16_t *order, size_t length, movers *out)
+{
+    static const motion still = {{0, 0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1, 1}};
+    size_t count = 0;
+    for (size_t i = 0, below = 0, above = 0; i < length; i++) {
+        uint16_t bone = order[i];
+        bool moved = below < beneath->count && beneath->bones[below] == bone;
+        bool moves = above < layer->count && layer->bones[above] == bone;
+        if (!moved && !moves)
             continue;
-        const motion *over = moves ? &own.motions[mover++] : &still;
-        all[places[i]] = share < 1 ? mix_motions(moved ? all[places[i]] : still, *over, share) : *over;
-        moving |= UINT64_C(1) << places[i];
+        const motion *from = moved ? &beneath->motions[below++] : &still;
+        const motion *to = moves ? &layer->motions[above++] : &still;
+        out->bones[count] = bone;
+        if (share < 1 && marks[bone] & bit)
+            out->motions[count++] = mix_motions(*from, *to, share);
+        else
+            out->motions[count++] = *(moves ? to : from);
     }
-    return moving;
+    out->count = count;
 }
 
 /* Keys that a later layer would hide altogether are never read. */
 static void blend_layered_run(const rst_blend *base, const rst_layering *layering, const uint16_t *order,
                               size_t length, movers *run)
 {
+    uint16_t keyed[RUN_LENGTH] = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < length; i++) {
+        keyed[count] = order[i];
+        count += base->model->joints[order[i]].has_keys;
+    }
+    /* The two take turns as the mix so far, so that the last one lands in `run`. */
+    movers spare;
+    movers *const mixes[2] = {run, &spare};
+    uint32_t left = layering->layer_count;
     unsigned hiding = layering->whole_layers;
-    uint64_t moving = overlay_run(base, 1, layering->marks, 0, hiding, order, length, 0, run->motions);
-    for (uint32_t i = 0; i < layering->layer_count; i++) {
+    blend_marked(base, layering->marks, 0, hiding, keyed, count, mixes[left % 2]);
+    for (uint32_t i = 0; left > 0; i++, left--) {
         const rst_layer_blend *layer = &layering->layers[i];
         hiding &= ~(1U << i);
-        moving = overlay_run(&layer->blend, layer->share, layering->marks, 1U << i, hiding, order, length,
-                             moving, run->motions);
-    }
-    run->count = 0;
-    for (size_t i = 0; i < length; i++) {
-        if (moving >> i & 1) {
-            run->bones[run->count] = order[i];
-            run->motions[run->count++] = run->motions[i];
-        }
+        movers own;
+        blend_marked(&layer->blend, layering->marks, 1U << i, hiding, keyed, count, &own);
+        merge_movers(mixes[left % 2], &own, layering->marks, 1U << i, layer->share, keyed, count,
+                     mixes[(left - 1) % 2]);
     }
 }
 
