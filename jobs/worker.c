@@ -89,7 +89,7 @@ static rst_job *take(rst_pool *pool, rst_thread *thread)
     uv_mutex_unlock(&pool->mutex);
 
     /* The wake-up that brought this thread may also have been meant to set a sleeper's alarm. */
-    bool leaves_alarm = job && atomic_load_explicit(&pool->alarm_ns, memory_order_relaxed);
+    bool leaves_alarm = job && atomic_load(&pool->alarm_ns);
     if ((has_more || leaves_alarm) && rst_crew_has_room(pool, atomic_load(&pool->on_duty)))
         rst_wake_worker(pool);
     for (rst_job *next; cancelled; cancelled = next) {

@@ -30,7 +30,7 @@ RST_INLINE void store_rows(roost_transform *transform, rows matrix)
 
 RST_INLINE bool is_tame(rows matrix)
 {
-    return rst_is_tame4(rst_abs4(matrix.x) + rst_abs4(matrix.y) + rst_abs4(matrix.z));
+    return rst_is_tame4(rst_add4(rst_add4(rst_abs4(matrix.x), rst_abs4(matrix.y)), rst_abs4(matrix.z)));
 }
 
 /* Where a bone's keys are at one moment. `from` is NULL for a track that has none then. */
@@ -107,10 +107,10 @@ static void sample_run(const rst_model *model, const rst_moment *at, const uint1
 /* The two rotations need only be equally long, which costs one root instead of two. */
 RST_INLINE motion mix_motions(motion from, motion to, float share)
 {
-    float stretch = sqrtf(rst_dot4(from.rotation, from.rotation)[0] / rst_dot4(to.rotation, to.rotation)[0]);
+    float stretch = sqrtf(rst_lane(rst_div4(rst_dot4(from.rotation, from.rotation), rst_dot4(to.rotation, to.rotation)), 0));
     return (motion){
         rst_lerp(from.translation, to.translation, share),
-        rst_lerp_quaternion(from.rotation, to.rotation * stretch, share),
+        rst_lerp_quaternion(from.rotation, rst_scale4(to.rotation, stretch), share),
         rst_lerp(from.scale, to.scale, share),
     };
 }
@@ -195,22 +195,20 @@ typedef struct quad {
 
 RST_INLINE quad transpose(rst_f4 a, rst_f4 b, rst_f4 c, rst_f4 d)
 {
-    rst_f4 low_ab = RST_MIX(a, b, 0, 1, 0, 1);
-    rst_f4 low_cd = RST_MIX(c, d, 0, 1, 0, 1);
-    rst_f4 high_ab = RST_MIX(a, b, 2, 3, 2, 3);
-    rst_f4 high_cd = RST_MIX(c, d, 2, 3, 2, 3);
-    return (quad){RST_MIX(low_ab, low_cd, 0, 2, 0, 2), RST_MIX(low_ab, low_cd, 1, 3, 1, 3),
-                  RST_MIX(high_ab, high_cd, 0, 2, 0, 2), RST_MIX(high_ab, high_cd, 1, 3, 1, 3)};
+    rst_f4 all[4] = {a, b, c, d};
+    rst_transpose4(all);
+    return (quad){all[0], all[1], all[2], all[3]};
 }
 
 /* One row of four bones' matrices, from that row of their rotations. */
 RST_INLINE quad scale_about_pivots(rst_f4 x, rst_f4 y, rst_f4 z, quad scale, quad pivot, rst_f4 own_pivot,
                                    rst_f4 translation)
 {
-    x *= scale.x;
-    y *= scale.y;
-    z *= scale.z;
-    return transpose(x, y, z, translation + (own_pivot - (x * pivot.x + y * pivot.y + z * pivot.z)));
+    x = rst_mul4(x, scale.x);
+    y = rst_mul4(y, scale.y);
+    z = rst_mul4(z, scale.z);
+    rst_f4 turned_pivot = rst_mul_add4(z, pivot.z, rst_sum_of_products(x, pivot.x, y, pivot.y));
+    return transpose(x, y, z, rst_add4(translation, rst_sub4(own_pivot, turned_pivot)));
 }
 
 /* Translate(pivot + translation) * rotation * scale * Translate(-pivot), for four bones at once. */
@@ -218,18 +216,22 @@ RST_INLINE void make_local_matrices(const rst_joint *joints, const uint16_t bone
                                     rows out[4])
 {
     quad q = transpose(own[0].rotation, own[1].rotation, own[2].rotation, own[3].rotation);
-    rst_f4 norm = 2.0F / ((q.x * q.x + q.y * q.y) + (q.z * q.z + q.w * q.w));
-    quad n = {q.x * norm, q.y * norm, q.z * norm, q.w * norm};
+    rst_f4 norm = rst_div4(rst_splat4(2), rst_add4(rst_sum_of_products(q.x, q.x, q.y, q.y),
+                                                   rst_sum_of_products(q.z, q.z, q.w, q.w)));
+    quad n = {rst_mul4(q.x, norm), rst_mul4(q.y, norm), rst_mul4(q.z, norm), rst_mul4(q.w, norm)};
     quad move = transpose(own[0].translation, own[1].translation, own[2].translation, own[3].translation);
     quad scale = transpose(own[0].scale, own[1].scale, own[2].scale, own[3].scale);
     quad pivot = transpose(rst_load4(joints[bones[0]].pivot), rst_load4(joints[bones[1]].pivot),
                            rst_load4(joints[bones[2]].pivot), rst_load4(joints[bones[3]].pivot));
-    quad x = scale_about_pivots(1.0F - (q.y * n.y + q.z * n.z), q.x * n.y - q.z * n.w, q.x * n.z + q.y * n.w,
-                                scale, pivot, pivot.x, move.x);
-    quad y = scale_about_pivots(q.x * n.y + q.z * n.w, 1.0F - (q.x * n.x + q.z * n.z), q.y * n.z - q.x * n.w,
-                                scale, pivot, pivot.y, move.y);
-    quad z = scale_about_pivots(q.x * n.z - q.y * n.w, q.y * n.z + q.x * n.w, 1.0F - (q.x * n.x + q.y * n.y),
-                                scale, pivot, pivot.z, move.z);
+    quad x = scale_about_pivots(rst_sub4(RST_ONES, rst_sum_of_products(q.y, n.y, q.z, n.z)),
+                                rst_difference_of_products(q.x, n.y, q.z, n.w),
+                                rst_sum_of_products(q.x, n.z, q.y, n.w), scale, pivot, pivot.x, move.x);
+    quad y = scale_about_pivots(
+        rst_sum_of_products(q.x, n.y, q.z, n.w), rst_sub4(RST_ONES, rst_sum_of_products(q.x, n.x, q.z, n.z)),
+        rst_difference_of_products(q.y, n.z, q.x, n.w), scale, pivot, pivot.y, move.y);
+    quad z = scale_about_pivots(
+        rst_difference_of_products(q.x, n.z, q.y, n.w), rst_sum_of_products(q.y, n.z, q.x, n.w),
+        rst_sub4(RST_ONES, rst_sum_of_products(q.x, n.x, q.y, n.y)), scale, pivot, pivot.z, move.z);
     out[0] = (rows){x.x, y.x, z.x};
     out[1] = (rows){x.y, y.y, z.y};
     out[2] = (rows){x.z, y.z, z.z};
@@ -238,8 +240,8 @@ RST_INLINE void make_local_matrices(const rst_joint *joints, const uint16_t bone
 
 RST_INLINE rst_f4 row_times(rst_f4 row, rows matrix)
 {
-    return (RST_LANE(row, 0) * matrix.x + RST_LANE(row, 1) * matrix.y) +
-           (RST_LANE(row, 2) * matrix.z + row * (rst_f4){0, 0, 0, 1});
+    return rst_add4(rst_sum_of_products(RST_LANE(row, 0), matrix.x, RST_LANE(row, 1), matrix.y),
+                    rst_sum_of_products(RST_LANE(row, 2), matrix.z, row, (rst_f4){0, 0, 0, 1}));
 }
 
 RST_INLINE rows multiply(rows left, rows right)
@@ -311,7 +313,8 @@ static void turn_y_up(roost_transform *bones, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
         rows matrix = load_rows(&bones[i]);
-        store_rows(&bones[i], (rows){rst_to_y_up(matrix.x), rst_to_y_up(matrix.z), -rst_to_y_up(matrix.y)});
+        store_rows(&bones[i],
+                   (rows){rst_to_y_up(matrix.x), rst_to_y_up(matrix.z), rst_negate4(rst_to_y_up(matrix.y))});
     }
 }
 

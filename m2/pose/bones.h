@@ -29,28 +29,31 @@ static inline rst_f4 rst_transform_column(const roost_transform *transform, size
     return (rst_f4){transform->m[column], transform->m[4 + column], transform->m[8 + column], 0};
 }
 
+/* The sum of three axes, each times a lane of `vector`. */
+static inline rst_f4 rst_along_axes(rst_f4 x, rst_f4 y, rst_f4 z, rst_f4 vector)
+{
+    return rst_mul_add4(z, RST_LANE(vector, 2),
+                        rst_sum_of_products(x, RST_LANE(vector, 0), y, RST_LANE(vector, 1)));
+}
+
 static inline rst_f4 rst_transform_point(const roost_transform *transform, rst_f4 point)
 {
-    return rst_transform_column(transform, 0) * point[0] + rst_transform_column(transform, 1) * point[1] +
-           rst_transform_column(transform, 2) * point[2] + rst_transform_column(transform, 3);
+    rst_f4 turned = rst_along_axes(rst_transform_column(transform, 0), rst_transform_column(transform, 1),
+                                   rst_transform_column(transform, 2), point);
+    return rst_add4(turned, rst_transform_column(transform, 3));
 }
 
 static inline void rst_set_transform_column(roost_transform *transform, size_t column, rst_f4 value)
 {
     for (size_t row = 0; row < 3; row++)
-        transform->m[4 * row + column] = value[row];
-}
-
-static inline float rst_length(rst_f4 vector)
-{
-    return sqrtf(rst_dot4(vector, vector)[0]);
+        transform->m[4 * row + column] = rst_lane(value, row);
 }
 
 /* `fallback` when the vector has no direction. */
 static inline rst_f4 rst_direction(rst_f4 vector, rst_f4 fallback)
 {
     float length = rst_length(vector);
-    return length > 1e-12F && isfinite(length) ? vector / length : fallback;
+    return length > 1e-12F && isfinite(length) ? rst_div4(vector, rst_splat4(length)) : fallback;
 }
 
 #define RST_IDENTITY ((roost_transform){{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0}})

@@ -3,7 +3,7 @@
 #define RST_POSE_KEYS_H
 
 #include "../model/model.h"
-#include "../model/simd.h"
+#include "../simd/simd.h"
 
 /* A time in one sequence, and on the global clock. Zeroed, it has no keys at all. */
 typedef struct rst_moment {
@@ -112,12 +112,12 @@ RST_INLINE float rst_share(const rst_key_pair *pair)
 
 RST_INLINE rst_f4 rst_unpack_quaternion(const uint8_t *key)
 {
-    return rst_load_u16x4(key) * (2.0F / 65535.0F) - 1.0F;
+    return rst_mul_add4(rst_load_u16x4(key), rst_splat4(2.0F / 65535.0F), rst_splat4(-1));
 }
 
 RST_INLINE rst_f4 rst_lerp(rst_f4 from, rst_f4 to, float share)
 {
-    return from + (to - from) * share;
+    return rst_mul_add4(rst_sub4(to, from), rst_splat4(share), from);
 }
 
 /* The short way round. The result is not normalised. */
@@ -129,16 +129,16 @@ RST_INLINE rst_f4 rst_lerp_quaternion(rst_f4 from, rst_f4 to, float share)
 /* The columns of a quaternion's rotation, whatever its length; their last lanes mean nothing. */
 RST_INLINE void rst_rotation_columns(rst_f4 q, rst_f4 columns[3])
 {
-    rst_f4 scaled = q * (2.0F / rst_dot4(q, q));
-    rst_f4 yxw = RST_SWIZZLE(q, 1, 0, 3, 3) * (rst_f4){1, -1, 1, 0};
-    rst_f4 zwx = RST_SWIZZLE(q, 2, 3, 0, 3) * (rst_f4){1, -1, -1, 0};
-    rst_f4 wzy = RST_SWIZZLE(q, 3, 2, 1, 3) * (rst_f4){1, 1, -1, 0};
+    rst_f4 scaled = rst_mul4(q, rst_div4(rst_splat4(2), rst_dot4(q, q)));
+    rst_f4 yxw = rst_mul4(RST_SWIZZLE(q, 1, 0, 3, 3), (rst_f4){1, -1, 1, 0});
+    rst_f4 zwx = rst_mul4(RST_SWIZZLE(q, 2, 3, 0, 3), (rst_f4){1, -1, -1, 0});
+    rst_f4 wzy = rst_mul4(RST_SWIZZLE(q, 3, 2, 1, 3), (rst_f4){1, 1, -1, 0});
     rst_f4 x = RST_LANE(scaled, 0);
     rst_f4 y = RST_LANE(scaled, 1);
     rst_f4 z = RST_LANE(scaled, 2);
-    columns[0] = (rst_f4){1, 0, 0, 0} - y * yxw - z * zwx;
-    columns[1] = (rst_f4){0, 1, 0, 0} + x * yxw - z * wzy;
-    columns[2] = (rst_f4){0, 0, 1, 0} + x * zwx + y * wzy;
+    columns[0] = rst_sub4((rst_f4){1, 0, 0, 0}, rst_sum_of_products(y, yxw, z, zwx));
+    columns[1] = rst_add4((rst_f4){0, 1, 0, 0}, rst_difference_of_products(x, yxw, z, wzy));
+    columns[2] = rst_add4((rst_f4){0, 0, 1, 0}, rst_sum_of_products(x, zwx, y, wzy));
 }
 
 #endif

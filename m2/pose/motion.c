@@ -48,11 +48,12 @@ static float reach(scorer *score, const rst_track *track, rst_span span)
             return UNREAD_ACTIVITY;
         spend(score);
         rst_f4 value = rst_key_value(track->kind, span.values + i * key_size);
-        rst_f4 change = (is_rotation ? rst_flip_by(value, rst_dot4(first, value)) : value) - first;
+        rst_f4 change = rst_sub4(is_rotation ? rst_flip_by(value, rst_dot4(first, value)) : value, first);
         if (rst_is_tame4(change))
             farthest = rst_max4(farthest, rst_abs4(change));
     }
-    float most = fmaxf(fmaxf(farthest[0], farthest[1]), fmaxf(farthest[2], farthest[3]));
+    farthest = rst_max4(farthest, RST_SWIZZLE(farthest, 2, 3, 0, 1));
+    float most = fmaxf(rst_lane(farthest, 0), rst_lane(farthest, 1));
     return most > STILL ? fminf(most, 1.0F) : 0.0F;
 }
 

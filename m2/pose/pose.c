@@ -17,17 +17,16 @@ static void pose_uv(const rst_blend *blend, uint16_t transform, float uv[6])
     }
     const rst_f4 center = {0.5F, 0.5F, 0, 0};
     const rst_track *tracks = blend->model->transform_tracks + (size_t)transform * RST_TRANSFORM_TRACKS;
-    rst_f4 shift = rst_sample(blend, &tracks[0], RST_ZEROS) - center;
+    rst_f4 shift = rst_sub4(rst_sample(blend, &tracks[0], RST_ZEROS), center);
     rst_f4 scale = rst_sample(blend, &tracks[2], RST_ONES);
     rst_f4 axes[3];
     rst_rotation_columns(rst_direction(rst_sample(blend, &tracks[1], RST_NO_ROTATION), RST_NO_ROTATION),
                          axes);
-    rst_f4 offset = center;
-    for (size_t i = 0; i < 3; i++) {
-        axes[i] *= scale[i];
-        offset += axes[i] * shift[i];
-    }
-    const float matrix[6] = {axes[0][0], axes[1][0], offset[0], axes[0][1], axes[1][1], offset[1]};
+    for (size_t i = 0; i < 3; i++)
+        axes[i] = rst_scale4(axes[i], rst_lane(scale, i));
+    rst_f4 offset = rst_add4(center, rst_along_axes(axes[0], axes[1], axes[2], shift));
+    const float matrix[6] = {rst_lane(axes[0], 0), rst_lane(axes[1], 0), rst_lane(offset, 0),
+                             rst_lane(axes[0], 1), rst_lane(axes[1], 1), rst_lane(offset, 1)};
     memcpy(uv, matrix, sizeof matrix);
 }
 
@@ -50,7 +49,7 @@ static roost_attachment_pose pose_attachment(const rst_blend *blend, uint32_t in
     const roost_attachment *attachment = &blend->model->shown.attachments[index];
     roost_attachment_pose pose = {
         .transform = bone_or_identity(bones, attachment->bone),
-        .is_visible = rst_sample(blend, &blend->model->attachment_tracks[index], RST_ONES)[0] >= 0.5F,
+        .is_visible = rst_sample_float(blend, &blend->model->attachment_tracks[index], 1) >= 0.5F,
     };
     rst_set_transform_column(&pose.transform, 3,
                              rst_transform_point(&pose.transform, rst_load3(attachment->position)));
@@ -62,27 +61,27 @@ static roost_light_pose pose_light(const rst_blend *blend, uint32_t index, const
     const roost_light *light = &blend->model->shown.lights[index];
     const rst_track *tracks = blend->model->light_tracks + (size_t)index * RST_LIGHT_TRACKS;
     roost_light_pose pose = {
-        .attenuation_start = rst_sample(blend, &tracks[4], RST_ZEROS)[0],
-        .attenuation_end = rst_sample(blend, &tracks[5], RST_ZEROS)[0],
-        .is_on = rst_sample(blend, &tracks[6], RST_ONES)[0] >= 0.5F,
+        .attenuation_start = rst_sample_float(blend, &tracks[4], 0),
+        .attenuation_end = rst_sample_float(blend, &tracks[5], 0),
+        .is_on = rst_sample_float(blend, &tracks[6], 1) >= 0.5F,
     };
     rst_store3(pose.ambient,
-               rst_sample(blend, &tracks[0], RST_ONES) * rst_sample(blend, &tracks[1], RST_ONES));
+               rst_mul4(rst_sample(blend, &tracks[0], RST_ONES), rst_sample(blend, &tracks[1], RST_ONES)));
     rst_store3(pose.diffuse,
-               rst_sample(blend, &tracks[2], RST_ONES) * rst_sample(blend, &tracks[3], RST_ONES));
+               rst_mul4(rst_sample(blend, &tracks[2], RST_ONES), rst_sample(blend, &tracks[3], RST_ONES)));
 
     roost_transform bone = bone_or_identity(bones, light->bone);
     size_t up = blend->model->is_y_up ? 1 : 2;
     rst_store3(pose.position, rst_transform_point(&bone, rst_load3(light->position)));
-    rst_store3(pose.direction,
-               -rst_direction(rst_transform_column(&bone, up), rst_transform_column(&RST_IDENTITY, up)));
+    rst_store3(pose.direction, rst_negate4(rst_direction(rst_transform_column(&bone, up),
+                                                         rst_transform_column(&RST_IDENTITY, up))));
     return pose;
 }
 
 static void pose_camera_point(const rst_blend *blend, const rst_track *track, const float base[3],
                               float point[3])
 {
-    rst_f4 value = rst_load3(base) + rst_sample(blend, track, RST_ZEROS);
+    rst_f4 value = rst_add4(rst_load3(base), rst_sample(blend, track, RST_ZEROS));
     rst_store3(point, blend->model->is_y_up ? rst_to_y_up(value) : value);
 }
 
@@ -91,8 +90,8 @@ static roost_camera_pose pose_camera(const rst_blend *blend, uint32_t index)
     const rst_camera_base *base = &blend->model->camera_bases[index];
     const rst_track *tracks = blend->model->camera_tracks + (size_t)index * RST_CAMERA_TRACKS;
     roost_camera_pose pose = {
-        .roll = rst_sample(blend, &tracks[2], RST_ZEROS)[0],
-        .field_of_view = rst_sample(blend, &tracks[3], RST_ONES * base->field_of_view)[0],
+        .roll = rst_sample_float(blend, &tracks[2], 0),
+        .field_of_view = rst_sample_float(blend, &tracks[3], base->field_of_view),
     };
     pose_camera_point(blend, &tracks[0], base->position, pose.position);
     pose_camera_point(blend, &tracks[1], base->target, pose.target);

@@ -64,10 +64,10 @@ rst_f4 rst_key_value(uint8_t kind, const uint8_t *key)
     case RST_KEY_BYTE:
         return key[0] ? RST_ONES : RST_ZEROS;
     case RST_KEY_FIXED16:
-        return RST_ONES * ((float)(int16_t)rst_u16(key) / 32767.0F);
+        return rst_splat4((float)(int16_t)rst_u16(key) / 32767.0F);
     case RST_KEY_FLOAT:
     case RST_KEY_FLOAT_SPLINE:
-        return RST_ONES * rst_f32(key);
+        return rst_splat4(rst_f32(key));
     case RST_KEY_QUATERNION:
         return rst_load4(key);
     case RST_KEY_PACKED_QUATERNION:
@@ -86,8 +86,7 @@ static rst_f4 mix(const rst_track *track, rst_f4 from, rst_f4 to, float share)
 {
     if (!is_rotation(track))
         return rst_lerp(from, to, share);
-    rst_f4 rotation = rst_lerp_quaternion(from, to, share);
-    return rotation / sqrtf(rst_dot4(rotation, rotation)[0]);
+    return rst_normalized(rst_lerp_quaternion(from, to, share));
 }
 
 /* A spline key is a value, an in-tangent and an out-tangent. */
@@ -99,12 +98,13 @@ static rst_f4 follow_curve(const rst_track *track, rst_key_pair pair)
     rst_f4 in = rst_key_value(track->kind, pair.to + part);
     rst_f4 to = rst_key_value(track->kind, pair.to);
     if (track->interpolation == RST_HERMITE) {
-        out = from + out / 3.0F;
-        in = to - in / 3.0F;
+        out = rst_add4(from, rst_div4(out, rst_splat4(3)));
+        in = rst_sub4(to, rst_div4(in, rst_splat4(3)));
     }
     float t = rst_share(&pair);
     float u = 1.0F - t;
-    return from * (u * u * u) + out * (3 * u * u * t) + in * (3 * u * t * t) + to * (t * t * t);
+    return rst_add4(rst_add4(rst_scale4(from, u * u * u), rst_scale4(out, 3 * u * u * t)),
+                    rst_add4(rst_scale4(in, 3 * u * t * t), rst_scale4(to, t * t * t)));
 }
 
 static rst_f4 sample_at(const rst_model *model, const rst_track *track, const rst_moment *at, rst_f4 fallback)
@@ -138,10 +138,12 @@ rst_f4 rst_draw_color(const rst_blend *blend, const rst_draw_links *links)
     if (links->color != RST_NO_INDEX) {
         const rst_track *tracks = blend->model->color_tracks + (size_t)links->color * RST_COLOR_TRACKS;
         color = rst_sample(blend, &tracks[0], RST_ONES);
-        color[3] = rst_sample(blend, &tracks[1], RST_ONES)[0];
+        color = rst_with_last(color, rst_sample_float(blend, &tracks[1], 1));
     }
     color = rst_max4(color, RST_ZEROS);
     if (links->weight != RST_NO_INDEX)
-        color[3] *= rst_sample(blend, &blend->model->weight_tracks[links->weight], RST_ONES)[0];
+        color = rst_mul4(
+            color,
+            (rst_f4){1, 1, 1, rst_sample_float(blend, &blend->model->weight_tracks[links->weight], 1)});
     return rst_min4(rst_max4(color, RST_ZEROS), RST_ONES);
 }

@@ -39,6 +39,11 @@ rst_f4 rst_key_value(uint8_t kind, const uint8_t *key);
 /* Tame, with quaternions normalised; `fallback` where there are no usable keys. */
 rst_f4 rst_sample(const rst_blend *blend, const rst_track *track, rst_f4 fallback);
 
+static inline float rst_sample_float(const rst_blend *blend, const rst_track *track, float fallback)
+{
+    return rst_lane(rst_sample(blend, track, rst_splat4(fallback)), 0);
+}
+
 /* RGBA, from 0 to 1. */
 rst_f4 rst_draw_color(const rst_blend *blend, const rst_draw_links *links);
 

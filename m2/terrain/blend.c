@@ -1,7 +1,7 @@
 /* Turns each chunk's alpha maps and shadow into its square of the blend image. */
 #include "terrain.h"
 
-#include "../model/simd.h"
+#include "../simd/simd.h"
 
 #include <roost/m2/checked.h>
 
@@ -118,71 +118,46 @@ static uint32_t decode(rst_terrain_builder *builder, const rst_chunk_source *sou
     return cost;
 }
 
-#if RST_SSE2
-RST_INLINE __m128i load16(const uint8_t *at)
-{
-    return _mm_castps_si128(rst_load4(at));
-}
-
 /* A byte of 255 for each of the low 16 bits that is set. */
-RST_INLINE __m128i spread_bits(uint64_t bits)
+RST_INLINE rst_bits spread_bits(uint64_t bits)
 {
-    const __m128i masks = _mm_set1_epi64x((long long)UINT64_C(0x8040201008040201));
-    __m128i copies = _mm_cvtsi32_si128((int)(bits & 0xFFFF));
-    copies = _mm_unpacklo_epi8(copies, copies);
-    copies = _mm_unpacklo_epi16(copies, copies);
-    copies = _mm_unpacklo_epi32(copies, copies);
-    return _mm_cmpeq_epi8(_mm_and_si128(copies, masks), masks);
+    const rst_bits masks = rst_load_bits((uint64_t[]){0x8040201008040201, 0x8040201008040201});
+    rst_bits copies = rst_splat32((uint32_t)bits);
+    copies = rst_zip_low8(copies, copies);
+    copies = rst_zip_low16(copies, copies);
+    copies = rst_zip_low32(copies, copies);
+    return rst_equal8(rst_and(copies, masks), masks);
 }
 
 /* Returns whether some texel's weights sum past 255. */
 static bool interleave(uint8_t *out, const square *from)
 {
-    const __m128i full = _mm_set1_epi8(-1);
     const uint8_t *reds = from->weights[0];
     const uint8_t *greens = from->weights[1];
     const uint8_t *blues = from->weights[2];
-    __m128i excess = _mm_setzero_si128();
+    rst_bits excess = rst_splat32(0);
     for (size_t row = 0; row < RST_BLEND_SIDE; row++, out += ROW_BYTES) {
         uint64_t shadow = from->shadow[row];
         RST_UNROLL(4)
         for (size_t column = 0; column < RST_BLEND_SIDE; column += 16) {
-            __m128i red = load16(reds + row * RST_BLEND_SIDE + column);
-            __m128i green = load16(greens + row * RST_BLEND_SIDE + column);
-            __m128i blue = load16(blues + row * RST_BLEND_SIDE + column);
-            __m128i alpha = shadow ? spread_bits(shadow >> column) : _mm_setzero_si128();
-            __m128i room = _mm_xor_si128(red, full);
-            excess = _mm_or_si128(excess, _mm_subs_epu8(green, room));
-            excess = _mm_or_si128(excess, _mm_subs_epu8(blue, _mm_subs_epu8(room, green)));
-            __m128i low[2] = {_mm_unpacklo_epi8(red, green), _mm_unpacklo_epi8(blue, alpha)};
-            __m128i high[2] = {_mm_unpackhi_epi8(red, green), _mm_unpackhi_epi8(blue, alpha)};
-            __m128i *texels = (__m128i *)(out + 4 * column);
-            _mm_store_si128(texels, _mm_unpacklo_epi16(low[0], low[1]));
-            _mm_store_si128(texels + 1, _mm_unpackhi_epi16(low[0], low[1]));
-            _mm_store_si128(texels + 2, _mm_unpacklo_epi16(high[0], high[1]));
-            _mm_store_si128(texels + 3, _mm_unpackhi_epi16(high[0], high[1]));
+            rst_bits red = rst_load_bits(reds + row * RST_BLEND_SIDE + column);
+            rst_bits green = rst_load_bits(greens + row * RST_BLEND_SIDE + column);
+            rst_bits blue = rst_load_bits(blues + row * RST_BLEND_SIDE + column);
+            rst_bits alpha = shadow ? spread_bits(shadow >> column) : rst_splat32(0);
+            rst_bits room = rst_xor(red, rst_splat32(UINT32_MAX));
+            excess = rst_or(excess, rst_excess_u8(green, room));
+            excess = rst_or(excess, rst_excess_u8(blue, rst_excess_u8(room, green)));
+            rst_bits low[2] = {rst_zip_low8(red, green), rst_zip_low8(blue, alpha)};
+            rst_bits high[2] = {rst_zip_high8(red, green), rst_zip_high8(blue, alpha)};
+            uint8_t *texels = out + 4 * column;
+            rst_store_bits(texels, rst_zip_low16(low[0], low[1]));
+            rst_store_bits(texels + 16, rst_zip_high16(low[0], low[1]));
+            rst_store_bits(texels + 32, rst_zip_low16(high[0], high[1]));
+            rst_store_bits(texels + 48, rst_zip_high16(high[0], high[1]));
         }
     }
-    return _mm_movemask_epi8(_mm_cmpeq_epi8(excess, _mm_setzero_si128())) != 0xFFFF;
+    return !rst_is_zero(excess);
 }
-#else
-static bool interleave(uint8_t *out, const square *from)
-{
-    uint32_t sums = 0;
-    for (size_t row = 0; row < RST_BLEND_SIDE; row++, out += ROW_BYTES) {
-        for (size_t column = 0; column < RST_BLEND_SIDE; column++) {
-            uint32_t red = from->weights[0][row * RST_BLEND_SIDE + column];
-            uint32_t green = from->weights[1][row * RST_BLEND_SIDE + column];
-            uint32_t blue = from->weights[2][row * RST_BLEND_SIDE + column];
-            uint32_t texel =
-                red | green << 8 | blue << 16 | (from->shadow[row] >> column & 1 ? 0xFF000000 : 0);
-            sums |= red + green + blue;
-            memcpy(out + 4 * column, &texel, sizeof texel);
-        }
-    }
-    return sums > 255;
-}
-#endif
 
 static void scale_down_excess(uint8_t *out)
 {

@@ -1,7 +1,7 @@
 /* The vertices, indices and bounds of a tile's ground. */
 #include "terrain.h"
 
-#include "../model/simd.h"
+#include "../simd/simd.h"
 #include "../world/transform.h"
 
 #include <roost/m2/checked.h>
@@ -26,9 +26,6 @@ static const roost_attribute attributes[] = {
 };
 static const rst_mesh_format mesh_format =
     RST_MESH_FORMAT(ROOST_MESH_TERRAIN, roost_terrain_vertex, attributes);
-
-typedef uint32_t words __attribute__((vector_size(16)));
-typedef uint16_t eight_indices __attribute__((vector_size(16)));
 
 /* One chunk's vertices, as an array for each attribute. */
 typedef struct chunk_arrays {
@@ -56,7 +53,7 @@ static void read_heights(const mesh_writer *writer, uint32_t index, float *heigh
     bool are_tame = true;
     for (size_t i = 0; i < ROOST_CHUNK_VERTICES; i += 4) {
         size_t at = rst_min((uint32_t)i, ROOST_CHUNK_VERTICES - 4);
-        rst_f4 four = rst_load4(source->heights + 4 * at) + source->base_height;
+        rst_f4 four = rst_add4(rst_load4(source->heights + 4 * at), rst_splat4(source->base_height));
         are_tame &= rst_is_tame4(four);
         rst_store4(heights + at, four);
     }
@@ -99,28 +96,31 @@ static void read_normals(const uint8_t *stored, uint32_t index, bool is_y_up, ui
         normals[last] = rst_u32(stored + 3 * last - 1) >> 8;
     }
     for (size_t i = 0; i < PADDED_VERTICES; i += 4) {
-        words four = (words)rst_load4(normals + i) & 0xFFFFFF;
-        four |= (words)(four == 0) & UP_NORMAL; /* a shader could not normalise it */
+        rst_bits four = rst_mask32(rst_load_bits(normals + i), 0xFFFFFF);
+        /* A shader could not normalise one of no length. */
+        four = rst_or(four, rst_mask32(rst_equal32(four, rst_splat32(0)), UP_NORMAL));
         if (is_y_up) {
-            words y = four >> 8 & 0xFF;
-            words minus_y = ((words)(y == 0x80) - y) & 0xFF; /* -128 becomes 127 */
-            four = (four & 0xFF) | (four >> 8 & 0xFF00) | minus_y << 16;
+            rst_bits yz = rst_right32(four, 8);
+            rst_bits y = rst_mask32(yz, 0xFF);
+            /* -128 becomes 127. */
+            rst_bits minus_y = rst_mask32(rst_sub32(rst_equal32(y, rst_splat32(0x80)), y), 0xFF);
+            four = rst_or(rst_or(rst_mask32(four, 0xFF), rst_mask32(yz, 0xFF00)), rst_left32(minus_y, 16));
         }
-        rst_store4(normals + i, (rst_f4)(four | index << 24));
+        rst_store_bits(normals + i, rst_or(four, rst_splat32(index << 24)));
     }
 }
 
 /* Editors leave colours of all zeros where they mean none. */
 static void read_colors(const uint8_t *stored, uint32_t *colors)
 {
-    words any = {0};
+    rst_bits any = rst_splat32(0);
     for (size_t i = 0; stored && i < ROOST_CHUNK_VERTICES; i += 4) {
         size_t at = rst_min((uint32_t)i, ROOST_CHUNK_VERTICES - 4);
-        words bgra = (words)rst_load4(stored + 4 * at);
-        any |= bgra;
-        rst_store4(colors + at, (rst_f4)((bgra >> 16 & 0xFF) | (bgra & 0xFF00) | bgra << 16 | 0xFF000000));
+        rst_bits bgra = rst_load_bits(stored + 4 * at);
+        any = rst_or(any, bgra);
+        rst_store_bits(colors + at, rst_or(rst_swap_red_blue(bgra), rst_splat32(0xFF000000)));
     }
-    if (!((any[0] | any[1] | any[2] | any[3]) & 0xFFFFFF))
+    if (rst_is_zero(rst_mask32(any, 0xFFFFFF)))
         for (uint32_t i = 0; i < PADDED_VERTICES; i++)
             colors[i] = NEUTRAL_COLOR;
 }
@@ -169,8 +169,8 @@ static void write_chunk(mesh_writer *writer, uint32_t index)
     low = rst_min4(low, RST_SWIZZLE(low, 2, 3, 0, 1));
     high = rst_max4(high, RST_SWIZZLE(high, 2, 3, 0, 1));
     terrain->chunks[index].bounds =
-        rst_grid_box(south, east, RST_CHUNK_SIDE, rst_min4(low, RST_LANE(low, 1))[0],
-                     rst_max4(high, RST_LANE(high, 1))[0], terrain->up_axis);
+        rst_grid_box(south, east, RST_CHUNK_SIDE, rst_lane(rst_min4(low, RST_LANE(low, 1)), 0),
+                     rst_lane(rst_max4(high, RST_LANE(high, 1)), 0), terrain->up_axis);
     if (!writer->vertices)
         return;
     read_normals(source->normals, index, terrain->up_axis == ROOST_UP_Y, arrays.normals);
@@ -186,7 +186,7 @@ static void write_indices(uint16_t *out, const uint16_t *whole, uint32_t index, 
 {
     uint16_t first = (uint16_t)(index * ROOST_CHUNK_VERTICES);
     for (size_t i = 0; !holes && i < CHUNK_INDICES; i += 8)
-        rst_store4(out + i, (rst_f4)((eight_indices)rst_load4(whole + i) + first));
+        rst_store_bits(out + i, rst_add16(rst_load_bits(whole + i), rst_splat16(first)));
     for (size_t cell = 0; holes && cell < CHUNK_CELLS; cell++)
         for (size_t i = 0; !(holes >> cell & 1) && i < RST_CELL_INDICES; i++)
             *out++ = (uint16_t)(whole[cell * RST_CELL_INDICES + i] + first);

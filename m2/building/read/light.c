@@ -9,32 +9,30 @@
 #define FADE_YARDS 6.0F
 #define MOST_DOORS 32U /* that fade one group, so that the work grows only with its vertices */
 
-typedef uint32_t u32x4 __attribute__((vector_size(16)));
-typedef uint16_t u16x8 __attribute__((vector_size(16)));
-
-/* Four colours, with two channels in each half. */
+/* Four colours in 16-bit lanes, two for each. */
 typedef struct channels {
-    u16x8 even, odd, alpha;
+    rst_bits even, odd, alpha;
 } channels;
 
 RST_INLINE channels split(const uint32_t *colors)
 {
-    u32x4 packed = (u32x4)rst_load4(colors);
-    u32x4 alpha = packed >> 24;
-    return (channels){(u16x8)packed & 0xFF, (u16x8)packed >> 8, (u16x8)(alpha | alpha << 16)};
+    rst_bits packed = rst_load_bits(colors);
+    rst_bits alpha = rst_right32(packed, 24);
+    return (channels){rst_mask32(packed, 0x00FF00FF), rst_right16(packed, 8),
+                      rst_or(alpha, rst_left32(alpha, 16))};
 }
 
-/* Keeps the alpha that is there. */
-RST_INLINE void join(uint32_t *colors, u16x8 even, u16x8 odd)
+/* Takes lanes below 256, and keeps the alpha that is there. */
+RST_INLINE void join(uint32_t *colors, rst_bits even, rst_bits odd)
 {
-    u32x4 packed = ((u32x4)(even | odd << 8) & 0xFFFFFF) | ((u32x4)rst_load4(colors) & 0xFF000000);
-    rst_store4(colors, (rst_f4)packed);
+    rst_store_bits(
+        colors, rst_select(rst_splat32(0xFFFFFF), rst_or(even, rst_left32(odd, 8)), rst_load_bits(colors)));
 }
 
-RST_INLINE u16x8 brightened(u16x8 value, u16x8 alpha)
+RST_INLINE rst_bits brightened(rst_bits value, rst_bits alpha)
 {
-    value = (value + (value * alpha >> 6)) >> 1;
-    return (value | (u16x8)(value > 255)) & 0xFF;
+    rst_bits raised = rst_add16(value, rst_right16(rst_mul16(value, alpha), 6));
+    return rst_min_u16(rst_right16(raised, 1), rst_splat16(255));
 }
 
 static void fix_up(uint32_t *colors, uint32_t count, bool is_transition)
@@ -42,7 +40,7 @@ static void fix_up(uint32_t *colors, uint32_t count, bool is_transition)
     for (uint32_t i = 0; i < count; i += 4) {
         channels color = split(colors + i);
         if (is_transition)
-            join(colors + i, color.even >> 1, color.odd >> 1);
+            join(colors + i, rst_right16(color.even, 1), rst_right16(color.odd, 1));
         else
             join(colors + i, brightened(color.even, color.alpha), brightened(color.odd, color.alpha));
     }
@@ -52,8 +50,9 @@ static void leave_room_for_daylight(uint32_t *colors, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i += 4) {
         channels color = split(colors + i);
-        u16x8 share = 256 - color.alpha - (color.alpha >> 7);
-        join(colors + i, color.even * share >> 8, color.odd * share >> 8);
+        rst_bits share = rst_sub16(rst_splat16(256), rst_add16(color.alpha, rst_right16(color.alpha, 7)));
+        join(colors + i, rst_right16(rst_mul16(color.even, share), 8),
+             rst_right16(rst_mul16(color.odd, share), 8));
     }
 }
 
@@ -61,10 +60,10 @@ static void leave_room_for_daylight(uint32_t *colors, uint32_t count)
  */
 static float distance_to(const roost_portal *portal, rst_f4 point)
 {
-    rst_f4 outside = rst_max4(rst_load3(portal->bounds.min) - point, point - rst_load3(portal->bounds.max));
-    outside = rst_max4(outside, (rst_f4){0});
-    return fmaxf(sqrtf(rst_dot4(outside, outside)[0]),
-                 fabsf(rst_dot4(rst_load3(portal->plane), point)[0] + portal->plane[3]));
+    rst_f4 outside = rst_max4(rst_sub4(rst_load3(portal->bounds.min), point),
+                              rst_sub4(point, rst_load3(portal->bounds.max)));
+    return fmaxf(rst_length(rst_max4(outside, rst_splat4(0))),
+                 fabsf(rst_lane(rst_dot4(rst_load3(portal->plane), point), 0) + portal->plane[3]));
 }
 
 /* What the game does where the file holds no transition alpha: daylight falls off from each door. */
@@ -99,7 +98,7 @@ void rst_read_group_light(rst_group_reader *reader, uint32_t first, uint32_t cou
     uint32_t flags = reader->root->flags;
     uint32_t daylight = rst_is_lit_outdoors(&reader->group->shown) ? 0xFF000000 : 0;
     bool is_transition = reader->light_colors && first < reader->transition_vertices;
-    memset(colors + (count - 1) / 4 * 4, 0, sizeof(u32x4));
+    memset(colors + (count - 1) / 4 * 4, 0, sizeof(rst_bits));
     if (reader->light_colors)
         memcpy(colors, reader->light_colors + (size_t)4 * first, (size_t)4 * count);
     else
@@ -109,12 +108,11 @@ void rst_read_group_light(rst_group_reader *reader, uint32_t first, uint32_t cou
         fix_up(colors, count, is_transition);
     if (is_transition && !(flags & RST_ROOT_KEEPS_ALPHA))
         fade_from_doors(reader, first, count, colors);
-    uint32_t kept = is_transition ? 0xFF00FF00 : 0x0000FF00;
+    uint32_t kept = is_transition ? 0xFFFFFFFF : 0x00FFFFFF;
     uint32_t added = is_transition ? 0 : daylight;
     for (uint32_t i = 0; i < count; i += 4) {
-        u32x4 bgra = (u32x4)rst_load4(colors + i);
-        u32x4 blue_red = bgra & 0x00FF00FF;
-        rst_store4(colors + i, (rst_f4)((bgra & kept) | blue_red << 16 | blue_red >> 16 | added));
+        rst_bits rgba = rst_swap_red_blue(rst_mask32(rst_load_bits(colors + i), kept));
+        rst_store_bits(colors + i, rst_or(rgba, rst_splat32(added)));
     }
     if (!(flags & RST_ROOT_UNIFIED))
         leave_room_for_daylight(colors, count);

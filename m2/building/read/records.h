@@ -2,7 +2,7 @@
 #ifndef RST_BUILDING_RECORDS_H
 #define RST_BUILDING_RECORDS_H
 
-#include "../../model/simd.h"
+#include "../../simd/simd.h"
 #include "../../world/building.h"
 #include "../../world/catalog.h"
 #include "../../world/transform.h"

@@ -205,14 +205,14 @@ static roost_code read_portal(root_reader *self, const uint8_t *record, uint32_t
     uint32_t first = rst_u16(record);
     uint32_t count = rst_u16(record + 2);
     rst_f4 plane = rst_wmo_point(record + 4, self->up_axis);
-    float length = sqrtf(rst_dot4(plane, plane)[0]);
+    float length = rst_length(plane);
     *portal = (roost_portal){.corners = self->corners, .plane = {1, 0, 0, 0}};
     if (count < 3 || count > MOST_CORNERS || first + count > self->counts[MOPV] || length < 0.001F) {
         rst_catalog_fault(&self->textures, "MOPT", number, "the portal has no shape, and will hide nothing");
         return ROOST_OK;
     }
-    plane[3] = rst_tame_f32(record + 0x10);
-    rst_store4(portal->plane, plane / length);
+    plane = rst_with_last(plane, rst_tame_f32(record + 0x10));
+    rst_store4(portal->plane, rst_div4(plane, rst_splat4(length)));
     portal->corners += (size_t)3 * first;
     portal->corner_count = count;
     portal->bounds = rst_box_between(rst_load3(portal->corners), rst_load3(portal->corners));

@@ -48,7 +48,8 @@ static bool write_with_care(const piece *run, size_t first)
         roost_building_vertex *vertex = (roost_building_vertex *)out;
         is_sound &= rst_is_tame4(rst_load3(run->positions + 12 * i));
         rst_store3(vertex->position, rst_wmo_point(run->positions + 12 * i, run->up_axis));
-        rst_f4 normal = rst_wmo_point(run->normals + 12 * i, run->up_axis) * 127;
+        float normal[3];
+        rst_store3(normal, rst_scale4(rst_wmo_point(run->normals + 12 * i, run->up_axis), 127));
         for (int axis = 0; axis < 3; axis++) {
             float value = normal[axis] < -128 ? -128 : normal[axis] > 127 ? 127 : normal[axis];
             vertex->normal[axis] = (int8_t)lrintf(value);
@@ -63,15 +64,6 @@ static bool write_with_care(const piece *run, size_t first)
     return is_sound;
 }
 
-#if RST_SSE2
-
-/* A float is tame when its upper 16 bits, less the sign, are below those of the limit, so one 16-bit maximum
- * checks them all. */
-RST_INLINE __m128i with_sizes(__m128i largest, rst_f4 floats)
-{
-    return _mm_max_epi16(largest, _mm_and_si128((__m128i)floats, _mm_set1_epi32(0x7FFF0000)));
-}
-
 RST_INLINE rst_f4 load_vector(const uint8_t *at, bool is_y_up)
 {
     rst_f4 value = rst_load4(at);
@@ -79,17 +71,15 @@ RST_INLINE rst_f4 load_vector(const uint8_t *at, bool is_y_up)
 }
 
 /* The normals of four vertices as bytes, each with its blend value. */
-RST_INLINE __m128i pack_normals(const piece *run, size_t i, bool is_y_up)
+RST_INLINE rst_bits pack_normals(const piece *run, size_t i, bool is_y_up)
 {
-    __m128i scaled[4];
+    rst_bits scaled[4];
     RST_UNROLL(4)
     for (size_t j = 0; j < 4; j++)
-        scaled[j] = _mm_cvtps_epi32(load_vector(run->normals + 12 * (i + j), is_y_up) * 127);
-    __m128i bytes =
-        _mm_packs_epi16(_mm_packs_epi32(scaled[0], scaled[1]), _mm_packs_epi32(scaled[2], scaled[3]));
-    __m128i normal_bits = _mm_set1_epi32(0xFFFFFF);
-    __m128i blends = run->blend_colors ? (__m128i)rst_load4(run->blend_colors + 4 * i) : _mm_set1_epi32(-1);
-    return _mm_or_si128(_mm_and_si128(normal_bits, bytes), _mm_andnot_si128(normal_bits, blends));
+        scaled[j] = rst_round_to_i32(rst_scale4(load_vector(run->normals + 12 * (i + j), is_y_up), 127));
+    rst_bits bytes = rst_narrow_to_i8(scaled[0], scaled[1], scaled[2], scaled[3]);
+    rst_bits blends = run->blend_colors ? rst_load_bits(run->blend_colors + 4 * i) : rst_splat32(UINT32_MAX);
+    return rst_select(rst_splat32(0xFFFFFF), bytes, blends);
 }
 
 /* Writes fours of vertices, reading one float past each, and returns how many vertices that was: 0 if a
@@ -97,20 +87,22 @@ RST_INLINE __m128i pack_normals(const piece *run, size_t i, bool is_y_up)
 RST_INLINE size_t write_fours(piece run, size_t count, uint32_t uv_count, bool is_y_up)
 {
     const size_t stride = stride_for(uv_count);
-    __m128i largest = _mm_setzero_si128();
+    rst_bits sizes = rst_splat32(0);
     for (size_t i = 0; i < count; i += 4) {
         uint8_t *out = run.out + i * stride;
-        __m128i normals = pack_normals(&run, i, is_y_up);
-        __m128i colors = (__m128i)rst_load4(run.colors + i);
-        const rst_f4 words[2] = {(rst_f4)_mm_unpacklo_epi32(normals, colors),
-                                 (rst_f4)_mm_unpackhi_epi32(normals, colors)};
+        rst_bits normals = pack_normals(&run, i, is_y_up);
+        rst_bits colors = rst_load_bits(run.colors + i);
+        const rst_f4 words[2] = {rst_floats_of(rst_zip_low32(normals, colors)),
+                                 rst_floats_of(rst_zip_high32(normals, colors))};
         RST_UNROLL(2)
         for (size_t pair = 0; pair < 2; pair++, out += 2 * stride) {
             size_t vertex = i + 2 * pair;
             rst_f4 positions[2] = {load_vector(run.positions + 12 * vertex, is_y_up),
                                    load_vector(run.positions + 12 * vertex + 12, is_y_up)};
             rst_f4 uvs = rst_load4(run.uvs[0] + UV_SIZE * vertex);
-            largest = with_sizes(with_sizes(with_sizes(largest, positions[0]), positions[1]), uvs);
+            sizes =
+                rst_with_sizes(rst_with_sizes(sizes, rst_bits_of(positions[0])), rst_bits_of(positions[1]));
+            sizes = rst_with_sizes(sizes, rst_bits_of(uvs));
             rst_store4(out, positions[0]);
             rst_store4(out + AT(normal), RST_MIX(words[pair], uvs, 0, 1, 0, 1));
             rst_store4(out + stride, positions[1]);
@@ -118,13 +110,13 @@ RST_INLINE size_t write_fours(piece run, size_t count, uint32_t uv_count, bool i
             RST_UNROLL(2)
             for (size_t set = 1; set < uv_count; set++) {
                 uvs = rst_load4(run.uvs[set] + UV_SIZE * vertex);
-                largest = with_sizes(largest, uvs);
+                sizes = rst_with_sizes(sizes, rst_bits_of(uvs));
                 memcpy(out + AT(uv) + UV_SIZE * set, &uvs, UV_SIZE);
                 memcpy(out + stride + AT(uv) + UV_SIZE * set, (char *)&uvs + UV_SIZE, UV_SIZE);
             }
         }
     }
-    return _mm_movemask_epi8(_mm_cmpgt_epi32(largest, _mm_set1_epi32(0x4E7F0000))) ? 0 : count;
+    return rst_are_sizes_tame(sizes) ? count : 0;
 }
 
 RST_INLINE size_t write_fours_with(const piece *run, size_t count, uint32_t uv_count)
@@ -134,21 +126,13 @@ RST_INLINE size_t write_fours_with(const piece *run, size_t count, uint32_t uv_c
     return write_fours(*run, count, uv_count, false);
 }
 
-#endif
-
 /* Returns how many vertices from the start it wrote. */
 static size_t write_quickly(const piece *run, bool is_last)
 {
-#if RST_SSE2
     size_t count = (run->count - is_last) & ~3U;
     if (run->uv_count == 1)
         return write_fours_with(run, count, 1);
     return run->uv_count == 2 ? write_fours_with(run, count, 2) : write_fours_with(run, count, 3);
-#else
-    (void)run;
-    (void)is_last;
-    return 0;
-#endif
 }
 
 static const uint8_t *values_from(const uint8_t *values, size_t first, size_t size)

@@ -87,24 +87,21 @@ static vertex_range range_of(const roost_mesh *mesh, const roost_building_draw *
     vertex_range range = {UINT32_MAX, 0};
     size_t at = draw->first_index;
     size_t end = at + draw->index_count;
-#if RST_SSE2
     if (mesh->indices && draw->index_count >= 8) {
-        const __m128i bias = _mm_set1_epi16(INT16_MIN); /* SSE2 compares only signed numbers */
-        __m128i low = _mm_set1_epi16(INT16_MAX);
-        __m128i high = bias;
+        rst_bits low = rst_splat16(UINT16_MAX);
+        rst_bits high = rst_splat16(0);
         for (; at + 8 <= end; at += 8) {
-            __m128i indices = _mm_xor_si128((__m128i)rst_load4(mesh->indices + at), bias);
-            low = _mm_min_epi16(low, indices);
-            high = _mm_max_epi16(high, indices);
+            rst_bits indices = rst_load_bits(mesh->indices + at);
+            low = rst_min_u16(low, indices);
+            high = rst_max_u16(indices, high);
         }
         uint16_t lanes[2][8];
-        rst_store4(lanes[0], (rst_f4)_mm_xor_si128(low, bias));
-        rst_store4(lanes[1], (rst_f4)_mm_xor_si128(high, bias));
+        rst_store_bits(lanes[0], low);
+        rst_store_bits(lanes[1], high);
         for (int i = 0; i < 8; i++)
             range = (vertex_range){rst_min(range.first, lanes[0][i]),
                                    lanes[1][i] > range.last ? lanes[1][i] : range.last};
     }
-#endif
     for (; at < end; at++) {
         uint32_t index = rst_mesh_index(mesh, at);
         range = (vertex_range){rst_min(range.first, index), index > range.last ? index : range.last};

@@ -1,6 +1,6 @@
 #include "reader.h"
 
-#include "../simd.h"
+#include "../../simd/simd.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -72,7 +72,7 @@ bool rst_read_box(const rst_model_reader *reader, const uint8_t *at, roost_box *
 {
     rst_f4 low = rst_load3(at);
     rst_f4 high = rst_load3(at + 12);
-    if (!rst_is_tame4(low) || !rst_is_tame4(high) || low[0] > high[0] || low[1] > high[1] || low[2] > high[2])
+    if (!rst_is_tame4(low) || !rst_is_tame4(high) || rst_mask_bits4(rst_less4(high, low)))
         return false;
     if (reader->options->up_axis == ROOST_UP_Y) {
         low = rst_to_y_up(low);

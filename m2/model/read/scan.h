@@ -2,7 +2,7 @@
 #ifndef RST_MODEL_SCAN_H
 #define RST_MODEL_SCAN_H
 
-#include "../simd.h"
+#include "../../simd/simd.h"
 
 #include <roost/mesh.h>
 

@@ -1,5 +1,5 @@
 /* All that Roost asks of a compiler beyond C11, in the spelling of gcc and clang, and of MSVC. Every folder
- * may include this header, and it includes none of them. Vectors are in m2/model/simd.h. */
+ * may include this header, and it includes none of them. Vectors are in m2/simd/. */
 #ifndef RST_COMPILER_H
 #define RST_COMPILER_H
 
