@@ -198,11 +198,21 @@ void rst_batch_commit(rst_batch *batch)
 {
     rst_build_job *job = batch->job;
     batch->next = job->batches;
+    batch->link = &job->batches;
+    if (batch->next)
+        batch->next->link = &batch->next;
     job->batches = batch;
     batch->is_counted = true;
     count_in_scene(batch, 1);
     if (batch->plan.outcome == RST_MATERIALIZED && job->kind->is_counted && job->kind->content == RST_MODELS)
         job->scene->tasks->report.instances += batch->count - batch->failed_count;
+}
+
+void rst_batch_unlink(rst_batch *batch)
+{
+    *batch->link = batch->next;
+    if (batch->next)
+        batch->next->link = batch->link;
 }
 
 void rst_batch_destroy(rst_batch *batch)

@@ -36,6 +36,7 @@ typedef struct rst_instance {
 
 struct rst_batch {
     rst_batch *next;
+    rst_batch **link; /* what points to it, once it is committed */
     rst_build_job *job;
     rst_batch_plan plan;
     roost_object object;
@@ -44,7 +45,7 @@ struct rst_batch {
     uint32_t count;
     uint32_t failed_count;
     bool is_created;     /* the renderer has it */
-    bool is_handed_over; /* its objects were another tile's */
+    bool is_handed_over; /* its objects were another batch's, so it is made whole or not at all */
     bool is_counted;     /* the scene has it */
     uint32_t members[];  /* indices within the job, in the order of its transforms */
 };
@@ -57,7 +58,9 @@ rst_batch *rst_batch_alloc(rst_build_job *job, const rst_batch_plan *plan, uint3
 roost_code rst_batch_create(rst_batch *batch);
 /* Enters a created batch in the scene's totals and its job's list. */
 void rst_batch_commit(rst_batch *batch);
-/* Undoes both, apart from the job's list, and keeps the record. */
+/* Takes a committed batch out of that list. */
+void rst_batch_unlink(rst_batch *batch);
+/* Undoes creating and committing, apart from the job's list, and keeps the record. */
 void rst_batch_destroy(rst_batch *batch);
 
 /* Whether members can go while the rest of the batch stays. */

@@ -1,5 +1,7 @@
 #include "scene/sharing/handover.h"
+
 #include "scene/sharing/claims.h"
+#include "scene/sharing/replace.h"
 
 /* A renderer that keeps taking some of the new batches, but never all in one frame, gets the rest late. */
 #define MOST_TRIES 8U
@@ -136,15 +138,6 @@ static bool admit_batches(rst_tasks *tasks, const rst_batch *batches)
     return !count || rst_admit(tasks, &cost, count, count);
 }
 
-/* A batch of the first `count` members, or NULL when memory is refused. */
-static rst_batch *copy_start(const rst_batch *old, uint32_t count)
-{
-    rst_batch *copy = rst_batch_alloc(old->job, &old->plan, count);
-    for (; copy && copy->count < count; copy->count++)
-        copy->members[copy->count] = old->members[copy->count];
-    return copy;
-}
-
 /* Hands over the members from `*start` on, which it may move. False, with nothing changed, when the budget or
  * the renderer asks for a later frame. Otherwise the new batches are still to be committed. */
 static bool hand_over(rst_batch *old, uint32_t *start, rst_batch **batches, rst_batch **first_late)
@@ -155,7 +148,7 @@ static bool hand_over(rst_batch *old, uint32_t *start, rst_batch **batches, rst_
     if (!admit_instances(old, start, &has_instances))
         return false;
     bool must_copy = *start && !rst_batch_can_shrink(old);
-    rst_batch *rest = must_copy ? copy_start(old, *start) : NULL;
+    rst_batch *rest = must_copy ? rst_batch_copy(old, &old->plan, *start) : NULL;
     if (must_copy && !rest)
         *start = 0;
     bool has_lost = false;
@@ -196,8 +189,10 @@ void rst_hand_over_and_destroy(rst_batch **list)
     if (!count || (old->job->claims && !hand_over(old, &start, &batches, &first_late)))
         return;
     bool stays = start && rst_batch_can_shrink(old);
-    if (!stays)
-        *list = old->next;
+    if (!stays && old->link)
+        rst_batch_unlink(old);
+    else if (!stays)
+        *list = old->next; /* a late batch */
     commit_all(batches, first_late);
     if (stays) {
         rst_batch_shrink(old, start);
