@@ -174,6 +174,7 @@ static void blend_layered_run(const rst_blend *base, const rst_layering *layerin
     }
     /* The two take turns as the mix so far, so that the last one lands in `run`. */
     movers spare;
+    run->count = 0;
     movers *const mixes[2] = {run, &spare};
     uint32_t left = layering->layer_count;
     unsigned hiding = layering->whole_layers;

@@ -204,7 +204,7 @@ Test(characters, a_layer_reaches_descendants_in_any_order_and_number)
     };
     gen_bone bones[CHAIN];
     const gen_track step = GEN_LINEAR({.value = {1, 0, 0}}, {.sequence = 1, .value = {0, 1, 0}});
-    for (uint16_t i = 0; i < CHAIN; i++)
+    for (int i = 0; i < CHAIN; i++)
         bones[i] = (gen_bone){.parent = i + 1 < CHAIN ? GEN_REF(i + 1) : 0,
                               .key_bone = i == KEY ? GEN_REF(4) : 0,
                               .translation = step};
