@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Packages of Debian testing ("forky"), unpacked into a folder. The machine's own sources and packages stay
-# as they are, and none of this needs root. Source this file, then call the functions.
+# Packages of Debian testing ("forky") or of another processor, unpacked into a folder. The machine's own sources
+# and packages stay as they are, and none of this needs root. Source this file, then call the functions.
 
 ROOST_CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/roost
 
@@ -28,31 +28,37 @@ private_apt() {
         -o Acquire::Languages=none -o Acquire::Retries=3 "${@:2}" </dev/null
 }
 
-# private_apt_state STATE TYPE SUITE: makes the folder STATE, an absolute path, and fetches its lists.
-# TYPE is deb or deb-src.
+# private_apt_state STATE TYPE SUITE [OPTION...]: makes the folder STATE, an absolute path, and fetches its
+# lists. TYPE is deb or deb-src.
 private_apt_state() {
     local state=$1 archive
     archive=$(debian_archive) || return
     mkdir -p "$state"/{none,lists/partial,cache/archives/partial} || return
     : >"$state/status"
     echo "$2 [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $archive $3 main" >"$state/sources.list"
-    private_apt "$state" update --error-on=any >&2
+    private_apt "$state" "${@:4}" update --error-on=any >&2
 }
 
-# forky_unpack FOLDER PACKAGE...: unpacks the packages and all that they depend on into FOLDER, unless it
-# has them already. A lock lets several scripts ask at once.
-forky_unpack() (
-    mkdir -p "$1" && cd "$1" || exit
+# debian_unpack SUITE ARCHITECTURE FOLDER PACKAGE...: unpacks the packages and all that they depend on into
+# FOLDER, unless it has them already. A lock lets several scripts ask at once.
+debian_unpack() (
+    options=(-o "APT::Architecture=$2" -o "APT::Architectures=$2")
+    mkdir -p "$3" && cd "$3" || exit
     exec 9>.lock && flock 9 || exit
-    [[ -f .packages && $(<.packages) == "${*:2}" ]] && exit
-    echo "Unpacking from Debian testing into $PWD: ${*:2}" >&2
+    [[ -f .packages && $(<.packages) == "${*:4}" ]] && exit
+    echo "Unpacking from Debian $1 into $PWD: ${*:4}" >&2
     rm -rf .packages .apt
-    private_apt_state "$PWD/.apt" deb forky || exit
-    private_apt "$PWD/.apt" install -y --download-only --no-install-recommends "${@:2}" >&2 || exit
+    private_apt_state "$PWD/.apt" deb "$1" "${options[@]}" || exit
+    private_apt "$PWD/.apt" "${options[@]}" install -y --download-only --no-install-recommends "${@:4}" >&2 || exit
     printf '%s\0' .apt/cache/archives/*.deb | xargs -0 -P "$(nproc)" -I {} dpkg-deb --extract {} . || exit
     rm -r .apt
-    echo "${*:2}" >.packages
+    echo "${*:4}" >.packages
 )
+
+# forky_unpack FOLDER PACKAGE...
+forky_unpack() {
+    debian_unpack forky "$(dpkg --print-architecture)" "$@"
+}
 
 # forky_launcher FOLDER PROGRAM FILE [NAME=VALUE...]: writes the script FILE, which starts PROGRAM with
 # FOLDER's own loader and libraries, and with those variables set. The machine's libraries come second.
