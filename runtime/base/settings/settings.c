@@ -60,7 +60,7 @@ static void store_number(roost_settings *settings, const rst_setting *setting, d
 
 static bool in_range(const rst_setting *setting, double number)
 {
-    return number >= setting->least && number <= setting->most &&
+    return number >= setting->info.least && number <= setting->info.most &&
            (setting->storage == RST_STORE_DOUBLE || number == floor(number));
 }
 
@@ -80,9 +80,9 @@ static void leave_c_locale(locale_t previous)
 static bool parse_word(const rst_setting *setting, const char *text, double *number)
 {
     static const char *const synonyms[][2] = {{"false", "true"}, {"no", "yes"}, {"0", "1"}};
-    for (int value = 0; value <= (int)setting->most; value++) {
+    for (int value = 0; value <= (int)setting->info.most; value++) {
         *number = value;
-        if (same_word(text, setting->words[value]))
+        if (same_word(text, setting->info.words[value]))
             return true;
         for (size_t i = 0; setting->storage == RST_STORE_BOOL && i < 3; i++)
             if (same_word(text, synonyms[i][value]))
@@ -93,9 +93,9 @@ static bool parse_word(const rst_setting *setting, const char *text, double *num
 
 static bool parse(const rst_setting *setting, const char *text, double *number)
 {
-    if (setting->words[0])
+    if (setting->info.words[0])
         return parse_word(setting, text, number);
-    if (setting->no_number && same_word(text, setting->no_number)) {
+    if (setting->info.no_number && same_word(text, setting->info.no_number)) {
         *number = -1;
         return true;
     }
@@ -113,9 +113,9 @@ static void format(const roost_settings *settings, const rst_setting *setting, c
         return;
     }
     double number = load_number(settings, setting);
-    const char *word = number == -1 ? setting->no_number : NULL;
-    if (setting->words[0] && in_range(setting, number))
-        word = setting->words[(int)number];
+    const char *word = number == -1 ? setting->info.no_number : NULL;
+    if (setting->info.words[0] && in_range(setting, number))
+        word = setting->info.words[(int)number];
     locale_t previous = enter_c_locale();
     (void)(word ? snprintf(text, 512, "%s", word) : snprintf(text, 512, "%.15g", number));
     leave_c_locale(previous);
@@ -193,7 +193,7 @@ static bool is_valid(const roost_settings *settings, const rst_setting *setting)
     if (setting->storage == RST_STORE_TEXT)
         return memchr((const char *)settings + setting->offset, '\0', setting->size) != NULL;
     double number = load_number(settings, setting);
-    return in_range(setting, number) || (setting->no_number && number == -1);
+    return in_range(setting, number) || (setting->info.no_number && number == -1);
 }
 
 roost_code rst_settings_adopt(roost_settings *settings, const roost_settings *given, roost_error *error)
@@ -230,7 +230,7 @@ roost_code rst_settings_check_change(const roost_settings *from, const roost_set
 {
     for (size_t i = 0; i < rst_setting_count; i++) {
         const rst_setting *setting = &rst_settings[i];
-        if (setting->is_fixed && load_number(from, setting) != load_number(to, setting))
+        if (setting->info.is_fixed && load_number(from, setting) != load_number(to, setting))
             return rst_fail(error, ROOST_INVALID, "%s: it cannot change after roost_create",
                             setting->info.name);
     }

@@ -1,43 +1,41 @@
 #include "base/settings/table.h"
 
-#define FIELD(name) .offset = offsetof(roost_settings, name), .size = sizeof(((roost_settings *)0)->name)
+#define FIELD(field, kind, stored_as, fallback, allowed, purpose)                                            \
+    .info.name = #field, .info.default_value = (fallback), .info.range = (allowed), .info.help = (purpose),  \
+    .info.type = (kind), .offset = offsetof(roost_settings, field),                                          \
+    .size = sizeof(((roost_settings *)0)->field), .storage = (stored_as)
+#define FIXED .info.is_fixed = true
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `kind` and `word` join string literals */
 #define NUMBER(name, type, fallback, low, high, kind, word, help)                                            \
-    .info = {#name, fallback, kind #low " to " #high word, help, ROOST_SETTING_NUMBER}, FIELD(name),         \
-    .storage = (type), .least = (low), .most = (high)
+    FIELD(name, ROOST_SETTING_NUMBER, type, fallback, kind #low " to " #high word, help),                    \
+        .info.least = (low), .info.most = (high), .info.is_whole = (type) == RST_STORE_INT32
 /* NOLINTEND(bugprone-macro-parentheses) */
 #define WHOLE(name, fallback, low, high, help)                                                               \
     NUMBER(name, RST_STORE_INT32, fallback, low, high, "a whole number from ", "", help)
 #define WHOLE_OR(word, name, fallback, low, high, help)                                                      \
     NUMBER(name, RST_STORE_INT32, fallback, low, high, "a whole number from ", ", or " word, help),          \
-        .no_number = (word)
+        .info.no_number = (word)
 #define REAL(name, fallback, low, high, help)                                                                \
     NUMBER(name, RST_STORE_DOUBLE, fallback, low, high, "", "", help)
 #define REAL_OR(word, name, fallback, low, high, help)                                                       \
-    NUMBER(name, RST_STORE_DOUBLE, fallback, low, high, "", ", or " word, help), .no_number = (word)
+    NUMBER(name, RST_STORE_DOUBLE, fallback, low, high, "", ", or " word, help), .info.no_number = (word)
 #define SWITCH(name, fallback, help)                                                                         \
-    .info = {#name, fallback, "on or off", help, ROOST_SETTING_SWITCH}, FIELD(name),                         \
-    .storage = RST_STORE_BOOL, .most = 1, .words = {"off", "on"}
+    FIELD(name, ROOST_SETTING_SWITCH, RST_STORE_BOOL, fallback, "on or off", help),                          \
+        .info.most = 1, .info.words = {"off", "on"}
 #define CHOICE(name, first, second, help)                                                                    \
-    .info = {#name, first, first " or " second, help, ROOST_SETTING_CHOICE}, FIELD(name),                    \
-    .storage = RST_STORE_INT32, .most = 1, .words = {first, second}
+    FIELD(name, ROOST_SETTING_CHOICE, RST_STORE_INT32, first, first " or " second, help),                    \
+        .info.most = 1, .info.words = {first, second}
 #define TEXT(name, fallback, help)                                                                           \
-    .info = {#name, fallback, "text of up to 511 bytes", help, ROOST_SETTING_TEXT}, FIELD(name),             \
-    .storage = RST_STORE_TEXT
+    FIELD(name, ROOST_SETTING_TEXT, RST_STORE_TEXT, fallback, "text of up to 511 bytes", help)
 
 _Static_assert(sizeof(roost_up_axis) == sizeof(int32_t), "choices are stored as int32_t");
 
 const rst_setting rst_settings[] = {
-    {WHOLE_OR("auto", workers, "auto", 0, 64, "Worker threads; with 0 the host runs the jobs"),
-     .is_fixed = true},
-    {.info = {"worker_priority", "auto", "low, normal or auto",
-              "Whether workers give way to the host's threads", ROOST_SETTING_CHOICE},
-     FIELD(worker_priority),
-     .storage = RST_STORE_INT32,
-     .most = ROOST_WORKERS_AUTO,
-     .words = {"low", "normal", "auto"},
-     .is_fixed = true},
+    {WHOLE_OR("auto", workers, "auto", 0, 64, "Worker threads; with 0 the host runs the jobs"), FIXED},
+    {FIELD(worker_priority, ROOST_SETTING_CHOICE, RST_STORE_INT32, "auto", "low, normal or auto",
+           "Whether workers give way to the host's threads"),
+     .info.most = ROOST_WORKERS_AUTO, .info.words = {"low", "normal", "auto"}, FIXED},
     {REAL_OR("off", budget_ms, "2", 0.01, 10000, "Main-thread time a frame, in milliseconds")},
     {WHOLE_OR("off", permits_mailbox, "16384", 1, 1000000, "Steps a frame that adopt results")},
     {WHOLE_OR("off", permits_upload, "16384", 1, 1000000, "Steps a frame that upload")},
@@ -51,11 +49,11 @@ const rst_setting rst_settings[] = {
     {REAL(visibility_end, "0", 0, 100000, "Draw distance given to the renderer, in yards; 0 is no limit")},
     {REAL(visibility_margin, "0", 0, 100000, "Fade margin given to the renderer, in yards")},
     {SWITCH(cast_shadows, "on", "Shadow mode given to the renderer")},
-    {CHOICE(up_axis, "z", "y", "Which way is up in models and placements"), .is_fixed = true},
-    {CHOICE(winding, "ccw", "cw", "Corner order of front faces"), .is_fixed = true},
-    {SWITCH(wmo_doodads, "on", "Also place the models inside buildings"), .is_fixed = true},
-    {SWITCH(decode_dxt, "off", "Decode compressed textures to RGBA"), .is_fixed = true},
-    {SWITCH(complete_mips, "off", "Extend every mip chain to 1 x 1"), .is_fixed = true},
+    {CHOICE(up_axis, "z", "y", "Which way is up in models and placements"), FIXED},
+    {CHOICE(winding, "ccw", "cw", "Corner order of front faces"), FIXED},
+    {SWITCH(wmo_doodads, "on", "Also place the models inside buildings"), FIXED},
+    {SWITCH(decode_dxt, "off", "Decode compressed textures to RGBA"), FIXED},
+    {SWITCH(complete_mips, "off", "Extend every mip chain to 1 x 1"), FIXED},
     {REAL(load_radius, "2", 0, 16, "Tiles round the focus that are loaded")},
     {REAL_OR("auto", unload_radius, "auto", 0, 32, "Tiles round the focus that are kept")},
     {WHOLE(memory_mb, "512", 1, 1048576, "Hard cap on all that Roost holds, in megabytes")},
@@ -63,16 +61,14 @@ const rst_setting rst_settings[] = {
     {SWITCH(debug, "off", "Log diagnostic records")},
     {REAL(horizon_radius, "8", 0, 32,
           "Tiles round the focus that show the horizon, where that is asked for")},
-    {SWITCH(texture_streaming, "off", "Load small mip levels first, and the rest by distance"),
-     .is_fixed = true},
+    {SWITCH(texture_streaming, "off", "Load small mip levels first, and the rest by distance"), FIXED},
     {REAL(detail_yards, "100", 1, 100000, "Distance within which streamed textures have full detail")},
     {WHOLE_OR("off", texture_mb, "512", 1, 1048576, "Megabytes of streamed textures in the renderer")},
-    {SWITCH(split_batches, "off", "Split crowded batches by place, so that they can be culled"),
-     .is_fixed = true},
+    {SWITCH(split_batches, "off", "Split crowded batches by place, so that they can be culled"), FIXED},
     {REAL(visibility_scale, "0", 0, 100000, "Draw distance as a multiple of a model's size; 0 is none")},
     {WHOLE_OR("auto", spare_workers, "auto", 0, 64, "Further threads that take jobs while reads are slow"),
-     .is_fixed = true},
-    {SWITCH(watch, "off", "Reload files in use when they change under the data paths"), .is_fixed = true},
+     FIXED},
+    {SWITCH(watch, "off", "Reload files in use when they change under the data paths"), FIXED},
 };
 
 const size_t rst_setting_count = sizeof rst_settings / sizeof *rst_settings;

@@ -15,10 +15,6 @@ typedef struct rst_setting {
     roost_setting_info info;
     size_t offset, size;
     rst_storage storage;
-    double least, most;
-    const char *no_number; /* the word for -1, or NULL */
-    const char *words[3];  /* for the values from 0 to `most` of a switch or choice */
-    bool is_fixed;
 } rst_setting;
 
 extern const rst_setting rst_settings[];

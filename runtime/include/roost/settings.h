@@ -75,6 +75,12 @@ typedef struct roost_setting_info {
     const char *range;         /* the values allowed, in words */
     const char *help;          /* one line */
     roost_setting_type type;
+    int32_t reserved;      /* 0 */
+    double least, most;    /* of a number; for a switch or choice, `most` is the index of its last word */
+    const char *no_number; /* "auto" or "off" for a number that may be -1 instead; otherwise NULL */
+    const char *words[8];  /* of a switch or choice, by value, and then NULL */
+    bool is_whole;         /* a number without a fraction */
+    bool is_fixed;         /* it cannot change after roost_create */
 } roost_setting_info;
 
 /* Fills in the defaults. Pass sizeof(roost_settings) as `size`. Any thread, as are the calls below. */

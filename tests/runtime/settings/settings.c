@@ -62,6 +62,8 @@ Test(settings, every_number_takes_its_stated_range_and_no_more)
         double least = strtod(strpbrk(info->range, "0123456789"), &rest);
         double most = strtod(rest + strlen(" to "), &rest);
         bool is_whole = strstr(info->range, "whole") != NULL;
+        cr_assert(info->least == least && info->most == most && info->is_whole == is_whole, "%s", info->name);
+        cr_assert_str_eq(info->no_number ? info->no_number : "", *rest ? rest + strlen(", or ") : "");
         expect_number(info, least, true);
         expect_number(info, most, true);
         expect_number(info, least + 0.5, !is_whole);
