@@ -28,9 +28,11 @@ static void initialize(void *user, GDExtensionInitializationLevel level)
 
 static void deinitialize(void *user, GDExtensionInitializationLevel level)
 {
-    if (level == GDEXTENSION_INITIALIZATION_SCENE)
-        for (size_t i = CLASS_COUNT; i-- > 0;)
-            gd_remove_class(classes[i].type);
+    if (level != GDEXTENSION_INITIALIZATION_SCENE)
+        return;
+    world_stop_all();
+    for (size_t i = CLASS_COUNT; i-- > 0;)
+        gd_remove_class(classes[i].type);
 }
 
 ROOST_GODOT_EXPORT GDExtensionBool roost_godot_init(GDExtensionInterfaceGetProcAddress find,

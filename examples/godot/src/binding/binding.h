@@ -53,6 +53,9 @@ gd_variant gd_from_text(const char *text);
 gd_variant gd_from_path(const char *node_path);
 char *gd_to_text(const gd_variant *variant); /* of any type, as str() has it; NULL without memory */
 
+/* A value from its text in a scene file, such as "0.5" or "Vector3(0, 1, 0)". */
+gd_variant gd_parse(const char *text);
+
 /* gd_from_int(3), gd_to_vector3(&variant) and so on. An array that is wrapped still needs its own gd_free. */
 #define GD_CONVERSIONS(name, c_type, type)                                                                   \
     static inline gd_variant gd_from_##name(c_type value)                                                    \

@@ -74,7 +74,4 @@ gd_function gd_find(const char *name);
 /* False if this Godot lacks a function. */
 bool gd_load(GDExtensionInterfaceGetProcAddress find, GDExtensionClassLibraryPtr library);
 
-/* A value from its text in a scene file, such as "0.5" or "Vector3(0, 1, 0)". */
-gd_variant gd_parse(const char *text);
-
 #endif

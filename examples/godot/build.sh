@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# Shared by the scripts that run Godot. Sets `root`, `build`, `project` and `roost`. ROOST_BUILD names another
+# build folder than build-godot.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+build=$(realpath -m "${ROOST_BUILD:-$root/build-godot}")
+project=$build/godot
+roost=$build/bin/roost
+# shellcheck source=.ci/packages.sh
+source "$root/.ci/packages.sh"
+
+# build_addon [TARGET...]: builds the add-on and the command, and sets `godot`. The log goes to standard error.
+build_addon() {
+    need_packages library command
+    godot=$("$root/examples/godot/find_godot.sh")
+    [[ -f $build/CMakeCache.txt ]] || local -x CMAKE_GENERATOR=Ninja
+    grep -qsxF "ROOST_GODOT_PROGRAM:FILEPATH=$godot" "$build/CMakeCache.txt" &&
+        grep -qx 'ROOST_GODOT:BOOL=ON' "$build/CMakeCache.txt" ||
+        cmake -S "$root" -B "$build" -DROOST_GODOT=ON -DROOST_GODOT_PROGRAM="$godot" --log-level=WARNING >&2
+    cmake --build "$build" --parallel "$(nproc)" --target roost_godot roost_command "$@" |
+        sed '/^\[[0-9]*\/[0-9]*\] /d' >&2
+}
+
+# generate_world FOLDER [FLAG...]: writes the generated world there, unless this command has done so.
+generate_world() {
+    [[ $1/.complete -nt $roost ]] && return
+    rm -rf "$1"
+    "$roost" generate "$@" >&2
+    touch "$1/.complete"
+}
+
+# on_virtual_display ARGUMENT...: runs Godot with a real renderer, on a display of its own.
+on_virtual_display() {
+    need_packages godot
+    xvfb-run --auto-servernum --server-args='-screen 0 1920x1080x24' \
+        "$godot" --display-driver x11 --audio-driver Dummy --disable-vsync "$@"
+}
