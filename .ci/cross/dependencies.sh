@@ -1,0 +1,57 @@
+# shellcheck shell=bash
+# Roost's dependencies for another system, built from Debian's sources. Source this file from the top
+# folder, then call: cross_dependencies TOOLCHAIN_FILE
+# shellcheck source=.ci/forky.sh
+source .ci/forky.sh
+
+if [[ -z ${CMAKE_C_COMPILER_LAUNCHER-} ]] && command -v ccache >/dev/null; then
+    export CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache
+fi
+
+# quietly COMMAND...: shows the command's output only if it fails, on standard error.
+quietly() {
+    local output
+    output=$("$@" 2>&1) && return
+    echo "$output" >&2
+    return 1
+}
+
+# fetch_sources FOLDER: unpacks each source package into a folder of its name, with Debian's patches.
+fetch_sources() (
+    rm -rf "$1" && mkdir -p "$1/.apt" && cd "$1/.apt" || exit
+    private_apt_state "$PWD/stable" deb-src "$(source /etc/os-release && echo "$VERSION_CODENAME")" || exit
+    private_apt_state "$PWD/testing" deb-src forky || exit
+    private_apt "$PWD/stable" source --download-only libuv1 mimalloc libdeflate bzip2 cjson xxhash || exit
+    private_apt "$PWD/testing" source --download-only stormlib || exit
+    for description in *.dsc; do
+        # apt has checked these files against the archive's signed lists.
+        quietly dpkg-source --no-check --no-copy --extract "$description" "../${description%%_*}" || exit
+    done
+    if private_apt "$PWD/testing" source --download-only --tar-only libinih; then
+        mkdir ../libinih && tar -xf libinih_*.orig.tar.* -C ../libinih --strip-components 1 || exit
+    else
+        echo "The archive has no source of inih, so this build reads no settings files."
+    fi
+    cd .. && rm -r .apt && touch .complete
+)
+
+# Prints a file for `cmake -C`, which names the toolchain and the dependencies. They are built at the first
+# call, and again when the toolchain file or the recipe has changed.
+cross_dependencies() (
+    recipe=$PWD/.ci/cross
+    sources=$ROOST_CACHE/cross/sources
+    version=$(cat "$1" "$recipe/CMakeLists.txt" | sha256sum | head -c 12)
+    prefix=$ROOST_CACHE/cross/$(basename "$1" .cmake)-$version
+    mkdir -p "$ROOST_CACHE/cross" && exec 9>"$ROOST_CACHE/cross/.lock" && flock 9 || exit
+    if [[ ! -f $prefix/.complete ]]; then
+        echo "Building the dependencies into $prefix" >&2
+        [[ -f $sources/.complete ]] || fetch_sources "$sources" >&2 || exit
+        rm -rf "$prefix" && mkdir "$prefix" && cp "$1" "$prefix/toolchain.cmake" || exit
+        quietly cmake -S "$recipe" -B "$prefix/build" -G Ninja --toolchain "$prefix/toolchain.cmake" \
+            -DSOURCES="$sources" -DCMAKE_INSTALL_PREFIX="$prefix" -DCMAKE_BUILD_TYPE=Release \
+            -DCMAKE_{C,CXX}_FLAGS_RELEASE='-O2 -DNDEBUG' || exit
+        quietly cmake --build "$prefix/build" --parallel "$(nproc)" --target install || exit
+        rm -r "$prefix/build" && touch "$prefix/.complete" || exit
+    fi
+    echo "$prefix/roost.cmake"
+)
