@@ -1,7 +1,7 @@
 /* Runs a build: lays the model out in one block, then has each part read into it. */
 #include "read/reader.h"
 
-#include "../pose/sample.h"
+#include "../effects/emitters.h"
 
 #define ARRAY_ALIGNMENT 8U
 
@@ -53,6 +53,8 @@ static void carve_tracks(const rst_model_reader *reader, rst_model *model, carve
     CARVE(from, model->event_tracks, parts[RST_EVENTS].count);
     CARVE(from, model->light_tracks, parts[RST_LIGHTS].count * RST_LIGHT_TRACKS);
     CARVE(from, model->camera_tracks, parts[RST_CAMERAS].count * RST_CAMERA_TRACKS);
+    CARVE(from, model->particle_tracks, reader->particles.count * RST_PARTICLE_TRACKS);
+    CARVE(from, model->ribbon_tracks, reader->ribbons.count * RST_RIBBON_TRACKS);
     model->track_count = (uint32_t)((from->used - start) / sizeof(rst_track));
 }
 
@@ -129,20 +131,14 @@ static roost_code color_draws(rst_model_reader *reader)
 static roost_code read_all(rst_model_reader *reader, const rst_fetcher *companions)
 {
     static roost_code (*const steps[])(rst_model_reader *) = {
-        make_model,
-        rst_read_mesh,
-        rst_read_collision,
-        rst_read_textures,
-        rst_read_sequences,
-        rst_read_bones,
-        rst_read_material_tracks,
-        rst_read_fittings,
-        rst_read_submeshes,
-        rst_read_draws,
-        rst_keep_keys,
+        make_model,         rst_read_mesh,  rst_read_collision,       rst_read_textures,
+        rst_read_sequences, rst_read_bones, rst_read_material_tracks, rst_read_fittings,
+        rst_read_submeshes, rst_read_draws, rst_read_emitters,        rst_keep_keys,
         color_draws,
     };
     roost_code code = rst_read_header(reader);
+    if (code == ROOST_OK && reader->options->read_emitters)
+        rst_find_emitters(reader);
     if (code == ROOST_OK)
         code = rst_find_skin(reader, companions);
     /* Reading the skin may have taken long, so the context gets a turn whatever the model's size. */
@@ -164,6 +160,7 @@ roost_code rst_model_build(const rst_context *context, const char *path, rst_byt
     *model = NULL;
     *mesh = NULL;
     if (code != ROOST_OK) {
+        rst_free_emitters(context, reader.model);
         context->free(context->user, reader.model ? reader.model->key_block : NULL);
         context->free(context->user, reader.model);
         context->free(context->user, reader.mesh);

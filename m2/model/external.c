@@ -83,10 +83,10 @@ static void warn(const rst_context *context, rst_model *model, uint32_t sequence
              path, cause, is_last ? "; further .anim files are not reported" : "");
 }
 
+/* The emitters' tracks do not count, so that a bad emitter does not cost the model a sequence. */
 static bool holds_all_keys(const rst_model *model, uint32_t sequence, uint32_t file_size)
 {
-    for (uint32_t i = 0; i < model->track_count; i++) {
-        const rst_track *track = &model->tracks[i];
+    for (const rst_track *track = model->tracks; track < model->particle_tracks; track++) {
         if (track->is_global || sequence >= track->count)
             continue;
         rst_slot slot = rst_track_slot(model->keys.data, track, sequence);

@@ -14,6 +14,8 @@ void roost_model_release(const roost_model *model)
         return;
     for (uint32_t i = 0; whole->has_anim_files && i < model->sequence_count; i++)
         whole->release(whole->sequence_keys[i].block);
+    if (whole->emitters)
+        rst_release_emitters(whole);
     whole->release(whole->key_block);
     whole->release((void *)model->mesh);
     whole->release(whole);

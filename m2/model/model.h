@@ -20,7 +20,10 @@ typedef enum rst_key_kind {
     RST_KEY_QUATERNION,
     RST_KEY_PACKED_QUATERNION,
     RST_KEY_FLOAT_SPLINE,
-    RST_KEY_VEC3_SPLINE
+    RST_KEY_VEC3_SPLINE,
+    RST_KEY_U16,
+    RST_KEY_GRAVITY, /* a float, sampled as a vector that points down */
+    RST_KEY_PACKED_GRAVITY
 } rst_key_kind;
 
 typedef enum rst_interpolation {
@@ -78,7 +81,7 @@ typedef struct rst_joint {
     uint16_t parent; /* or RST_NO_INDEX */
     uint8_t flags;   /* ROOST_BONE_ bits */
     bool has_keys;
-    uint8_t visit; /* while they are put in order */
+    uint8_t visit; /* scratch, during the build */
 } rst_joint;
 
 /* The records that animate a draw; each may be RST_NO_INDEX. */
@@ -109,6 +112,7 @@ typedef struct rst_model {
     /* The bones' tracks come first. These point further into `tracks`, in this order. */
     rst_track *color_tracks, *weight_tracks, *transform_tracks;
     rst_track *attachment_tracks, *event_tracks, *light_tracks, *camera_tracks;
+    rst_track *particle_tracks, *ribbon_tracks;
 
     rst_sequence_keys *sequence_keys;
     rst_joint *joints;
@@ -116,6 +120,7 @@ typedef struct rst_model {
     rst_draw_links *draw_links;
     rst_palette *palettes;
     rst_camera_base *camera_bases;
+    struct rst_emitters *emitters; /* NULL unless it has some, and they were asked for */
 
     uint32_t image_size;
     uint32_t resting_sequence; /* gives materials their values at rest; never external. Or ROOST_NONE */
@@ -152,6 +157,9 @@ static inline uint32_t rst_key_size(uint8_t kind)
         [RST_KEY_PACKED_QUATERNION] = 8,
         [RST_KEY_FLOAT_SPLINE] = 12,
         [RST_KEY_VEC3_SPLINE] = 36,
+        [RST_KEY_U16] = 2,
+        [RST_KEY_GRAVITY] = 4,
+        [RST_KEY_PACKED_GRAVITY] = 4,
     };
     return sizes[kind];
 }
@@ -173,6 +181,9 @@ static inline bool rst_slot_fits(rst_slot slot, uint32_t key_size, uint32_t file
     return rst_fits(file_size, slot.times, slot.count, 4) &&
            rst_fits(file_size, slot.values, slot.count, key_size);
 }
+
+/* Frees the `emitters` of a finished model that has them. */
+void rst_release_emitters(const rst_model *model);
 
 /* Writes the path of a file id in normal form, or returns false. */
 bool rst_resolve_file_id(const rst_context *context, uint32_t file_id, char out[ROOST_MAX_PATH]);

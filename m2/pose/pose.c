@@ -153,6 +153,35 @@ static bool enter_playback(const roost_playback *playback, bool is_ready, rst_bl
     return newer != NULL;
 }
 
+/* Returns whether a sequence plays. */
+static bool begin_blend(const rst_model *model, const roost_playback *playback, rst_blend *blend,
+                        roost_code *code)
+{
+    blend->model = model;
+    blend->fade_count = 0;
+    blend->moments[0] = (rst_moment){0};
+    *code = ROOST_OK;
+    if (!playback)
+        return false;
+    roost_code state = roost_model_prefetch(&model->shown, playback->sequence);
+    *code = model->shown.sequence_count ? state : ROOST_OK;
+    return enter_playback(playback, state == ROOST_OK, blend);
+}
+
+static void come_to_rest(rst_blend *blend)
+{
+    blend->moments[0].global_keys = blend->model->keys;
+    rst_enter_rest(blend->model, blend->moments);
+}
+
+roost_code rst_blend_playback(const rst_model *model, const roost_playback *playback, rst_blend *blend)
+{
+    roost_code code;
+    if (!begin_blend(model, playback, blend, &code))
+        come_to_rest(blend);
+    return code;
+}
+
 /* False for a layer that has no share. */
 static bool enter_layer(const rst_model *model, const roost_animation_layer *layer,
                         const roost_playback *beneath, rst_layer_blend *entered)
@@ -219,24 +248,15 @@ roost_code roost_model_pose(const roost_model *model, const roost_pose_desc *des
         return ROOST_INVALID;
 
     rst_blend blend; /* most poses use one of its moments, so the others are not cleared */
-    blend.model = rst_model_of(model);
-    blend.fade_count = 0;
-    blend.moments[0] = (rst_moment){0};
-    roost_code code = ROOST_OK;
-    bool is_playing = false;
-    if (desc->playback) {
-        code = roost_model_prefetch(model, desc->playback->sequence);
-        is_playing = enter_playback(desc->playback, code == ROOST_OK, &blend);
-    }
+    roost_code code;
+    bool is_playing = begin_blend(rst_model_of(model), desc->playback, &blend, &code);
     if (desc->bones && is_layered(desc))
         pose_layered_bones(&blend, desc);
     else if (desc->bones)
         rst_pose_bones(&blend, NULL, desc->model_to_view, desc->bones);
     /* At rest the bones have no keys, but parts that a stand hides must stay hidden. */
-    if (!is_playing) {
-        blend.moments[0].global_keys = blend.model->keys;
-        rst_enter_rest(blend.model, blend.moments);
-    }
+    if (!is_playing)
+        come_to_rest(&blend);
     pose_the_rest(&blend, desc);
-    return model->sequence_count ? code : ROOST_OK;
+    return code;
 }

@@ -58,6 +58,25 @@ rst_blend rst_resting_blend(const rst_model *model)
     return blend;
 }
 
+/* Converted files hold packed values here, which read as NaN or as next to nothing. */
+static rst_f4 plain_gravity(const uint8_t *key)
+{
+    float down = rst_tame_f32(key);
+    return rst_set4(0, 0, fabsf(down) > 1e-20F ? -down : 0, 0);
+}
+
+/* Two bytes of direction and a signed size. A size that no real one comes near is the top of a float. */
+static rst_f4 packed_gravity(const uint8_t *key)
+{
+    int16_t steps = (int16_t)rst_u16(key + 2);
+    if (steps > 8192 || steps < -8192)
+        return plain_gravity(key);
+    float x = (float)(int8_t)key[0] / 128;
+    float y = (float)(int8_t)key[1] / 128;
+    float size = (float)steps * 0.04238648F;
+    return rst_set4(fabsf(size) * x, fabsf(size) * y, size * sqrtf(fmaxf(0, 1 - x * x - y * y)), 0);
+}
+
 rst_f4 rst_key_value(uint8_t kind, const uint8_t *key)
 {
     switch (kind) {
@@ -72,6 +91,12 @@ rst_f4 rst_key_value(uint8_t kind, const uint8_t *key)
         return rst_load4(key);
     case RST_KEY_PACKED_QUATERNION:
         return rst_unpack_quaternion(key);
+    case RST_KEY_U16:
+        return rst_splat4(rst_u16(key));
+    case RST_KEY_GRAVITY:
+        return plain_gravity(key);
+    case RST_KEY_PACKED_GRAVITY:
+        return packed_gravity(key);
     default:
         return rst_load3(key);
     }

@@ -33,6 +33,15 @@ void rst_enter_rest(const rst_model *model, rst_moment *moment);
 /* That, with the clock at 0. */
 rst_blend rst_resting_blend(const rst_model *model);
 
+/* The moments at which roost_model_pose samples everything but bones. Takes NULL, and returns what that does.
+ */
+roost_code rst_blend_playback(const rst_model *model, const roost_playback *playback, rst_blend *blend);
+
+/* The sum of the positive keys of a float track that one advance passed; for an event's track, their number.
+ */
+float rst_sum_passed_keys(const rst_model *model, const rst_track *track, const roost_playback *before,
+                          const roost_playback *after);
+
 /* One key: a scalar in every lane, a vector in the first three, or a quaternion. It may not be tame. */
 rst_f4 rst_key_value(uint8_t kind, const uint8_t *key);
 

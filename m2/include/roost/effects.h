@@ -88,9 +88,9 @@ typedef struct roost_particle_emitter {
     roost_emitter_shape shape;
     roost_effect_material material;
     uint32_t rows, columns; /* of cells in the first texture, numbered along each row from the top left */
-    uint32_t max_live;      /* particles to make room for; 0 for a damaged emitter */
+    uint32_t max_live;      /* particles to make room for; 0 if it is damaged or never emits */
 
-    roost_curve color; /* RGB, from 0 to 1 */
+    roost_curve color; /* RGB, in which 1 is full; clamp it after `color_scale` */
     roost_curve alpha;
     roost_curve size;                 /* half the width and half the height */
     roost_curve head_cell, tail_cell; /* round down, and take the remainder by rows * columns */

@@ -245,7 +245,7 @@ typedef struct roost_model {
     const roost_camera *cameras;
     uint32_t draw_count, submesh_count, texture_count, bone_count, sequence_count;
     uint32_t attachment_count, event_count, light_count, camera_count;
-    uint32_t ribbon_count, particle_count; /* emitters are only counted */
+    uint32_t ribbon_count, particle_count; /* as stored; see roost_model_emitters */
 
     bool tilts_x, tilts_y; /* leans with the ground, about the game's X or Y axis */
     roost_collision collision;

@@ -44,9 +44,7 @@ static void read_material(rst_model_reader *reader, const uint8_t *batch, roost_
     draw->flags = (material & MATERIAL_FLAGS) | (batch[FLAGS] & IS_PROJECTED ? ROOST_DRAW_PROJECTED : 0U);
     if (blend == ROOST_BLEND_MODULATE || blend == ROOST_BLEND_MODULATE_2X)
         draw->flags |= ROOST_DRAW_UNLIT;
-    if (blend != ROOST_BLEND_OPAQUE)
-        draw->alpha_cutoff =
-            (blend == ROOST_BLEND_ALPHA_KEY ? (float)reader->layout->alpha_key : 1.0F) / 255.0F;
+    draw->alpha_cutoff = rst_alpha_cutoff(reader->layout, draw->blend);
 }
 
 static uint8_t listed_uv_source(const rst_model_reader *reader, uint32_t index)

@@ -39,6 +39,12 @@ static void note_chunk(rst_model_reader *reader, const uint8_t *tag, rst_view pa
         reader->texture_ids = payload;
     else if (has_tag(tag, "AFID"))
         reader->anim_ids = payload;
+    else if (has_tag(tag, "EXP2"))
+        reader->particle_extensions = payload;
+    else if (has_tag(tag, "EXPT"))
+        reader->short_particle_extensions = payload;
+    else if (has_tag(tag, "GPID"))
+        reader->particle_model_ids = payload;
     else if (has_tag(tag, "SKID"))
         reader->has_skeleton_file = payload.size >= 4 && rst_u32(payload.data) != 0;
 }

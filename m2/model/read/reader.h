@@ -25,10 +25,12 @@ typedef struct rst_model_reader {
 
     rst_view image; /* from the MD20 magic on */
     rst_view skin_ids, texture_ids, anim_ids;
+    rst_view particle_extensions, short_particle_extensions, particle_model_ids;
     bool has_skeleton_file;
     const rst_layout *layout;
     uint32_t version, flags;
     rst_records parts[RST_PART_COUNT];
+    rst_records particles, ribbons; /* those to read; `parts` counts them all */
 
     rst_bytes skin_file;
     char skin_path[ROOST_MAX_PATH];
@@ -53,6 +55,13 @@ static inline const uint8_t *rst_record(rst_records records, uint32_t index)
 static inline uint16_t rst_look_up(rst_records table, uint32_t index)
 {
     return index < table.count ? rst_u16(rst_record(table, index)) : RST_NO_INDEX;
+}
+
+static inline float rst_alpha_cutoff(const rst_layout *layout, roost_blend blend)
+{
+    if (blend == ROOST_BLEND_OPAQUE)
+        return 0;
+    return (blend == ROOST_BLEND_ALPHA_KEY ? (float)layout->alpha_key : 1.0F) / 255.0F;
 }
 
 /* Reads the (count, offset) at `field`. False, leaving no records, when they do not lie inside `file`. */
@@ -103,6 +112,14 @@ void rst_read_tracks(rst_model_reader *reader, const uint8_t *at, const rst_key_
 /* Bytes enough for every texture's path. */
 size_t rst_texture_text_size(const rst_model_reader *reader);
 
+/* effects/read/emitters.c */
+
+/* Sets `particles` and `ribbons`. */
+void rst_find_emitters(rst_model_reader *reader);
+
+/* After a build that failed. Takes NULL for the model. */
+void rst_free_emitters(const rst_context *context, const rst_model *model);
+
 /* The steps. Those after rst_find_skin fill the model. */
 roost_code rst_read_header(rst_model_reader *reader);
 roost_code rst_find_skin(rst_model_reader *reader, const rst_fetcher *companions);
@@ -115,6 +132,7 @@ roost_code rst_read_material_tracks(rst_model_reader *reader);
 roost_code rst_read_fittings(rst_model_reader *reader);
 roost_code rst_read_submeshes(rst_model_reader *reader);
 roost_code rst_read_draws(rst_model_reader *reader);
+roost_code rst_read_emitters(rst_model_reader *reader);
 roost_code rst_keep_keys(rst_model_reader *reader);
 
 #endif

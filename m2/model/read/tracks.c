@@ -3,7 +3,7 @@
 
 static uint8_t interpolation_of(uint16_t stored, rst_key_kind kind)
 {
-    if (stored == RST_STEP || kind == RST_KEY_BYTE)
+    if (stored == RST_STEP || kind == RST_KEY_BYTE || kind == RST_KEY_U16)
         return RST_STEP;
     bool is_spline = kind == RST_KEY_FLOAT_SPLINE || kind == RST_KEY_VEC3_SPLINE;
     return is_spline && stored <= RST_HERMITE ? (uint8_t)stored : RST_LINEAR;

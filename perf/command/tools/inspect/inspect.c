@@ -1,6 +1,7 @@
 /* roost inspect */
 #include "command.h"
 #include "describe.h"
+#include "describe_effects.h"
 #include "describe_world.h"
 #include "input.h"
 #include "json.h"
@@ -10,6 +11,7 @@
 #include <string.h>
 
 #define NO_TIME (-1.0)
+#define DEFAULT_HZ 60.0
 
 enum {
     HEAD_BYTES = 16,       /* hold every kind's magic */
@@ -18,8 +20,9 @@ enum {
 
 typedef struct inspection {
     input file;
-    uint32_t sequence; /* or ROOST_NONE */
-    double time_ms;    /* or NO_TIME */
+    uint32_t sequence;  /* or ROOST_NONE */
+    double time_ms;     /* or NO_TIME */
+    simulation effects; /* `hz` is 0 until it is given */
     bool wants_json;
     cJSON *report;
     roost_error error;
@@ -46,9 +49,11 @@ static int inspect_pose(const inspection *self, const roost_model *model)
 static int inspect_model(inspection *self)
 {
     const roost_model *model = NULL;
+    self->file.load.read_emitters = true;
     if (roost_load_model(self->file.name, &self->file.load, &model, &self->error) != ROOST_OK)
         return refuse(self);
     describe_model(self->report, model);
+    describe_effects(self->report, model, self->effects);
     int status = self->sequence == ROOST_NONE ? EXIT_DONE : inspect_pose(self, model);
     roost_model_release(model);
     return status;
@@ -180,6 +185,9 @@ static int report(inspection *self)
     if (kind->inspect != inspect_model && self->sequence != ROOST_NONE)
         return complain(EXIT_BAD_USAGE, "--sequence: %s is a %s, and only a model has poses", self->file.name,
                         kind->name);
+    if (kind->inspect != inspect_model && self->effects.seconds > 0)
+        return complain(EXIT_BAD_USAGE, "--simulate: %s is a %s, and only a model has emitters",
+                        self->file.name, kind->name);
     self->report = cJSON_CreateObject();
     json_add_text(self->report, "kind", kind->name);
     json_add_text(self->report, "file", self->file.name);
@@ -200,6 +208,9 @@ static int inspect(inspection *self, const flags *parsed)
         return complain(EXIT_BAD_USAGE, "inspect: needs one FILE; see roost inspect --help");
     if (self->sequence == ROOST_NONE && self->time_ms != NO_TIME)
         return complain(EXIT_BAD_USAGE, "--time-ms: needs --sequence");
+    if (self->effects.seconds == 0 && self->effects.hz > 0)
+        return complain(EXIT_BAD_USAGE, "--hz: needs --simulate");
+    self->effects.hz = self->effects.hz > 0 ? self->effects.hz : DEFAULT_HZ;
     bool is_open = input_open(&self->file, parsed->arguments[0], parsed, &self->error) == ROOST_OK;
     int status = is_open ? report(self) : refuse(self);
     input_close(&self->file);
@@ -213,6 +224,10 @@ int run_inspect(int argc, const char **argv)
         {"sequence", "INDEX", "also pose the model in this sequence, counted from 0", .whole = &self.sequence,
          .max = ROOST_NONE - 1},
         {"time-ms", "T", "at this time (default: 0)", .number = &self.time_ms, .max = UINT32_MAX},
+        {"simulate", "SECONDS", "run the model's emitters, and count their live particles",
+         .number = &self.effects.seconds, .min = 0.001, .max = 3600},
+        {"hz", "N", "at this many steps a second (default: 60)", .number = &self.effects.hz, .min = 1,
+         .max = 10000},
         {"json", NULL, "print one JSON object", .is_on = &self.wants_json},
         {0},
     };
@@ -223,6 +238,7 @@ int run_inspect(int argc, const char **argv)
                    "Companion files are found beside it. With --data, FILE is a game path.",
         .examples = "  roost inspect Rabbit.m2\n"
                     "  roost inspect Rabbit.m2 --sequence 2 --time-ms 400 --json\n"
+                    "  roost inspect Campfire.m2 --simulate 5\n"
                     "  roost inspect azeroth_32_48_obj0.adt --listfile listfile.csv\n"
                     "  roost inspect World/Maps/Azeroth/Azeroth.wdt --data ~/wow/Data\n",
         .own = own,
