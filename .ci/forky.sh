@@ -2,6 +2,7 @@
 # Packages of Debian testing ("forky") or of another processor, unpacked into a folder. The machine's own sources
 # and packages stay as they are, and none of this needs root. Source this file, then call the functions.
 
+# shellcheck disable=SC2034 # for the scripts that source this
 ROOST_CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/roost
 
 # Prints the address of the Debian archive that this machine's apt uses.

@@ -239,7 +239,8 @@ Test(building_group, the_kind_of_a_liquid_depends_on_the_root)
     } cases[] = {{0x4, 0, 3, 3, ROOST_LIQUID_MAGMA},   {0, 0, 3, 4, ROOST_LIQUID_SLIME},
                  {0, 0, 15, 7, ROOST_LIQUID_MAGMA},    {0x4, 0, 0, 7, ROOST_LIQUID_MAGMA},
                  {0x4, 0, 13, 13, ROOST_LIQUID_WATER}, {0x4, 0x80000, 5, 6, ROOST_LIQUID_OCEAN}};
-    site.rooms.groups[3].pool.cells = (const uint8_t[]){15, 6, 6, 6};
+    static const uint8_t cells[] = {15, 6, 6, 6};
+    site.rooms.groups[3].pool.cells = cells;
     for (size_t i = 0; i < GEN_COUNT(cases); i++) {
         site.rooms.building.flags = cases[i].root_flags;
         site.rooms.groups[3].flags = GEN_INTERIOR | cases[i].group_flags;
