@@ -21,20 +21,34 @@ string(TOLOWER "${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}" platform)
 string(REPLACE amd64 x86_64 platform ${platform})
 string(REPLACE aarch64 arm64 platform ${platform})
 
+file(GLOB binding_sources CONFIGURE_DEPENDS src/binding/*.c)
+add_library(roost_godot_binding OBJECT ${binding_sources})
+add_dependencies(roost_godot_binding roost_godot_api)
+target_include_directories(roost_godot_binding PUBLIC src)
+target_include_directories(roost_godot_binding SYSTEM PUBLIC ${api})
+target_link_libraries(roost_godot_binding PRIVATE roost_example_flags)
+set_target_properties(roost_godot_binding PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+list(REMOVE_ITEM sources ${binding_sources})
 add_library(roost_godot MODULE ${sources})
-add_dependencies(roost_godot roost_godot_api)
 include(GenerateExportHeader)
 generate_export_header(roost_godot EXPORT_FILE_NAME ${api}/roost_godot_export.h)
-target_include_directories(roost_godot PRIVATE src)
-target_include_directories(roost_godot SYSTEM PRIVATE ${api})
-target_link_libraries(roost_godot PRIVATE roost_example_flags PkgConfig::roost_uv m)
+target_link_libraries(roost_godot PRIVATE roost_godot_binding roost_example_flags PkgConfig::roost_uv m)
 set_target_properties(roost_godot PROPERTIES PREFIX lib C_VISIBILITY_PRESET hidden
                       LIBRARY_OUTPUT_DIRECTORY $<1:${project_folder}/addons/roost/bin/${platform}>)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     # Unlike a RUNPATH, an RPATH also serves the libraries that those beside the add-on need.
     target_link_options(roost_godot PRIVATE LINKER:--disable-new-dtags LINKER:--no-undefined)
     set_target_properties(roost_godot PROPERTIES BUILD_RPATH $ORIGIN BUILD_RPATH_USE_ORIGIN ON)
+
+    set(ROOST_GODOT_ZIP_EXTRA "" CACHE STRING "Folders to add to the zip's bin/, such as windows-x86_64")
+    add_custom_target(roost_godot_zip
+        COMMAND ${CMAKE_COMMAND} -DADDON=${CMAKE_CURRENT_SOURCE_DIR}/addon -DLIBRARY=$<TARGET_FILE:roost_godot>
+                -DPLATFORM=${platform} "-DEXTRA=${ROOST_GODOT_ZIP_EXTRA}" -DSTRIP=${CMAKE_STRIP}
+                -DSTAGE=${CMAKE_CURRENT_BINARY_DIR}/zip -DZIP=${PROJECT_BINARY_DIR}/roost-godot.zip
+                -P ${CMAKE_CURRENT_SOURCE_DIR}/pack.cmake VERBATIM)
+    add_subdirectory(${PROJECT_SOURCE_DIR}/perf/godot bench EXCLUDE_FROM_ALL)
 endif()
 
 # Godot writes into a project, so it is given a copy. Outside the editor it loads only the extensions listed.

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034 # the variables are for the scripts that source this
 # Shared by the scripts that run Godot. Sets `root`, `build`, `project` and `roost`. ROOST_BUILD names another
 # build folder than build-godot.
 
@@ -9,15 +9,16 @@ roost=$build/bin/roost
 # shellcheck source=.ci/packages.sh
 source "$root/.ci/packages.sh"
 
-# build_addon [TARGET...]: builds the add-on and the command, and sets `godot`. The log goes to standard error.
+# build_addon TARGET...: builds those and the command, and sets `godot`. The log goes to standard error.
 build_addon() {
     need_packages library command
     godot=$("$root/examples/godot/find_godot.sh")
     [[ -f $build/CMakeCache.txt ]] || local -x CMAKE_GENERATOR=Ninja
-    grep -qsxF "ROOST_GODOT_PROGRAM:FILEPATH=$godot" "$build/CMakeCache.txt" &&
-        grep -qx 'ROOST_GODOT:BOOL=ON' "$build/CMakeCache.txt" ||
+    if ! grep -qsxF "ROOST_GODOT_PROGRAM:FILEPATH=$godot" "$build/CMakeCache.txt" ||
+        ! grep -qx 'ROOST_GODOT:BOOL=ON' "$build/CMakeCache.txt"; then
         cmake -S "$root" -B "$build" -DROOST_GODOT=ON -DROOST_GODOT_PROGRAM="$godot" --log-level=WARNING >&2
-    cmake --build "$build" --parallel "$(nproc)" --target roost_godot roost_command "$@" |
+    fi
+    cmake --build "$build" --parallel "$(nproc)" --target roost_command "$@" |
         sed '/^\[[0-9]*\/[0-9]*\] /d' >&2
 }
 

@@ -58,7 +58,7 @@ while (($#)); do
 done
 [[ $mode != json || " ${flags[*]}" != *" --screenshot="* ]] || mode=screenshot
 
-build_addon
+build_addon roost_godot
 $has_data || generate_world "$project/world"
 $has_data || touch "$project/world/.gdignore"
 

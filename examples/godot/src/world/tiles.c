@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void drop_if_unheld(world_node *world, loaded_tile *tile)
 {
@@ -19,6 +20,14 @@ static loaded_tile *find_loaded(const world_node *world, uint64_t id)
     for (size_t i = 0; i < world->loaded_count; i++)
         if (world->loaded[i].id == id)
             return &world->loaded[i];
+    return NULL;
+}
+
+static tile_pin *find_pin(const world_node *world, gd_vector2i place)
+{
+    for (size_t i = 0; i < world->pin_count; i++)
+        if (world->pins[i].place.x == place.x && world->pins[i].place.y == place.y)
+            return &world->pins[i];
     return NULL;
 }
 
@@ -44,10 +53,14 @@ void world_on_tile_released(world_node *world, const roost_event *event)
 {
     world_outdate_snapshot(world);
     loaded_tile *tile = find_loaded(world, event->tile->id);
-    if (tile) {
-        tile->is_of_focus = false;
-        drop_if_unheld(world, tile);
-    }
+    if (!tile)
+        return;
+    /* A pin holds the tile from the moment that it is made, before its own event. */
+    const tile_pin *pin = find_pin(world, tile->place);
+    if (pin && world->map_info && strcmp(world->map_info->name, event->tile->map) == 0)
+        tile->pin = pin->request;
+    tile->is_of_focus = false;
+    drop_if_unheld(world, tile);
 }
 
 void world_forget_tiles(world_node *world)
@@ -96,14 +109,6 @@ void world_drop_pins(world_node *world)
 {
     while (world->pin_count)
         remove_pin(world, world->pins);
-}
-
-static tile_pin *find_pin(const world_node *world, gd_vector2i place)
-{
-    for (size_t i = 0; i < world->pin_count; i++)
-        if (world->pins[i].place.x == place.x && world->pins[i].place.y == place.y)
-            return &world->pins[i];
-    return NULL;
 }
 
 static gd_variant pin_tile(void *self, const gd_variant *arguments)
