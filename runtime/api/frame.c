@@ -84,7 +84,8 @@ static void arm_host_wake(roost_streamer *s)
         return;
     rst_pool_arm_host_wake(tasks->pool);
     if (rst_ready_lanes(tasks) || rst_has_postponed(tasks) || rst_pool_needs_flush(tasks->pool) ||
-        s->assets.provider.polled_count || (s->scene.is_detail_outdated && !s->requests.pending))
+        rst_reload_calls_have_news(&s->reloads) || s->assets.provider.polled_count ||
+        (s->scene.is_detail_outdated && !s->requests.pending))
         rst_pool_wake_host(tasks->pool);
     else
         rst_pool_set_alarm(tasks->pool,
@@ -115,6 +116,8 @@ static const roost_frame_report *run_frame(roost_streamer *s, const rst_limits *
     if (s->tasks.is_in_frame)
         return &s->tasks.report;
     rst_tasks_begin_frame(&s->tasks);
+    if (rst_reload_calls_have_news(&s->reloads))
+        rst_reload_calls_listen(&s->reloads);
     rst_retries_review(&s->resources);
     rst_anim_watch_review(&s->assets);
     rst_provider_review(&s->assets);

@@ -54,6 +54,8 @@ static void mark_answered(rst_request *request, roost_code code)
 static void free_request(rst_request *request)
 {
     rst_resource_unpin(request->subject);
+    if (request->first_subject)
+        rst_resource_unpin(request->first_subject);
     rst_free(request);
 }
 
@@ -109,6 +111,8 @@ static void answer(rst_task *task)
     rst_resource_retire_progress(subject);
     if (request->detail.resource)
         rst_scene_outdate_detail(request->requests->scene);
+    if (subject->is_replaced || subject->is_outdated)
+        subject->resources->reloads.on_replaced(subject->resources->reloads.user);
     mark_answered(request, error.code);
     send(request, &event);
 }
@@ -158,6 +162,24 @@ void rst_request_launch(rst_request *request, roost_request *handle)
     rst_await(request->requests->resources->tasks, &request->task, &step);
     if (handle)
         handle->id = request->id;
+}
+
+void rst_request_move(rst_request *request, rst_resource *tile)
+{
+    rst_scene *scene = request->requests->scene;
+    if (request->detail.resource) {
+        rst_detail_remove_pin(scene, &request->detail);
+        rst_detail_add_pin(scene, &request->detail, tile);
+    }
+    /* The host may have been given pointers into the first. */
+    if (request->first_subject)
+        rst_resource_unpin(request->subject);
+    else
+        request->first_subject = request->subject;
+    request->subject = tile;
+    request->task.path = tile->path;
+    tile->pins++;
+    rst_use_move(&request->use, tile);
 }
 
 static void detach(rst_request *request)

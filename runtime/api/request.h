@@ -20,7 +20,8 @@ typedef struct rst_request {
     rst_requests *requests;
     rst_use use, anim_files;
     rst_detail_pin detail;
-    rst_resource *subject; /* pinned, so that a cancelled request can still name it */
+    rst_resource *subject;       /* pinned, so that a cancelled request can still name it */
+    rst_resource *first_subject; /* pinned likewise, once a reload has changed the subject; or NULL */
     uint64_t id;
     void *user;
     uint64_t asked_ns, answered_ns;
@@ -28,6 +29,7 @@ typedef struct rst_request {
     bool wants_all_sequences;
     bool is_of_focus;
     bool is_answered;
+    bool is_outdated; /* and the host has been told */
 } rst_request;
 
 uint8_t rst_level_of_priority(int32_t priority);
@@ -43,6 +45,8 @@ roost_code rst_request_abandon(rst_request *request, const char *path, roost_err
 /* NULL for a stale handle. */
 rst_request *rst_request_find(const rst_requests *requests, roost_request handle);
 void rst_request_set_priority(rst_request *request, int32_t priority);
+/* Has it hold the tile that has replaced its own. */
+void rst_request_move(rst_request *request, rst_resource *tile);
 void rst_request_release(rst_request *request);
 
 /* Sends an event of this type about the request, without any result. */

@@ -100,6 +100,7 @@ static roost_code init_layers(roost_streamer *s, const description *d, roost_err
     s->requests.scene = &s->scene;
     rst_list_init(&s->requests.all);
     rst_focus_init(&s->focus, &s->scene, &s->requests);
+    rst_reload_calls_init(&s->reloads, &s->requests, &s->focus, desc->data_path_count > 0);
     if (desc->on_wake)
         rst_start_waking_host(s);
     return ROOST_OK;
@@ -108,6 +109,7 @@ static roost_code init_layers(roost_streamer *s, const description *d, roost_err
 static uint64_t free_streamer(roost_streamer *s)
 {
     rst_memory *memory = s->base.memory;
+    rst_watch_stop(s->reloads.watch);
     rst_pool_destroy(s->tasks.pool);
     rst_files_destroy(s->resources.files);
     rst_free(s->assets.provider.text);
@@ -203,11 +205,6 @@ roost_code roost_forget(roost_streamer *streamer, const char *path, roost_error 
     rst_cache_forget(&streamer->resources, path ? normal : NULL);
     rst_focus_retry(&streamer->focus);
     return ROOST_OK;
-}
-
-roost_code roost_reload(roost_streamer *streamer, const char *path, roost_error *error)
-{
-    return roost_forget(streamer, path, error);
 }
 
 roost_code roost_get_world(roost_streamer *streamer, const char *map, const roost_world **world,

@@ -2,7 +2,7 @@
 #ifndef RST_STREAMER_H
 #define RST_STREAMER_H
 
-#include "api/focus.h"
+#include "api/reload.h"
 
 struct roost_streamer {
     rst_base base;
@@ -12,6 +12,7 @@ struct roost_streamer {
     rst_scene scene;
     rst_requests requests;
     rst_focus focus;
+    rst_reload_calls reloads;
     roost_status status;
     roost_stats stats;
 };

@@ -2,7 +2,7 @@
 
 #include "files/map_files.h"
 #include "files/map_survey.h"
-#include "resources/work.h"
+#include "resources/resources.h"
 
 static roost_code load_map(rst_work *work, rst_resource *resource)
 {
@@ -38,7 +38,10 @@ static void fill_list_event(const rst_resource *resource, bool is_complete, roos
 /* Any file that comes or goes may change these, and roost_forget could not tell, so they are not cached. */
 #define MAP_INFO .size = sizeof(rst_resource), .is_file = true
 
-const rst_resource_kind rst_map_info_kind = {
-    .name = "map", .load = load_map, .fill_event = fill_map_event, MAP_INFO};
+const rst_resource_kind rst_map_info_kind = {.name = "map",
+                                             .load = load_map,
+                                             .fill_event = fill_map_event,
+                                             .reloader = &rst_announced_reloader,
+                                             MAP_INFO};
 const rst_resource_kind rst_map_list_kind = {
     .name = "maps", .load = load_list, .fill_event = fill_list_event, MAP_INFO};

@@ -98,12 +98,37 @@ static bool destroy(rst_resource *resource)
     return true;
 }
 
+/* A successor first loads the .anim files that the old one has read, so that no pose is lost and a
+ * half-written one is noticed. */
+static roost_code approve(rst_reload *reload, roost_error *error)
+{
+    const roost_model *old = ((const rst_model_resource *)reload->old)->asset.model;
+    rst_model_resource *successor = (rst_model_resource *)reload->awaited.resource;
+    const roost_model *model = successor->asset.model;
+    const rst_resource *anim_job = reload->extra.resource;
+    if (anim_job && anim_job->code != ROOST_OK)
+        rst_resource_describe(anim_job, error);
+    if (anim_job || !rst_model_has_anim_files(old))
+        return anim_job ? anim_job->code : ROOST_OK;
+    for (uint32_t i = 0; i < old->sequence_count; i++)
+        if (roost_model_sequence_state(old, i) != ROOST_NOT_NOW)
+            roost_model_prefetch(model, i);
+    if (!rst_model_wants_anim_files(model))
+        return ROOST_OK;
+    return rst_anim_files_acquire(successor, &reload->extra, &reload->task)
+               ? ROOST_NOT_NOW
+               : rst_describe_refusal(reload->old->resources->base, reload->old->path, error);
+}
+
+static const rst_reloader reloader = {.is_announced = true, .approve = approve};
+
 const rst_resource_kind rst_model_kind = {.name = "model",
                                           .size = sizeof(rst_model_resource),
                                           .counter = RST_COUNT_MODELS,
                                           .is_file = true,
                                           .is_cached = true,
                                           .is_drawn = true,
+                                          .reloader = &reloader,
                                           .start = start,
                                           .load = load,
                                           .adopt = rst_drawable_adopt,

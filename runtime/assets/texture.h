@@ -15,6 +15,8 @@ typedef struct rst_texture_resource {
     rst_resource resource;
     rst_upload upload;
     struct rst_texture_stream *stream; /* NULL unless it has levels to gain */
+    uint32_t first_side;               /* a successor's: it starts with as much detail as the old one has */
+    rst_resource *swaps_with;          /* a successor's: the old one, pinned, if the renderer can swap */
 } rst_texture_resource;
 
 /* What the renderer made of a settled texture: 0 for one that failed, and for NULL. */

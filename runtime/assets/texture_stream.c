@@ -49,6 +49,21 @@ static uint32_t level_bytes(const roost_texture *texture, uint32_t level)
     return (width + 3) / 4 * ((height + 3) / 4) * (has_small_blocks ? 8 : 16);
 }
 
+uint8_t rst_coarsest_level(const roost_texture *texture)
+{
+    uint32_t side = texture->full_width > texture->full_height ? texture->full_width : texture->full_height;
+    uint32_t level = texture->first_level;
+    while (side >> level > RST_FIRST_SIDE && level + 1 < texture->first_level + texture->level_count)
+        level++;
+    return (uint8_t)level;
+}
+
+uint32_t rst_texture_stream_side(const rst_texture_stream *stream, uint32_t level)
+{
+    return side_at(stream->full_width > stream->full_height ? stream->full_width : stream->full_height,
+                   level);
+}
+
 rst_texture_stream *rst_texture_stream_alloc(const rst_context *context, rst_texture_resource *texture,
                                              const roost_texture *first)
 {
@@ -58,7 +73,7 @@ rst_texture_stream *rst_texture_stream_alloc(const rst_context *context, rst_tex
     uint8_t level = (uint8_t)first->first_level;
     *stream = (rst_texture_stream){.task.path = texture->resource.path,
                                    .texture = texture,
-                                   .detail = {.held = level, .coarsest = level},
+                                   .detail = {.held = level, .coarsest = rst_coarsest_level(first)},
                                    .format = first->format,
                                    .full_width = first->full_width,
                                    .full_height = first->full_height,
@@ -67,6 +82,8 @@ rst_texture_stream *rst_texture_stream_alloc(const rst_context *context, rst_tex
                                    .failed = RST_NO_LEVEL,
                                    .distance = INFINITY};
     stream->detail.bytes[level] = first->size;
+    for (uint32_t coarser = level; coarser < stream->detail.coarsest; coarser++)
+        stream->detail.bytes[coarser + 1] = stream->detail.bytes[coarser] - level_bytes(first, coarser);
     while (level--)
         stream->detail.bytes[level] = stream->detail.bytes[level + 1] + level_bytes(first, level);
     return stream;
@@ -76,9 +93,8 @@ static roost_code load(rst_work *work, rst_resource *resource)
 {
     change *self = (change *)resource;
     const rst_texture_stream *before = &self->before;
-    uint32_t full_side = before->full_width > before->full_height ? before->full_width : before->full_height;
     uint32_t end_level = has_base_level(work->base) ? before->detail.held : before->end_level;
-    roost_code code = rst_texture_load_part(work, side_at(full_side, self->level), end_level);
+    roost_code code = rst_texture_load_part(work, rst_texture_stream_side(before, self->level), end_level);
     const roost_texture *part = resource->payload;
     if (code)
         return code;

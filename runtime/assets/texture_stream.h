@@ -37,7 +37,12 @@ typedef struct rst_texture_streams {
 bool rst_streams_textures(const rst_base *base);
 void rst_texture_streams_init(rst_texture_streams *streams, rst_resources *resources);
 
-/* On the worker, for a texture that lacks its largest levels. NULL when memory is refused. */
+/* The level that a streamed texture has at the least. With 0 it needs no stream. */
+uint8_t rst_coarsest_level(const roost_texture *texture);
+/* The longer side of a level, in pixels. */
+uint32_t rst_texture_stream_side(const rst_texture_stream *stream, uint32_t level);
+
+/* On the worker, for a texture that has levels to gain or lose. NULL when memory is refused. */
 rst_texture_stream *rst_texture_stream_alloc(const rst_context *context, rst_texture_resource *texture,
                                              const roost_texture *first);
 /* When its texture has settled well; and, for any, when that is destroyed. The second frees it. */

@@ -1,7 +1,7 @@
 #include "assets/world_files.h"
 
 #include "files/map_files.h"
-#include "resources/work.h"
+#include "resources/resources.h"
 
 #include <roost/m2/terrain_build.h>
 
@@ -41,7 +41,8 @@ static roost_code load_horizon(rst_work *work, rst_resource *resource)
     return code;
 }
 
-#define WORLD_FILE .size = sizeof(rst_resource), .is_file = true, .is_cached = true
+#define WORLD_FILE                                                                                           \
+    .size = sizeof(rst_resource), .is_file = true, .is_cached = true, .reloader = &rst_plain_reloader
 
 const rst_resource_kind rst_listing_kind = {.name = "tile", .load = load_listing, WORLD_FILE};
 const rst_resource_kind rst_map_kind = {.name = "map", .load = load_map, WORLD_FILE};

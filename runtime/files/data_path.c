@@ -30,8 +30,7 @@ typedef struct data_folder {
 
 static bool is_archive(const char *name)
 {
-    size_t length = strlen(name);
-    return length > 4 && name[0] != '.' && rst_compare_folded(name + length - 4, ".mpq", 4) == 0;
+    return name[0] != '.' && rst_is_archive_name(name);
 }
 
 static bool matches(const char *name, const char *pattern, const char *locale)

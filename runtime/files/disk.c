@@ -71,6 +71,12 @@ int rst_compare_folded(const char *left, const char *right, size_t length)
     return 0;
 }
 
+bool rst_is_archive_name(const char *name)
+{
+    size_t length = strlen(name);
+    return length > 4 && rst_compare_folded(name + length - 4, ".mpq", 4) == 0;
+}
+
 static int compare_entries(const void *left, const void *right)
 {
     const char *names[] = {*(const char *const *)left, *(const char *const *)right};

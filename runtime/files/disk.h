@@ -40,6 +40,9 @@ roost_code rst_folder_listing_read(const rst_context *context, const char *disk_
 const char *rst_folder_listing_find(const rst_folder_listing *listing, const char *name, size_t length,
                                     size_t nth);
 
+/* Whether it ends in ".mpq", in any letter case. */
+bool rst_is_archive_name(const char *name);
+
 /* ASCII only, like rst_lowered. */
 static inline char rst_raised(char c)
 {

@@ -1,6 +1,7 @@
 #include "files/files.h"
 
 #include "mount.h"
+#include "watch.h"
 
 #include <roost/jobs/disk.h>
 #include <roost/m2/checked.h>
@@ -15,6 +16,9 @@ struct rst_files {
     rst_layer *host;
     atomic_uint generation; /* counts refreshes, from 1 */
     rst_spellings spellings;
+    rst_watch *watch; /* or NULL */
+    atomic_bool hashes_host_files;
+    _Atomic uint64_t damaged_archive; /* as in rst_mounter */
 
     uv_mutex_t mount_lock; /* workers only; guards the next three */
     rst_mount *mount;      /* NULL without a layer */
@@ -75,8 +79,9 @@ roost_code rst_files_create(const rst_context *context, const char *const *data_
 static rst_mounter start_mount(rst_files *files, const rst_context *context)
 {
     files->warnings.current_count = 0;
-    return (rst_mounter){context, &files->spellings, &files->generation, &files->warnings,
-                         .previous = files->mount};
+    return (rst_mounter){
+        context,          &files->spellings,        &files->generation,
+        &files->warnings, .previous = files->mount, .damaged_before = files->damaged_archive};
 }
 
 roost_code rst_files_create_plain(const rst_context *context, const char *file, rst_files **files)
@@ -119,11 +124,34 @@ void rst_files_refresh(rst_files *files)
     files->generation++;
 }
 
+void rst_files_watch(rst_files *files, rst_watch *watch)
+{
+    files->watch = watch;
+    files->hashes_host_files = true;
+}
+
+void rst_files_version_by_content(rst_files *files)
+{
+    files->hashes_host_files = true;
+}
+
 const char *rst_files_name(const rst_files *files)
 {
     return files->path_count ? files->paths[files->path_count - 1]
            : files->host     ? "the host's source"
                              : "the data, since no data path or source was given";
+}
+
+/* A data path that cannot serve yet is watched as an archive would be: by its name in the folder round it. */
+static void watch_sources(const rst_files *files, const char *data_path, const rst_mount *mount, size_t first)
+{
+    if (!mount || mount->count == first)
+        rst_watch_source(files->watch, data_path, false);
+    for (size_t i = first; mount && i < mount->count; i++) {
+        const rst_layer *layer = mount->layers[i];
+        rst_watch_source(files->watch, layer->folder_path ? layer->folder_path : layer->archive_path,
+                         layer->folder_path != NULL);
+    }
 }
 
 /* After a failure that may pass, the previous mount stays, but only so that its archives can be shared. */
@@ -135,7 +163,10 @@ static roost_code mount_paths(rst_files *files, const rst_context *context)
     rst_mounter mounter = start_mount(files, &attempt);
     bool is_only_source = files->path_count == 1 && !files->host; /* then the error says it */
     for (size_t i = 0; i < files->path_count; i++) {
+        size_t earlier_count = mounter.mount ? mounter.mount->count : 0;
         roost_code code = rst_mount_data_path(&mounter, files->paths[i]);
+        if (files->watch)
+            watch_sources(files, files->paths[i], mounter.mount, earlier_count);
         if (code && !rst_mount_failure_lasts(&mounter, code)) {
             rst_mount_release(mounter.mount, files->release);
             return rst_fail(context->error, code, "%s", cause.message);
@@ -146,6 +177,7 @@ static roost_code mount_paths(rst_files *files, const rst_context *context)
     files->warnings.count = files->warnings.current_count;
     rst_mount_release(files->mount, files->release);
     files->mount = mounter.mount;
+    files->damaged_archive = mounter.damaged_archive;
     bool can_serve = files->host || files->path_count == 0 || (files->mount && files->mount->count);
     return can_serve ? ROOST_OK : rst_fail(context->error, cause.code, "%s", cause.message);
 }
@@ -185,11 +217,26 @@ static roost_code ask_data_paths(rst_files *files, rst_lookup *lookup)
 {
     rst_mount *mount;
     roost_code code = take_mount(files, lookup->context, &mount);
+    if (!code && files->watch && lookup->wants_version)
+        rst_watch_file(files->watch, lookup->path);
     if (!code)
         code = ROOST_NOT_FOUND;
     for (size_t i = mount ? mount->count : 0; i > 0 && code == ROOST_NOT_FOUND && !lookup->is_answered; i--)
         code = mount->layers[i - 1]->with(mount->layers[i - 1], lookup);
     return put_mount(files, mount, code);
+}
+
+static roost_code look_up(rst_files *files, rst_lookup *lookup)
+{
+    bool hashes_any_content = lookup->hashes_content;
+    lookup->hashes_content |= lookup->wants_version && files->hashes_host_files;
+    roost_code code = files->host ? files->host->with(files->host, lookup) : ROOST_NOT_FOUND;
+    lookup->hashes_content = hashes_any_content;
+    if (code == ROOST_NOT_FOUND && !lookup->is_answered && files->path_count)
+        code = ask_data_paths(files, lookup);
+    if (code == ROOST_NOT_FOUND && !lookup->is_answered)
+        lookup->version = RST_VERSION_ABSENT;
+    return code;
 }
 
 roost_code rst_files_with(rst_files *files, const rst_context *context, const char *path,
@@ -199,15 +246,39 @@ roost_code rst_files_with(rst_files *files, const rst_context *context, const ch
     roost_code code = rst_path_normalize(normal, path, context->error);
     if (code)
         return code;
+    rst_lookup lookup = {.context = context,
+                         .path = normal,
+                         .use = use,
+                         .user = user,
+                         .wants_version = context->note_file != NULL};
+    code = look_up(files, &lookup);
     if (context->note_file)
-        context->note_file(context->user, normal);
-    rst_lookup lookup = {.context = context, .path = normal, .use = use, .user = user};
-    code = files->host ? files->host->with(files->host, &lookup) : ROOST_NOT_FOUND;
-    if (code == ROOST_NOT_FOUND && !lookup.is_answered && files->path_count)
-        code = ask_data_paths(files, &lookup);
+        context->note_file(context->user, normal, lookup.version);
     if (code == ROOST_NOT_FOUND && !lookup.is_answered)
         return rst_fail(context->error, code, "%s: no such file", normal);
     return code;
+}
+
+static roost_code leave_unread(void *user, const rst_reader *file)
+{
+    (void)user, (void)file;
+    return ROOST_OK;
+}
+
+roost_code rst_files_compare(rst_files *files, const rst_context *context, const char *path, uint64_t version,
+                             bool *has_changed)
+{
+    rst_lookup lookup = {.context = context,
+                         .path = path,
+                         .use = leave_unread,
+                         .wants_version = true,
+                         .hashes_content = rst_basis_of(version) == RST_BY_CONTENT};
+    roost_code code = version == RST_VERSION_UNKNOWN ? ROOST_OK : look_up(files, &lookup);
+    bool awaits_archive = files->damaged_archive && rst_basis_of(version) == RST_BY_ARCHIVE &&
+                          rst_basis_of(lookup.version) != RST_BY_STATUS &&
+                          rst_basis_of(lookup.version) != RST_BY_CONTENT;
+    *has_changed = !awaits_archive && (!rst_version_is_known(version) || lookup.version != version);
+    return rst_may_pass(code) ? code : ROOST_OK;
 }
 
 typedef struct whole_read {

@@ -9,6 +9,7 @@
 #include <roost/source.h>
 
 typedef struct rst_files rst_files;
+struct rst_watch;
 
 /* Copies its arguments and touches no disk: the first use opens and indexes. `source` may be NULL.
  * Memory comes from the `alloc` of whichever context is at hand, and goes back through `release`. */
@@ -21,6 +22,15 @@ void rst_files_destroy(rst_files *files);
 
 /* Makes workers look at folders afresh, and open the archives that are new or changed. Takes no lock. */
 void rst_files_refresh(rst_files *files);
+
+/* Has every folder watched before a file is looked for there. Before the first job. */
+void rst_files_watch(rst_files *files, struct rst_watch *watch);
+/* From now on the host's files have versions too, at the cost of reading each once more. Takes no lock. */
+void rst_files_version_by_content(rst_files *files);
+/* Finds out whether a file is another than when `note_file` was told `version`. While an archive is damaged,
+ * as when it is half written, files that came from archives count as the same. */
+roost_code rst_files_compare(rst_files *files, const rst_context *context, const char *path, uint64_t version,
+                             bool *has_changed);
 
 /* Opens the data paths unless that is done. One that cannot serve is a warning, once, and the others
  * serve; when none can, this and every other call fail with the cause. So they do after trouble that may

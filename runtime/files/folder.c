@@ -81,6 +81,10 @@ static roost_code serve_file(search *self)
     roost_code code = rst_disk_open(&file, self->disk_path);
     if (code)
         return code;
+    if (self->lookup->wants_version) {
+        self->lookup->version = rst_version_of_status(&file.status, RST_BY_STATUS);
+        self->lookup->hashes_content |= !rst_version_is_known(self->lookup->version);
+    }
     code = rst_lookup_serve(self->lookup, &file.reader);
     rst_os_file_close(file.descriptor);
     return code;
@@ -260,6 +264,7 @@ roost_code rst_folder_layer_create(const rst_context *context, const char *folde
     *made = (folder_layer){{.with = with_file, .list = list_files, .references = 1}, .spellings = spellings};
     char *end = rst_stpcpy(rst_stpcpy(made->root, folder), length && folder[length - 1] == '/' ? "" : "/");
     made->root_length = (size_t)(end - made->root);
+    made->layer.folder_path = made->root;
     made->stem = end + 1;
     rst_stpcpy(end + 1, stem);
     *layer = &made->layer;

@@ -8,6 +8,8 @@ roost_code rst_lookup_serve(rst_lookup *lookup, const rst_reader *file)
 {
     lookup->is_answered = true;
     roost_code code = rst_reader_check_size(lookup->context, file);
+    if (!code && lookup->hashes_content)
+        code = rst_version_of_content(lookup->context, file, &lookup->version);
     return code ? code : lookup->use(lookup->user, file);
 }
 

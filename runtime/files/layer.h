@@ -4,6 +4,7 @@
 
 #include "disk.h"
 #include "spellings.h"
+#include "version.h"
 
 #include <roost/m2/world.h>
 #include <roost/source.h>
@@ -17,6 +18,9 @@ typedef struct rst_lookup {
     roost_code (*use)(void *user, const rst_reader *file);
     void *user;
     bool is_answered; /* set by a layer that has the file, or hides it: those below are not asked */
+    bool wants_version;
+    bool hashes_content; /* the version is to be made from that, whatever the layer knows */
+    uint64_t version;    /* set by the layer that has the file */
 } rst_lookup;
 
 /* A visit to every file under a folder. */
@@ -39,6 +43,7 @@ struct rst_layer {
     void (*close)(rst_layer *layer); /* releases all but the layer's own block; may be NULL */
     const char *archive_path;        /* NULL for the other kinds */
     atomic_uint references;
+    const char *folder_path; /* NULL for the other kinds */
 };
 
 /* Hands an open file to whoever asked. */

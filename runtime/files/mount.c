@@ -122,5 +122,10 @@ roost_code rst_mount_archive(rst_mounter *mounter, const char *file)
         layer->references++;
     else
         code = open_archive(mounter, file, &layer);
+    if (code && code != ROOST_INVALID) {
+        uint64_t hash = XXH3_64bits(file, strlen(file));
+        if (find_archive(mounter->previous, file) || hash == mounter->damaged_before)
+            mounter->damaged_archive = hash;
+    }
     return code ? code : add_layer(mounter, file, layer);
 }

@@ -32,7 +32,10 @@ typedef struct rst_mounter {
     rst_given_warnings *warnings;
     const rst_mount *previous; /* may be NULL */
     rst_mount *mount;          /* NULL until it has a layer */
-    bool is_denied;            /* goes with the latest ROOST_IO_ERROR */
+    /* The hash of the path of an archive that has served, and is there but damaged now; or 0. The first is
+     * that of the previous mount. */
+    uint64_t damaged_before, damaged_archive;
+    bool is_denied; /* goes with the latest ROOST_IO_ERROR */
 } rst_mounter;
 
 /* These add layers on top. A data path is an archive, or a folder over its archives. */

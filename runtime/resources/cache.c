@@ -13,20 +13,16 @@ static rst_resource *look_up(const rst_resources *resources, const rst_resource_
     const rst_file_link *first = rst_file_index_first(&resources->index, key);
     for (const rst_file_link *link = first; link && link == &link->resource->file;
          link = rst_file_index_next(first, link))
-        if (link->resource->kind == kind && strcmp(link->resource->path, path) == 0)
+        if (link->resource->kind == kind && !link->resource->is_successor &&
+            strcmp(link->resource->path, path) == 0)
             return link->resource;
     return NULL;
 }
 
 void rst_cache_remove(rst_resource *resource)
 {
-    rst_file_index *index = &resource->resources->index;
-    rst_file_index_remove(index, &resource->file);
-    for (rst_file_link *link; (link = resource->file.next);) {
-        resource->file.next = link->next;
-        rst_file_index_remove(index, link);
-        rst_free(link);
-    }
+    for (rst_file_link *link = &resource->file; link; link = link->next)
+        rst_file_index_remove(&resource->resources->index, link);
 }
 
 static void leave_lists(rst_resource *resource)
@@ -35,7 +31,7 @@ static void leave_lists(rst_resource *resource)
     rst_link_remove(&resource->unused);
 }
 
-static void drop(rst_resource *resource)
+void rst_cache_drop(rst_resource *resource)
 {
     rst_cache_remove(resource);
     if (!resource->users) {
@@ -68,6 +64,8 @@ bool rst_cache_is_current(const rst_resource *resource)
         return rst_is_verdict(resource->code) && are_dependencies_current(resource);
     if (!is_indexed(resource) || !can_be_forgotten(resource))
         return is_indexed(resource);
+    if (!resource->active_users && rst_reload_need_of(resource) != RST_NEEDS_NOTHING)
+        return false;
     return resource->epoch == resource->resources->cache.epoch && !rst_pressure_may_fit_now(resource) &&
            (resource->code == ROOST_OK || are_dependencies_current(resource));
 }
@@ -82,13 +80,29 @@ static rst_resource *fresh_or_dropped(rst_resource *resource)
 {
     if (!resource || is_fresh(resource))
         return resource;
-    drop(resource);
+    rst_cache_drop(resource);
     return NULL;
 }
 
 rst_resource *rst_cache_find(rst_resources *resources, const rst_resource_kind *kind, const char *path)
 {
     return fresh_or_dropped(look_up(resources, kind, path, rst_file_key(resources->base, path)));
+}
+
+static rst_resource *add(rst_resources *resources, const rst_resource_kind *kind, void *layer,
+                         const char *path, uint64_t key)
+{
+    rst_resource *resource = rst_resource_create(resources, kind, layer, path);
+    if (!resource)
+        return NULL;
+    resource->file = (rst_file_link){.key = key, .resource = resource};
+    resource->epoch = resources->cache.epoch;
+    if (rst_file_index_add(resources->base, &resources->index, &resource->file, true))
+        return resource;
+    resources->counts[kind->counter]--;
+    rst_link_remove(&resource->in_sweep);
+    rst_free(resource);
+    return NULL;
 }
 
 rst_resource *rst_cache_get(rst_resources *resources, const rst_resource_kind *kind, void *layer,
@@ -98,15 +112,24 @@ rst_resource *rst_cache_get(rst_resources *resources, const rst_resource_kind *k
     rst_resource *resource = fresh_or_dropped(look_up(resources, kind, path, key));
     *is_new = !resource;
     resources->cache_hits += !*is_new;
-    if (resource || !(resource = rst_resource_create(resources, kind, layer, path)))
-        return resource;
-    resource->file = (rst_file_link){.key = key, .resource = resource};
-    resource->epoch = resources->cache.epoch;
-    if (rst_file_index_add(resources->base, &resources->index, &resource->file, true))
-        return resource;
-    resources->counts[kind->counter]--;
-    rst_free(resource);
-    return NULL;
+    return resource ? resource : add(resources, kind, layer, path, key);
+}
+
+rst_resource *rst_cache_add_successor(const rst_resource *old)
+{
+    rst_resource *successor = add(old->resources, old->kind, old->layer, old->path, old->file.key);
+    if (successor)
+        successor->is_successor = true;
+    return successor;
+}
+
+void rst_cache_admit(rst_resource *successor)
+{
+    rst_resource *found =
+        look_up(successor->resources, successor->kind, successor->path, successor->file.key);
+    if (found)
+        rst_cache_drop(found);
+    successor->is_successor = false;
 }
 
 bool rst_acquire(rst_resources *resources, const rst_resource_kind *kind, void *layer, const char *path,
@@ -129,7 +152,8 @@ void rst_cache_record_files(rst_resource *reader)
     bool is_recorded = is_indexed(resource) && !reader->has_unrecorded_file;
     for (rst_file_link *link; (link = reader->new_files);) {
         reader->new_files = link->next;
-        *link = (rst_file_link){.key = link->key, .resource = resource, .next = resource->file.next};
+        link->resource = resource;
+        link->next = resource->file.next;
         resource->file.next = link;
         is_recorded =
             is_recorded &&
@@ -138,6 +162,13 @@ void rst_cache_record_files(rst_resource *reader)
     }
     if (!is_recorded)
         rst_cache_remove(resource);
+    resource->has_lost_file |= reader->has_unrecorded_file;
+    resource->is_cut_off |= reader->has_met_cut_file;
+    /* The wishes since the job was made could not know of its files. */
+    if (reader->seen_wishes < resource->seen_wishes) {
+        resource->seen_wishes = reader->seen_wishes;
+        rst_reload_revisit(resource);
+    }
 }
 
 void rst_cache_forget(rst_resources *resources, const char *path)
@@ -152,7 +183,7 @@ void rst_cache_forget(rst_resources *resources, const char *path)
     for (rst_file_link *link = rst_file_index_first(&resources->index, key); link;) {
         bool is_dropped = can_be_forgotten(link->resource);
         if (is_dropped)
-            drop(link->resource);
+            rst_cache_drop(link->resource);
         /* Dropping takes any number of links out of the ring, so the walk starts again. */
         rst_file_link *first = rst_file_index_first(&resources->index, key);
         link = is_dropped ? first : rst_file_index_next(first, link);
@@ -199,7 +230,7 @@ bool rst_cache_keep(rst_resource *resource, bool is_oldest)
 {
     rst_resources *resources = resource->resources;
     if (!resource->kind->is_cached || resource->state != RST_SETTLED || resources->base->is_closing ||
-        !rst_cache_is_current(resource) || has_loading_part(resource))
+        resource->is_successor || !rst_cache_is_current(resource) || has_loading_part(resource))
         return false;
     if (resource->code != ROOST_OK)
         rst_resource_drop_dependencies(resource); /* failures are kept apart from `cache_mb` */
@@ -224,7 +255,7 @@ bool rst_cache_is_empty(const rst_cache *cache)
 
 static void evict_from(rst_link *list)
 {
-    drop(RST_OWNER(list->next, rst_resource, unused));
+    rst_cache_drop(RST_OWNER(list->next, rst_resource, unused));
 }
 
 void rst_cache_evict_oldest(rst_cache *cache)

@@ -26,6 +26,13 @@ bool rst_acquire(rst_resources *resources, const rst_resource_kind *kind, void *
                  rst_use *use, rst_task *waiter);
 /* From now on, no find returns it. */
 void rst_cache_remove(rst_resource *resource);
+/* The same, and one without users is destroyed. */
+void rst_cache_drop(rst_resource *resource);
+/* A new one of the same kind and path, which finds return only once it is admitted. NULL when memory is
+ * refused.
+ */
+rst_resource *rst_cache_add_successor(const rst_resource *old);
+void rst_cache_admit(rst_resource *successor);
 bool rst_cache_is_current(const rst_resource *resource);
 /* Records the files that its job has looked for as those of its product. */
 void rst_cache_record_files(rst_resource *reader);

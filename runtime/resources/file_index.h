@@ -14,9 +14,15 @@ typedef struct rst_resource rst_resource;
 typedef struct rst_file_link {
     rst_link ring; /* the links of this file; those of resources that are named after it come first */
     uint64_t key;
+    uint64_t version; /* that was read: see files/version.h */
     rst_resource *resource;
-    struct rst_file_link *next; /* the resource's next file, in a block of its own */
+    struct rst_file_link *next; /* the resource's next file, in a block of its own, with its path after it */
 } rst_file_link;
+
+static inline const char *rst_other_file_path(const rst_file_link *link)
+{
+    return (const char *)(link + 1);
+}
 
 typedef struct rst_file_index {
     rst_table table; /* from a key to the first link of its ring */

@@ -12,6 +12,9 @@ void rst_resources_init(rst_resources *resources, rst_tasks *tasks, rst_files *f
     resources->files = files;
     rst_list_init(&resources->cache.unused);
     rst_list_init(&resources->cache.failures);
+    rst_list_init(&resources->reloads.visited);
+    rst_list_init(&resources->reloads.unvisited);
+    resources->reloads.sweep.entry.level = RST_LEVEL_DEFAULT;
     rst_queue_init(&resources->pressure.tasks);
     rst_queue_init(&resources->pressure.jobs);
     resources->pressure.room_epoch = 1;
@@ -41,8 +44,14 @@ rst_resource *rst_resource_create(rst_resources *resources, const rst_resource_k
                                   const char *path)
 {
     void *block = rst_main_alloc_zeroed(resources->base, kind->size + strlen(path) + 1);
-    resources->counts[kind->counter] += block != NULL;
-    return block ? init(block, resources, kind, layer, path) : NULL;
+    if (!block)
+        return NULL;
+    rst_resource *resource = init(block, resources, kind, layer, path);
+    resources->counts[kind->counter]++;
+    resource->seen_wishes = resources->reloads.wish_count;
+    if (kind->reloader)
+        rst_list_append(&resources->reloads.visited, &resource->in_sweep);
+    return resource;
 }
 
 rst_resource *rst_part_alloc(rst_work *work, const rst_resource_kind *kind)
@@ -103,6 +112,7 @@ void rst_resource_settle(rst_resource *resource, roost_code code)
         rst_cache_remove(resource);
     rst_cache_recount(resource);
     rst_wake_waiters(resource);
+    rst_reload_revisit(resource);
 }
 
 void rst_resource_fail(rst_resource *resource, const roost_error *error)
@@ -157,10 +167,17 @@ void rst_resource_retire_progress(rst_resource *resource)
     resource->is_in_progress = false;
 }
 
+static void free_record(rst_resource *resource)
+{
+    for (rst_file_link *link; (link = resource->file.next); rst_free(link))
+        resource->file.next = link->next;
+    rst_free(resource);
+}
+
 void rst_resource_unpin(rst_resource *resource)
 {
     if (!--resource->pins && resource->state == RST_DESTROYED)
-        rst_free(resource);
+        free_record(resource);
 }
 
 static void destroy(rst_task *task)
@@ -179,9 +196,13 @@ static void destroy(rst_task *task)
     rst_discard(tasks, resource->payload);
     rst_free(resource->failure);
     resource->resources->counts[resource->kind->counter]--;
+    rst_free(resource->reload);
+    resource->reload = NULL;
+    if (resource->reader)
+        rst_resource_unpin(resource->reader);
     resource->state = RST_DESTROYED;
     if (!resource->pins)
-        rst_free(resource);
+        free_record(resource);
 }
 
 static const rst_step destroy_step = {destroy, ROOST_LANE_RELEASE, NULL};
@@ -202,6 +223,9 @@ void rst_resource_kill(rst_resource *resource)
     resource->state = RST_DYING;
     rst_park(&resource->notifier);
     rst_retry_cancel(resource);
+    rst_link_remove(&resource->in_sweep);
+    if (resource->reload)
+        rst_reload_cancel(resource);
     rst_cache_remove(resource);
     rst_cache_recount(resource);
     rst_resource_retire_progress(resource);

@@ -12,6 +12,8 @@
 
 typedef struct rst_resources rst_resources;
 typedef struct rst_work rst_work;
+typedef struct rst_reload rst_reload;
+typedef struct rst_reloader rst_reloader;
 
 /* One hold on a resource. Zeroed, it holds none. */
 typedef struct rst_use {
@@ -42,6 +44,7 @@ typedef struct rst_resource_kind {
     bool is_silent;         /* another resource reads the same file, and logs what is wrong with it */
     bool is_unloaded_first; /* its end cancels or frees many others */
     bool runs_once;         /* its job is not tried again after a failure that may pass */
+    const rst_reloader *reloader; /* NULL for one that is never reloaded; see reload.h */
     /* Begins the load; without it, the job is submitted. */
     void (*start)(rst_resource *resource);
     /* The job, on a worker. After a failure it holds nothing. */
@@ -101,6 +104,19 @@ struct rst_resource {
     uint64_t retry_at_ns;
     uint32_t retry_count;
 
+    rst_link in_sweep; /* down to `is_cut_off`: see reload.h */
+    rst_reload *reload;
+    rst_resource *reader; /* pinned: has read its files for it, or since it did; or NULL */
+    uint32_t seen_wishes;
+    uint32_t admitted_at; /* by the count of admissions: when it took another's place, or 0 */
+    uint32_t tried_at;    /* likewise: when its own last successor began */
+    bool is_successor;    /* and not yet in its predecessor's place */
+    bool is_replaced;
+    bool is_outdated;   /* and no successor can be made: its users must ask again */
+    bool must_reload;   /* at the next wish, whatever file that names */
+    bool has_lost_file; /* one of its files could not be recorded */
+    bool is_cut_off;    /* one of them ended early, at the cost of only a part */
+
     bool is_in_flight;
     bool has_inactive_dependencies;
     bool borrows;            /* its job reads memory of the host's, or of its user's */
@@ -113,8 +129,9 @@ struct rst_resource {
     rst_saved_message *failure, *warnings;
     rst_file_link *new_files; /* other files that the job looked for */
     bool has_unrecorded_file; /* there was no memory to add one */
-    size_t credit;            /* bytes reserved for the job's next run */
-    size_t need;              /* bytes that it was refused at, or 0 */
+    bool has_met_cut_file;
+    size_t credit; /* bytes reserved for the job's next run */
+    size_t need;   /* bytes that it was refused at, or 0 */
     roost_code job_code;
 };
 
@@ -195,6 +212,8 @@ void rst_resource_unpin(rst_resource *resource);
 void rst_use_begin(rst_use *use, rst_resource *resource, rst_task *waiter);
 /* Takes one that holds nothing, too. */
 void rst_use_end(rst_use *use);
+/* Has a use without a waiter, or one that no longer waits, hold another resource. */
+void rst_use_move(rst_use *use, rst_resource *resource);
 /* Right after it began: the file need not exist, unless another user says otherwise. */
 void rst_use_make_optional(const rst_use *use);
 /* After its waiter's level has changed. */

@@ -5,6 +5,7 @@
 #include "files/files.h"
 #include "resources/cache.h"
 #include "resources/pressure.h"
+#include "resources/reload.h"
 #include "resources/retry.h"
 #include "resources/work.h"
 #include "tasks/deferred_free.h"
@@ -17,6 +18,7 @@ struct rst_resources {
     rst_cache cache;
     rst_pressure pressure;
     rst_retries retries;
+    rst_reloads reloads;
     uint32_t counts[RST_COUNTERS];
     uint32_t pending_jobs;
     uint64_t loads, cache_hits;

@@ -101,6 +101,13 @@ void rst_use_begin(rst_use *use, rst_resource *resource, rst_task *waiter)
         set_level(resource, waiter->entry.level);
 }
 
+void rst_use_move(rst_use *use, rst_resource *resource)
+{
+    rst_use before = *use; /* it may be all that holds the other */
+    rst_use_begin(use, resource, NULL);
+    rst_use_end(&before);
+}
+
 void rst_use_make_optional(const rst_use *use)
 {
     use->resource->required_uses--;

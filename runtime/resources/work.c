@@ -49,9 +49,17 @@ static bool work_proceed(void *user)
     return rst_worker_proceed(((rst_work *)user)->worker);
 }
 
+/* The readers keep what they can of a file that ends early, and say so in one of these two ways. */
+static bool tells_of_cut_file(const roost_error *warning)
+{
+    return warning->code == ROOST_CORRUPT &&
+           (strstr(warning->message, "cut off") || strstr(warning->message, "past the end"));
+}
+
 static void work_warn(void *user, const roost_error *warning)
 {
     rst_work *work = user;
+    work->resource->has_met_cut_file |= tells_of_cut_file(warning);
     if (!work->base->host.on_log || work->warning_count++ >= MOST_WARNINGS)
         return;
     if ((*work->last_warning = rst_message_save(work->base, warning)))
@@ -67,16 +75,21 @@ static bool work_resolve(void *user, uint32_t file_id, char path[ROOST_MAX_PATH]
     return is_known;
 }
 
-static void work_note_file(void *user, const char *path)
+static void work_note_file(void *user, const char *path, uint64_t version)
 {
     rst_work *work = user;
     rst_resource *resource = work->resource;
-    if (!resource->product || strcmp(path, resource->product->path) == 0)
+    if (strcmp(path, resource->product->path) == 0) {
+        resource->file.version = version;
         return;
-    rst_file_link *link = rst_alloc(work->base->memory, sizeof *link, RST_FOR_MAIN);
+    }
+    size_t size = strlen(path) + 1;
+    rst_file_link *link = rst_alloc(work->base->memory, sizeof *link + size, RST_FOR_MAIN);
     resource->has_unrecorded_file |= !link;
     if (link) {
-        *link = (rst_file_link){.key = rst_file_key(work->base, path), .next = resource->new_files};
+        *link = (rst_file_link){
+            .key = rst_file_key(work->base, path), .version = version, .next = resource->new_files};
+        memcpy(link + 1, path, size);
         resource->new_files = link;
     }
 }
@@ -105,7 +118,7 @@ static void begin(rst_work *work, rst_resource *resource, rst_worker *worker)
                                   .proceed = work_proceed,
                                   .warn = work_warn,
                                   .resolve = work->base->host.resolve_file_id ? work_resolve : NULL,
-                                  .note_file = work_note_file,
+                                  .note_file = resource->product ? work_note_file : NULL,
                                   .error = &work->error};
 }
 
@@ -181,7 +194,7 @@ void rst_work_launch(rst_resource *resource, size_t credit)
     resource->is_in_flight = true;
     resource->credit = credit;
     resource->need = 0;
-    resource->has_unrecorded_file = false;
+    resource->has_unrecorded_file = resource->has_met_cut_file = false;
     resource->job_code = ROOST_CANCELLED;
     resource->async.job.run = run;
     resource->forgets_at_launch = resource->resources->index.forget_count;

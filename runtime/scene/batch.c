@@ -197,11 +197,13 @@ static void count_in_scene(const rst_batch *batch, uint64_t sign)
 void rst_batch_commit(rst_batch *batch)
 {
     rst_build_job *job = batch->job;
-    batch->next = job->batches;
-    batch->link = &job->batches;
+    const rst_refresh *refresh = &job->tile->refresh;
+    batch->link = refresh->job == job ? refresh->cursor : &job->batches;
+    batch->next = *batch->link;
     if (batch->next)
         batch->next->link = &batch->next;
-    job->batches = batch;
+    *batch->link = batch;
+    batch->stamp = refresh->stamp;
     batch->is_counted = true;
     count_in_scene(batch, 1);
     if (batch->plan.outcome == RST_MATERIALIZED && job->kind->is_counted && job->kind->content == RST_MODELS)
@@ -210,6 +212,9 @@ void rst_batch_commit(rst_batch *batch)
 
 void rst_batch_unlink(rst_batch *batch)
 {
+    rst_refresh *refresh = &batch->job->tile->refresh;
+    if (refresh->cursor == &batch->next)
+        refresh->cursor = batch->link;
     *batch->link = batch->next;
     if (batch->next)
         batch->next->link = batch->link;

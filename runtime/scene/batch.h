@@ -44,6 +44,7 @@ struct rst_batch {
     rst_instance *instances; /* one for each member, in a kind that has them; otherwise NULL */
     uint32_t count;
     uint32_t failed_count;
+    uint32_t stamp;      /* that of its tile's refresh, when it was committed */
     bool is_created;     /* the renderer has it */
     bool is_handed_over; /* its objects were another batch's, so it is made whole or not at all */
     bool is_counted;     /* the scene has it */

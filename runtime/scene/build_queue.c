@@ -51,6 +51,13 @@ void rst_build_queue_drop(rst_build_job *job)
     job->scene->placements[job->kind->content][RST_FAILED] -= job->lost_count;
 }
 
+void rst_build_job_add_late(rst_build_job *job, rst_batch *batch)
+{
+    batch->next = job->late_batches;
+    job->late_batches = batch;
+    rst_schedule(job->scene->tasks, &job->task, job->task.step);
+}
+
 void rst_build_job_count(rst_build_job *job, rst_outcome outcome, uint32_t count)
 {
     rst_content content = job->kind->content;

@@ -12,6 +12,9 @@ typedef struct rst_build_job_kind {
     bool is_counted;     /* in roost_placement_counts */
     /* Decides about the next slice, and then builds it or has the job wait. */
     void (*dispatch)(rst_build_job *job);
+    /* For a kind that holds a model or a building: what its batches are to be, after that has been exchanged.
+     * ROOST_NOT_NOW while `imported` is pending, or ROOST_NO_MEMORY. */
+    roost_code (*replan)(rst_build_job *job, rst_batch_plan *plan);
 } rst_build_job_kind;
 
 /* One model or one building in one tile, or the tile's terrain or water. */
@@ -66,6 +69,9 @@ void rst_build_queue_reorder(rst_build_job *job);
 void rst_build_queue_advance(rst_build_job *job, uint32_t count);
 /* For a job without batches, as its tile goes. */
 void rst_build_queue_drop(rst_build_job *job);
+
+/* Has the job create a batch of claims that it owns, as soon as the renderer takes it. */
+void rst_build_job_add_late(rst_build_job *job, rst_batch *batch);
 
 /* Counts placements in the tile's report. */
 void rst_build_job_count(rst_build_job *job, rst_outcome outcome, uint32_t count);

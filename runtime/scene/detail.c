@@ -47,6 +47,9 @@ static uint32_t measure(const rst_resource *resource, float distance)
             stream->distance = distance;
     }
     uint32_t count = 1;
+    /* What is about to take its place must not lose detail meanwhile. */
+    if (resource->is_replaced && resource->reload)
+        count += measure(resource->reload->awaited.resource, distance);
     for (uint32_t i = 0; i < resource->dependency_count; i++)
         count += measure(resource->dependencies[i].resource, distance);
     return count;

@@ -11,7 +11,7 @@ static bool are_all_queued(const rst_tile *tile, rst_content content)
 static void announce(const rst_tile *tile, roost_content content)
 {
     const roost_desc *host = &tile->resource.resources->base->host;
-    if (host->content & content && host->on_event)
+    if (host->content & content && host->on_event && !tile->resource.is_successor)
         host->on_event(host->user, &(roost_event){.type = ROOST_EVENT_CONTENT_COMPLETE,
                                                   .message = "",
                                                   .path = tile->resource.path,

@@ -12,6 +12,22 @@
 typedef struct rst_build_job rst_build_job;
 typedef struct rst_claim rst_claim;
 
+/* See reload/refresh.c. Zeroed, it is idle. */
+typedef struct rst_refresh {
+    rst_task task;
+    rst_build_job *subject; /* has moved on to a newer asset */
+    rst_use old;            /* the one that it had */
+    rst_build_job *job;     /* whose batches are being walked, or NULL */
+    /* The link to the next of those. New batches are put there, so that none is missed. */
+    struct rst_batch **cursor;
+    rst_use awaited; /* the provider's answer, or new colliders */
+    uint32_t next_job, tries;
+    uint32_t stamp;            /* counts subjects */
+    uint32_t admissions;       /* that the last refresh has dealt with */
+    uint32_t outdated_content; /* roost_content bits whose colliders are old */
+    bool is_under_way, is_stopped, has_changed;
+} rst_refresh;
+
 typedef struct rst_tile {
     rst_resource resource; /* its dependencies are its file, and then its buildings */
     roost_tile info;
@@ -52,7 +68,17 @@ typedef struct rst_tile {
     bool is_unloading;
     uint64_t placements[RST_CONTENTS][RST_OUTCOMES];
     roost_tile_report report;
+
+    rst_refresh refresh;
+    struct rst_tile *predecessor, *successor; /* in a reload, until either has been unloaded; or NULL */
+    bool has_had_successor;
 } rst_tile;
+
+/* Whether a reload is about to put another in its place. */
+static inline bool rst_tile_is_outgoing(const rst_tile *tile)
+{
+    return tile->successor && !rst_resource_is_dying(&tile->successor->resource);
+}
 
 /* After a job has ended or all have been queued: goes on to what comes next, and sends content events. */
 void rst_tile_review(rst_tile *tile);

@@ -119,11 +119,29 @@ static bool destroy(rst_resource *resource)
     return true;
 }
 
+/* A building loads without its broken groups, but none that is on show may be lost. */
+static roost_code approve(rst_reload *reload, roost_error *error)
+{
+    const rst_drawable *old = (const rst_drawable *)reload->old;
+    const rst_drawable *successor = (const rst_drawable *)reload->awaited.resource;
+    for (uint32_t i = 0; i < old->part_count && i < successor->part_count; i++) {
+        const rst_resource *group = successor->resource.dependencies[i].resource;
+        if (group->code != ROOST_OK && old->resource.dependencies[i].resource->code == ROOST_OK) {
+            rst_resource_describe(group, error);
+            return group->code;
+        }
+    }
+    return ROOST_OK;
+}
+
+static const rst_reloader reloader = {.is_announced = true, .approve = approve};
+
 const rst_resource_kind rst_building_kind = {.name = "building root",
                                              .size = sizeof(rst_building_resource),
                                              .is_file = true,
                                              .is_cached = true,
                                              .is_drawn = true,
+                                             .reloader = &reloader,
                                              .load = load,
                                              .adopt = adopt,
                                              .fill_event = fill_event,

@@ -114,13 +114,44 @@ static bool destroy(rst_resource *resource)
     return true;
 }
 
+static void inherit(rst_resource *successor, rst_resource *old)
+{
+    ((rst_tile_file *)successor)->col = ((const rst_tile_file *)old)->col;
+    ((rst_tile_file *)successor)->row = ((const rst_tile_file *)old)->row;
+}
+
+/* A successor is complete only with its terrain and its water. */
+static roost_code approve(rst_reload *reload, roost_error *error)
+{
+    const rst_tile_file *old = (const rst_tile_file *)reload->old;
+    const rst_tile_file *successor = (const rst_tile_file *)reload->awaited.resource;
+    if (successor->failed_content & ~old->failed_content)
+        return rst_fail(error, ROOST_CORRUPT, "%s: its placements, terrain or water are damaged",
+                        reload->old->path);
+    rst_use_end(&reload->extra);
+    for (unsigned i = TERRAIN; i <= WATER; i++) {
+        rst_resource *part = successor->uses[i].resource;
+        if (part && part->state == RST_LOADING) {
+            rst_use_begin(&reload->extra, part, &reload->task);
+            return ROOST_NOT_NOW;
+        }
+        if (part && part->code != ROOST_OK) {
+            rst_resource_describe(part, error);
+            return part->code;
+        }
+    }
+    return ROOST_OK;
+}
+
 bool rst_tile_file_acquire(rst_assets *assets, const char *path, const roost_tile *tile, rst_use *use,
                            rst_task *waiter)
 {
+    static const rst_reloader reloader = {.inherit = inherit, .approve = approve};
     static const rst_resource_kind kind = {.name = "tile",
                                            .size = sizeof(rst_tile_file),
                                            .is_file = true,
                                            .is_cached = true,
+                                           .reloader = &reloader,
                                            .start = start,
                                            .load = load,
                                            .adopt = adopt,

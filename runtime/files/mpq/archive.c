@@ -13,6 +13,7 @@ typedef struct archive_layer {
     rst_layer layer;
     rst_disk_file file;
     bool was_just_written; /* when it was opened, so its status may hide a later write */
+    uint64_t version;      /* of all its files */
     atomic_uint *generation;
     rst_mpq_tables *tables;
     char path[];
@@ -31,6 +32,7 @@ static roost_code with_file(rst_layer *layer, rst_lookup *lookup)
     if (code == ROOST_NOT_FOUND)
         return code;
     lookup->is_answered = true;
+    lookup->version = archive->version;
     if (code)
         return rst_fail(context->error, code, "%s: in %s: damaged: its entry is bad", lookup->path,
                         archive->path);
@@ -118,6 +120,7 @@ roost_code rst_archive_layer_create(const rst_disk_file *file, atomic_uint *gene
     const rst_context *context = file->context;
     const char *path = file->reader.path;
     bool was_just_written = rst_os_was_just_written(&file->status);
+    uint64_t version = rst_version_of_status(&file->status, RST_BY_ARCHIVE);
     rst_mpq_layout layout;
     rst_mpq_tables *tables;
     roost_code code = rst_mpq_check_header(context, &file->reader, &layout);
@@ -130,11 +133,12 @@ roost_code rst_archive_layer_create(const rst_disk_file *file, atomic_uint *gene
         free(tables);
         return ROOST_NO_MEMORY;
     }
-    *archive = (archive_layer){.layer = {with_file, list_files, close_archive, archive->path, 1},
+    *archive = (archive_layer){.layer = {with_file, list_files, close_archive, archive->path, 1, NULL},
                                .file = {.reader = {.path = archive->path, .size = file->reader.size},
                                         .descriptor = file->descriptor,
                                         .status = file->status},
                                .was_just_written = was_just_written,
+                               .version = version,
                                .tables = tables};
     archive->generation = generation;
     rst_stpcpy(archive->path, path);

@@ -43,12 +43,13 @@ typedef enum roost_event_type {
      */
     ROOST_EVENT_CONTENT_COMPLETE = 8,
     /* These two come only after roost_reload, or with `watch`. The model, texture or building at `path`, or
-     * the `tile`, was made anew: whatever the host has retained of it is an older one. With another code than
-     * ROOST_OK the old one stays, and `message` says why. It has no request or `user`. */
+     * the `tile`, was made anew: whatever the host has retained of it is an older one, and a tile's `report`
+     * takes the place of its last. With another code than ROOST_OK the old one stays, and `message` says why.
+     * It has no request or `user`. */
     ROOST_EVENT_RELOADED = 9,
-    /* There is a newer one of what this request asked for, which is not a tile. What the request was given
-     * stays valid until it is released: ask again, and release this one when the new one is complete. It
-     * comes at most once for a request, after its COMPLETE or FAILED. */
+    /* There is a newer one of what this request asked for, which Roost cannot put in its place. What the
+     * request was given stays valid until it is released: ask again, and release this one when the new one is
+     * complete. It comes at most once for a request, after its COMPLETE or FAILED. */
     ROOST_EVENT_OUTDATED = 10,
     /* With `editable` and `keep_queries`: queries now see edits to this `tile`, so take a new world. It has
      * no request or `user`. */

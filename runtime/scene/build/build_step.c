@@ -37,14 +37,16 @@ static void warn_of_variant(const rst_build_job *job, uint32_t index)
     rst_log(job->scene->base, ROOST_LOG_WARNING, tile->resource.path, &warning);
 }
 
-/* What other tiles own counts for this one as it turned out there. */
+/* What other tiles own counts for this one as it turned out there, unless a reload may be about to change
+ * that. */
 static void review_claims(rst_build_job *job, uint32_t start, uint32_t end)
 {
+    bool has_reloads = job->scene->resources->reloads.wish_count > 0;
     bool has_warned = false;
     for (uint32_t index = start; index < end; index++) {
         const rst_claim *claim = &job->claims[index];
         if (claim->role == RST_STANDS_BY) {
-            rst_build_job_count(job, rst_claim_owner(claim)->outcome, 1);
+            rst_build_job_count(job, has_reloads ? job->plan.outcome : rst_claim_owner(claim)->outcome, 1);
         } else if (claim->role == RST_OWNS && claim->is_variant && !has_warned) {
             warn_of_variant(job, index);
             has_warned = true;

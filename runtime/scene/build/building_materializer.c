@@ -29,12 +29,16 @@ static const rst_batch_kind kind = {.name = "buildings",
                                     .create = create,
                                     .destroy = destroy};
 
+static rst_batch_plan plan_of(roost_code cause)
+{
+    return (rst_batch_plan){
+        .kind = &kind, .cause = cause, .outcome = rst_outcome_of(cause), .increments_serial = true};
+}
+
 static void build_next(rst_build_job *job, roost_code cause)
 {
-    rst_batch_plan plan = {
-        .kind = &kind, .cause = cause, .outcome = rst_outcome_of(cause), .increments_serial = true};
     rst_build_slice(
-        job, plan,
+        job, plan_of(cause),
         rst_plan_batch(job->group->count, job->cursor, job->scene->base->settings.static_batch_limit));
 }
 
@@ -57,5 +61,14 @@ static void dispatch(rst_build_job *job)
         build_next(job, building->code);
 }
 
-const rst_build_job_kind rst_building_job_kind = {
-    .content = RST_BUILDINGS, .has_placements = true, .is_counted = true, .dispatch = dispatch};
+static roost_code replan(rst_build_job *job, rst_batch_plan *plan)
+{
+    *plan = plan_of(job->asset.resource->code);
+    return ROOST_OK;
+}
+
+const rst_build_job_kind rst_building_job_kind = {.content = RST_BUILDINGS,
+                                                  .has_placements = true,
+                                                  .is_counted = true,
+                                                  .dispatch = dispatch,
+                                                  .replan = replan};

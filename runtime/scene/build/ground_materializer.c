@@ -24,6 +24,21 @@ static bool is_ready(rst_build_job *job, rst_resource *part)
     return part && part->state == RST_SETTLED && part->code == ROOST_OK;
 }
 
+/* While a reload's old tile shows its own, the batch is only made ready for the handover. */
+static void build(rst_build_job *job, const rst_batch_kind *kind)
+{
+    const rst_tile *old = job->tile->predecessor;
+    rst_batch_plan plan = {.kind = kind};
+    if (!old || !old->whole_jobs[job->kind->content].batches) {
+        rst_build_slice(job, plan, (rst_slice){0, 1});
+    } else if ((job->late_batches = rst_batch_alloc(job, &plan, 1))) {
+        job->late_batches->members[job->late_batches->count++] = 0;
+        rst_build_queue_advance(job, 1);
+    } else {
+        rst_build_hold_or_give_up(job);
+    }
+}
+
 static void tell_of_terrain(const rst_build_job *job, bool is_shown)
 {
     job->tile->has_terrain = is_shown;
@@ -68,7 +83,7 @@ static const rst_batch_kind terrain_kind = {.name = "terrain",
 static void dispatch_terrain(rst_build_job *job)
 {
     if (is_ready(job, file_of(job)->terrain))
-        rst_build_slice(job, (rst_batch_plan){.kind = &terrain_kind}, (rst_slice){0, 1});
+        build(job, &terrain_kind);
 }
 
 const rst_build_job_kind rst_terrain_job_kind = {.content = RST_TERRAIN, .dispatch = dispatch_terrain};
@@ -99,7 +114,7 @@ static const rst_batch_kind water_kind = {.name = "water",
 static void dispatch_water(rst_build_job *job)
 {
     if (is_ready(job, file_of(job)->water))
-        rst_build_slice(job, (rst_batch_plan){.kind = &water_kind}, (rst_slice){0, 1});
+        build(job, &water_kind);
 }
 
 const rst_build_job_kind rst_water_job_kind = {.content = RST_WATER, .dispatch = dispatch_water};

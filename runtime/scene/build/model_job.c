@@ -76,5 +76,20 @@ static void dispatch_model(rst_build_job *job)
         rst_build_slice(job, plan_batch(job, dispatch, &snapshot, emitting), slice);
 }
 
-const rst_build_job_kind rst_model_job_kind = {
-    .content = RST_MODELS, .has_placements = true, .is_counted = true, .dispatch = dispatch_model};
+static roost_code replan(rst_build_job *job, rst_batch_plan *plan)
+{
+    rst_snapshot snapshot = rst_snapshot_make(job->group->path, NULL, false);
+    const roost_asset *emitting = NULL;
+    if (!observe_animation(job, &snapshot) ||
+        (wants_effects(job) && !rst_observe_effects(job, &snapshot, &emitting)) ||
+        (!rst_snapshot_has_prototype(&snapshot) && !rst_observe_static_mesh(job, &snapshot)))
+        return ROOST_NO_MEMORY;
+    *plan = plan_batch(job, job->scene->plan_dispatch(1, &snapshot), &snapshot, emitting);
+    return snapshot.animation_pending ? ROOST_NOT_NOW : ROOST_OK;
+}
+
+const rst_build_job_kind rst_model_job_kind = {.content = RST_MODELS,
+                                               .has_placements = true,
+                                               .is_counted = true,
+                                               .dispatch = dispatch_model,
+                                               .replan = replan};

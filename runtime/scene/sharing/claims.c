@@ -54,6 +54,18 @@ static bool is_same_object(const rst_claim *owner, const rst_build_job *job, uin
     return is_same && strcmp(owner->job->group->path, job->group->path) == 0;
 }
 
+bool rst_claims_are_alike(const rst_claim *a, const rst_claim *b)
+{
+    return is_same_object(a, b->job, rst_claim_index(b));
+}
+
+bool rst_claim_has_variant(const rst_claim *claim)
+{
+    const rst_scene *scene = claim->job->scene;
+    return scene->variant_count &&
+           rst_table_find(&scene->shared, variant_key(claim->job, rst_claim_index(claim)));
+}
+
 void rst_claim_prefetch(const rst_build_job *job, uint32_t index)
 {
     rst_table_prefetch(&job->scene->shared, job->tile->claim_keys[job->group->first + index]);
@@ -69,6 +81,13 @@ static rst_claim *claim_as_variant(rst_claim *claim, uint32_t index)
     return owner;
 }
 
+static void stand_by(rst_claim *claim, rst_claim *owner)
+{
+    claim->role = RST_STANDS_BY;
+    rst_list_append(&owner->ring, &claim->ring);
+    claim->job->standby_count++;
+}
+
 /* Returns the claim that owns the object, or NULL when memory is refused. */
 static rst_claim *claim_one(rst_build_job *job, uint32_t index, uint64_t key)
 {
@@ -77,15 +96,15 @@ static rst_claim *claim_one(rst_build_job *job, uint32_t index, uint64_t key)
     /* A variant may have outlived the object that took its id. */
     bool is_variant = scene->variant_count && rst_table_find(&scene->shared, variant_key(job, index));
     rst_claim *owner = is_variant ? NULL : rst_table_add(scene->base, &scene->shared, key, claim);
-    if (is_variant || (owner && owner != claim && !is_same_object(owner, job, index)))
+    bool differs = owner && owner != claim && !is_same_object(owner, job, index);
+    if (differs && job->tile->predecessor && rst_tile_is_outgoing(owner->job->tile))
+        claim->is_changed = true;
+    else if (is_variant || differs)
         owner = claim_as_variant(claim, index);
-    if (!owner) {
+    if (!owner)
         rst_claim_prepare(job, index);
-    } else if (owner != claim) {
-        claim->role = RST_STANDS_BY;
-        rst_list_append(&owner->ring, &claim->ring);
-        job->standby_count++;
-    }
+    else if (owner != claim)
+        stand_by(claim, owner);
     return owner;
 }
 
@@ -126,11 +145,6 @@ void rst_claims_commit(rst_batch *batch)
     }
 }
 
-static rst_claim *behind(const rst_claim *claim)
-{
-    return RST_OWNER(claim->ring.next, rst_claim, ring);
-}
-
 static void leave_ring(rst_claim *claim)
 {
     claim->job->standby_count -= claim->role == RST_STANDS_BY;
@@ -143,12 +157,24 @@ void rst_claim_withdraw(rst_claim *claim)
     if (claim->role == RST_UNSHARED)
         return;
     if (claim->role == RST_OWNS) {
-        while (behind(claim) != claim)
-            leave_ring(behind(claim));
+        while (rst_claim_behind(claim) != claim)
+            leave_ring(rst_claim_behind(claim));
         rst_table_remove(&claim->job->scene->shared, *key_of(claim));
         claim->job->scene->variant_count -= claim->is_variant;
     }
     leave_ring(claim);
+}
+
+const rst_claim *rst_claim_again_as_variant(rst_claim *claim)
+{
+    leave_ring(claim);
+    rst_claim_prepare(claim->job, rst_claim_index(claim));
+    rst_claim *owner = claim_as_variant(claim, rst_claim_index(claim));
+    if (!owner)
+        claim->role = RST_UNSHARED;
+    else if (owner != claim)
+        stand_by(claim, owner);
+    return owner;
 }
 
 const rst_claim *rst_claim_owner(const rst_claim *claim)
@@ -158,11 +184,11 @@ const rst_claim *rst_claim_owner(const rst_claim *claim)
 
 rst_claim *rst_claim_successor(rst_claim *owner)
 {
-    while (owner->role == RST_OWNS && behind(owner) != owner) {
+    while (owner->role == RST_OWNS && rst_claim_behind(owner) != owner) {
         if (!owner->job->scene->base->is_closing &&
-            !rst_resource_is_dying(&behind(owner)->job->tile->resource))
-            return behind(owner);
-        leave_ring(behind(owner));
+            !rst_resource_is_dying(&rst_claim_behind(owner)->job->tile->resource))
+            return rst_claim_behind(owner);
+        leave_ring(rst_claim_behind(owner));
     }
     return NULL;
 }
@@ -173,4 +199,7 @@ void rst_claim_transfer(rst_claim *owner, rst_claim *successor)
     leave_ring(owner);
     successor->job->standby_count--;
     successor->role = RST_OWNS;
+    /* All that are left behind a changed one are like it. */
+    for (rst_claim *each = successor; each->is_changed; each = rst_claim_behind(each))
+        each->is_changed = false;
 }

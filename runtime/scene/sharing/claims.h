@@ -19,12 +19,21 @@ struct rst_claim {
     uint8_t outcome;  /* of an owner */
     bool is_variant;  /* its id was taken, so its key covers the model and the transform too */
     bool is_gathered; /* a mark, within one step of a handover */
+    bool is_changed;  /* it stands by for an object that a reload has changed */
 };
 
 static inline uint32_t rst_claim_index(const rst_claim *claim)
 {
     return (uint32_t)(claim - claim->job->claims);
 }
+
+static inline rst_claim *rst_claim_behind(const rst_claim *claim)
+{
+    return RST_OWNER(claim->ring.next, rst_claim, ring);
+}
+
+/* Whether two claims with one id have the same model and transform. */
+bool rst_claims_are_alike(const rst_claim *a, const rst_claim *b);
 
 /* Sets a claim up as if it already owned a materialized object. Nearly all will, and the main thread then
  * never has to touch them. On the worker, and for a claim that is taken back. */
@@ -46,5 +55,13 @@ const rst_claim *rst_claim_owner(const rst_claim *claim);
 /* The claim of a living tile that would own the object next, or NULL. */
 rst_claim *rst_claim_successor(rst_claim *owner);
 void rst_claim_transfer(rst_claim *owner, rst_claim *successor);
+
+/* Before a handover from a tile that has had a successor: puts the claim that is to follow first in the ring,
+ * and makes variants of changed claims that will differ from that. */
+void rst_claim_settle_changes(rst_claim *owner);
+/* Whether its model and transform are claimed as a variant already. */
+bool rst_claim_has_variant(const rst_claim *claim);
+/* For one that stands by. Returns the variant's owner, or NULL when memory is refused. */
+const rst_claim *rst_claim_again_as_variant(rst_claim *claim);
 
 #endif

@@ -7,12 +7,20 @@
 #define MOST_TRIES 8U
 #define LOOK_AHEAD 8U
 
-/* The next successor from `*member` on that no new batch holds yet, and is of `job` unless that is NULL. */
-static rst_claim *next_successor(const rst_batch *old, const rst_build_job *job, uint32_t *member)
+static bool can_share_batch(const rst_claim *a, const rst_claim *b)
+{
+    return a->job == b->job &&
+           rst_parent_job(a->job, rst_claim_index(a)) == rst_parent_job(b->job, rst_claim_index(b));
+}
+
+/* The next successor from `*member` on that no new batch holds yet, and that can join `first` unless that is
+ * NULL.
+ */
+static rst_claim *next_successor(const rst_batch *old, const rst_claim *first, uint32_t *member)
 {
     while (*member < old->count) {
         rst_claim *successor = rst_claim_successor(&old->job->claims[old->members[(*member)++]]);
-        if (successor && !successor->is_gathered && (!job || successor->job == job))
+        if (successor && !successor->is_gathered && (!first || can_share_batch(first, successor)))
             return successor;
     }
     return NULL;
@@ -30,13 +38,13 @@ static rst_batch *gather(const rst_batch *old, rst_claim *first, uint32_t member
     rst_build_job *job = first->job;
     int32_t limit = rst_batch_limit(&job->scene->base->settings, job->plan.kind->has_instances);
     uint32_t count = 1;
-    for (uint32_t at = member; count < (uint32_t)limit && next_successor(old, job, &at);)
+    for (uint32_t at = member; count < (uint32_t)limit && next_successor(old, first, &at);)
         count++;
     rst_batch *batch = rst_batch_alloc(job, &job->plan, count);
     if (batch)
         batch->is_handed_over = true;
     for (rst_claim *successor = first; count--;
-         successor = count ? next_successor(old, job, &member) : NULL) {
+         successor = count ? next_successor(old, first, &member) : NULL) {
         successor->is_gathered = batch != NULL;
         if (batch)
             batch->members[batch->count++] = rst_claim_index(successor);
@@ -93,16 +101,12 @@ static void commit_all(rst_batch *batches, const rst_batch *first_late)
 {
     bool is_late = false;
     for (rst_batch *batch = batches, *next; batch; batch = next) {
-        rst_build_job *job = batch->job;
         next = batch->next;
         is_late |= batch == first_late;
-        if (!is_late) {
+        if (is_late)
+            rst_build_job_add_late(batch->job, batch);
+        else
             rst_claims_commit(batch);
-            continue;
-        }
-        batch->next = job->late_batches;
-        job->late_batches = batch;
-        rst_schedule(job->scene->tasks, &job->task, job->task.step);
     }
 }
 
@@ -145,12 +149,14 @@ static bool hand_over(rst_batch *old, uint32_t *start, rst_batch **batches, rst_
     rst_scene *scene = old->job->scene;
     rst_tile *tile = old->job->tile;
     bool has_instances;
+    for (uint32_t i = *start; tile->has_had_successor && i < old->count; i++)
+        rst_claim_settle_changes(&old->job->claims[old->members[i]]);
     if (!admit_instances(old, start, &has_instances))
         return false;
     bool must_copy = *start && !rst_batch_can_shrink(old);
     rst_batch *rest = must_copy ? rst_batch_copy(old, &old->plan, *start) : NULL;
-    if (must_copy && !rest)
-        *start = 0;
+    while (must_copy && !rest && *start)
+        rst_claim_settle_changes(&old->job->claims[old->members[--*start]]);
     bool has_lost = false;
     *batches = gather_all(old, *start, &has_lost);
     if (rest) {
@@ -177,9 +183,37 @@ static bool hand_over(rst_batch *old, uint32_t *start, rst_batch **batches, rst_
     return true;
 }
 
+/* The terrain or water that a reload has made ready to take the place of this, or NULL. */
+static rst_batch *ground_after(const rst_batch *old)
+{
+    const rst_tile *tile = old->job->tile;
+    bool has_one =
+        !old->job->kind->has_placements && rst_tile_is_outgoing(tile) && tile->successor->whole_jobs;
+    return has_one ? tile->successor->whole_jobs[old->job->kind->content].late_batches : NULL;
+}
+
+static void replace_ground(rst_batch *old, rst_batch *fresh)
+{
+    static const rst_cost_kind cost = {"replace ground"};
+    rst_tasks *tasks = old->job->scene->tasks;
+    if (!rst_admit(tasks, &cost, 1, 1))
+        return;
+    if (rst_batch_create(fresh) == ROOST_NOT_NOW) {
+        rst_yield_to_renderer(tasks, &old->job->tile->resource.async.task);
+        return;
+    }
+    fresh->job->late_batches = NULL;
+    rst_batch_commit(fresh);
+    rst_replace_batches(&(rst_replacement){old, NULL}, 1);
+}
+
 void rst_hand_over_and_destroy(rst_batch **list)
 {
     rst_batch *old = *list;
+    if (old->link && ground_after(old)) {
+        replace_ground(old, ground_after(old));
+        return;
+    }
     bool can_shrink = old->instances && rst_batch_can_shrink(old);
     uint32_t count = rst_admit(old->job->scene->tasks, old->plan.kind->destroy_cost,
                                can_shrink ? 1 : old->count, old->count);

@@ -64,17 +64,24 @@ static bool destroy(rst_resource *resource)
     return true;
 }
 
-static void dispatch(rst_build_job *job)
+bool rst_colliders_start(const rst_build_job *job, rst_use *use, rst_task *waiter)
 {
     static const rst_resource_kind kind = {
         .name = "colliders", .size = sizeof(collider_resource), .load = load, .destroy = destroy};
-    rst_resource *resource = job->asset.resource;
-    if (!resource &&
-        (resource = rst_resource_create(job->scene->resources, &kind, job->scene, job->group->path))) {
+    rst_resource *resource = rst_resource_create(job->scene->resources, &kind, job->scene, job->group->path);
+    if (resource) {
         ((collider_resource *)resource)->job = job;
         resource->borrows = true;
-        rst_resource_start(resource, &job->asset, &job->task);
+        rst_resource_start(resource, use, waiter);
     }
+    return resource != NULL;
+}
+
+static void dispatch(rst_build_job *job)
+{
+    if (!job->asset.resource)
+        rst_colliders_start(job, &job->asset, &job->task);
+    const rst_resource *resource = job->asset.resource;
     if (!resource)
         rst_build_hold_or_give_up(job);
     else if (resource->state == RST_LOADING)
@@ -118,7 +125,8 @@ const roost_world *rst_scene_world(rst_scene *scene, const char *map)
     for (const rst_link *link = scene->tiles.next; link != &scene->tiles; link = link->next) {
         const rst_tile *tile = RST_OWNER(link, const rst_tile, in_scene);
         bool is_of_map = !map || !tile->map[0] || strcmp(tile->map, map) == 0;
-        if (is_of_map && tile->whole_jobs && !rst_resource_is_dying(&tile->resource))
+        bool is_in_place = !tile->resource.is_successor && !tile->resource.is_replaced;
+        if (is_of_map && is_in_place && tile->whole_jobs && !rst_resource_is_dying(&tile->resource))
             add_to_world(world, tile);
     }
     return world;

@@ -162,8 +162,13 @@ static const rst_step begin_step = {begin_content, ROOST_LANE_MAILBOX, &rst_book
 static void adopt_file(rst_task *task)
 {
     rst_tile *tile = tile_of(task);
-    const rst_resource *file = tile->file.resource;
+    rst_resource *file = tile->file.resource;
     roost_error error;
+    /* It lets go of a bare listing once that is grouped, and must then answer for its files itself. */
+    if (!tile->has_ground && (file->code == ROOST_OK || tile->resource.is_successor)) {
+        rst_reload_set_reader(&tile->resource, file);
+        tile->resource.is_cut_off = file->is_cut_off;
+    }
     if (file->code != ROOST_OK) {
         /* The file has logged it already. */
         rst_resource_describe(file, &error);
@@ -251,6 +256,7 @@ static const rst_resource_kind tile_kind = {.name = "group",
                                             .counter = RST_COUNT_TILES,
                                             .is_unloaded_first = true,
                                             .is_drawn = true,
+                                            .reloader = &rst_tile_reloader,
                                             .start = start,
                                             .load = rst_tile_group,
                                             .adopt = grouped,
@@ -264,7 +270,7 @@ uint32_t rst_tile_complete_content(const rst_resource *resource)
     return resource->kind == &tile_kind ? ((const rst_tile *)resource)->complete_content : 0;
 }
 
-static void init(rst_tile *tile, const roost_tile *wanted)
+void rst_tile_init(rst_tile *tile, const roost_tile *wanted)
 {
     rst_scene *scene = tile->resource.layer;
     tile->info = *wanted;
@@ -272,6 +278,7 @@ static void init(rst_tile *tile, const roost_tile *wanted)
     tile->info.map = memcpy(tile->map, wanted->map, strlen(wanted->map) + 1);
     tile->map_key = rst_hash(tile->map, strlen(tile->map), scene->base->seed);
     tile->resource.is_in_progress = true;
+    tile->refresh.admissions = scene->resources->reloads.admissions;
     tile->has_ground =
         wanted->col != ROOST_NO_TILE && rst_wants(scene->base, ROOST_CONTENT_TERRAIN | ROOST_CONTENT_WATER);
     tile->whole = (rst_group){.path = tile->resource.path, .count = 1};
@@ -286,7 +293,7 @@ bool rst_tile_acquire(rst_scene *scene, const roost_tile *wanted, rst_use *use, 
     bool is_new;
     rst_resource *resource = rst_cache_get(scene->resources, &tile_kind, scene, path, &is_new);
     if (resource && is_new) {
-        init((rst_tile *)resource, wanted);
+        rst_tile_init((rst_tile *)resource, wanted);
         rst_resource_start(resource, use, waiter);
     } else if (resource) {
         rst_use_begin(use, resource, waiter);
@@ -300,7 +307,7 @@ bool rst_tile_place(rst_scene *scene, const roost_tile *wanted, const roost_list
     rst_tile *tile = (rst_tile *)rst_resource_create(scene->resources, &tile_kind, scene, "placements");
     if (!tile)
         return false;
-    init(tile, wanted);
+    rst_tile_init(tile, wanted);
     tile->listing = *listing;
     tile->copy = copy;
     tile->resource.borrows = true;

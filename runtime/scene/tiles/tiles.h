@@ -21,6 +21,13 @@ uint32_t rst_tile_complete_content(const rst_resource *resource);
 const roost_world *rst_scene_world(rst_scene *scene, const char *map);
 extern const struct rst_build_job_kind rst_model_colliders_job_kind, rst_building_colliders_job_kind;
 
+/* Has a worker index what one of those two jobs stands for. False when memory is refused. */
+bool rst_colliders_start(const rst_build_job *job, rst_use *use, rst_task *waiter);
+
+/* Sets up a tile that has just been created. */
+void rst_tile_init(rst_tile *tile, const roost_tile *wanted);
+extern const rst_reloader rst_tile_reloader; /* see reload/successor.c */
+
 /* The tile kind's job, and its steps of unloading. */
 roost_code rst_tile_group(rst_work *work, rst_resource *resource);
 bool rst_tile_unload(rst_resource *resource);

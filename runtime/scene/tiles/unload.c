@@ -34,8 +34,8 @@ static void drop_empty_jobs(rst_tile *tile)
 /* A worker may be reading the tile for a job of the whole. True when the tile's task was parked for that. */
 static bool awaits_worker(rst_tile *tile)
 {
-    for (unsigned i = 0; tile->whole_jobs && i < RST_CONTENTS; i++) {
-        rst_use *use = &tile->whole_jobs[i].asset;
+    for (unsigned i = 0; tile->whole_jobs && i <= RST_CONTENTS; i++) {
+        rst_use *use = i < RST_CONTENTS ? &tile->whole_jobs[i].asset : &tile->refresh.awaited;
         rst_resource *reader = use->resource;
         if (!reader || !reader->borrows || reader->state != RST_LOADING)
             continue;
@@ -49,17 +49,33 @@ static bool awaits_worker(rst_tile *tile)
     return false;
 }
 
-/* The ground goes last, after all that stands on it. */
+/* The ground goes last, after all that stands on it; in a reload it is replaced first. */
 static rst_batch **next_batches(rst_tile *tile)
 {
-    rst_build_job *job = last_job(tile);
+    rst_build_job *job = rst_tile_is_outgoing(tile) ? NULL : last_job(tile);
     for (unsigned i = RST_CONTENTS; !job && tile->whole_jobs && i--;)
-        job = tile->whole_jobs[i].batches ? &tile->whole_jobs[i] : NULL;
+        job = tile->whole_jobs[i].batches || tile->whole_jobs[i].late_batches ? &tile->whole_jobs[i] : NULL;
+    job = job ? job : last_job(tile);
     return job && job->batches ? &job->batches : job && job->late_batches ? &job->late_batches : NULL;
+}
+
+static void leave_reloads(rst_tile *tile)
+{
+    rst_park(&tile->refresh.task);
+    rst_use_end(&tile->refresh.old);
+    rst_use_end(&tile->refresh.awaited);
+    if (tile->predecessor)
+        tile->predecessor->successor = NULL;
+    if (tile->successor) {
+        tile->successor->predecessor = NULL;
+        rst_reload_revisit(&tile->successor->resource);
+    }
+    tile->report.absent_model_count = 0; /* a request that has moved on keeps the report readable */
 }
 
 static void free_records(rst_tile *tile, rst_tasks *tasks)
 {
+    leave_reloads(tile);
     for (unsigned i = 0; tile->whole_jobs && i < RST_CONTENTS; i++)
         if (tile->whole_jobs[i].kind)
             rst_build_queue_drop(&tile->whole_jobs[i]);

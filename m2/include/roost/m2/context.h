@@ -22,8 +22,9 @@ typedef struct rst_context {
     void (*warn)(void *user, const roost_error *warning);
     /* Writes the path of a numeric file id, or returns false. NULL when the host has no table. */
     bool (*resolve)(void *user, uint32_t file_id, char path[ROOST_MAX_PATH]);
-    /* Optional: hears the normal path of each file that is looked for, whether it is found or not. */
-    void (*note_file)(void *user, const char *path);
+    /* Optional: hears the normal path of each file that is looked for, whether it is found or not, and a
+     * number that will differ once that has changed. */
+    void (*note_file)(void *user, const char *path, uint64_t version);
     roost_error *error;
 } rst_context;
 
