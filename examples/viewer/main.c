@@ -24,7 +24,7 @@ static int run_screenshot(viewer *app)
         frame_draw(app, wishes->width, wishes->height);
     }
     if (wishes->counts) {
-        char counts[128];
+        char counts[192];
         frame_describe_counts(app, counts, sizeof counts);
         puts(counts);
     }
@@ -61,6 +61,7 @@ int main(int argc, char **argv)
     status = run(&app);
     stream_close(&app);
     visible_free(&app.visible);
+    poses_free(&app.poses);
     data_close(&app.files);
     window_close(&app.screen);
     flags_free(&app.wishes.shared);

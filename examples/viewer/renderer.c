@@ -27,6 +27,7 @@ scene_node *scene_add(node_list *list, const roost_batch_info *info)
 void scene_remove(scene_node *node)
 {
     LIST_REMOVE(node, link);
+    free(node->effects);
     free(node);
 }
 
@@ -52,6 +53,7 @@ static roost_code create_instance(void *user, roost_object group, const roost_in
         return ROOST_NO_MEMORY;
     node->is_animated = true;
     node->playback = *info->playback;
+    node->playback_clock_ms = nodes->clock_ms;
     *object = (uintptr_t)node;
     return ROOST_OK;
 }

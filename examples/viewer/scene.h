@@ -6,6 +6,13 @@
 
 #include <sys/queue.h>
 
+/* What a model that is played as a character has beyond its playback. */
+typedef struct character {
+    roost_geosets geosets;
+    roost_animation_layer upper_body;
+    roost_bone_turn look[2];
+} character;
+
 /* A static batch, one animated instance, the placeholders of a model that did not load, or the placements
  * of one building. */
 typedef struct scene_node {
@@ -16,6 +23,9 @@ typedef struct scene_node {
     float visibility_end;                 /* yards; 0 is no limit */
     bool is_animated;
     roost_playback playback;
+    roost_effects *effects;                     /* its own, from when it is first seen; or NULL */
+    double playback_clock_ms, effects_clock_ms; /* the scene's time that each has reached */
+    character *actor;                           /* or NULL */
     uint32_t count;
     roost_transform *transforms; /* in the node's own block */
     roost_identity identities[];
@@ -51,6 +61,7 @@ typedef struct scene {
     LIST_HEAD(, terrain_node) terrains;
     LIST_HEAD(, water_node) waters;
     LIST_HEAD(, horizon_node) horizons;
+    double clock_ms;
 } scene;
 
 /* The callbacks that keep `nodes` up to date. They need a current OpenGL 3.3 context. */

@@ -91,8 +91,8 @@ static roost_code create_texture(void *user, const roost_texture_info *info, roo
         return ROOST_NO_MEMORY;
     *object = (uintptr_t)texture;
     texture->format = from->format;
-    texture->full_width = from->first_level ? from->full_width : from->width;
-    texture->full_height = from->first_level ? from->full_height : from->height;
+    texture->full_width = from->full_width;
+    texture->full_height = from->full_height;
     texture->first_level = from->first_level;
     texture->end_level = from->first_level + from->level_count;
     texture->strip_count = strip_count;

@@ -1,14 +1,13 @@
 #include "viewer.h"
 
+#include "draw/lights.h"
+
 #include <stb_ds.h>
 #include <stdio.h>
 
 void frame_advance(viewer *app, double elapsed_ms)
 {
-    app->clock_ms += elapsed_ms;
-    for (scene_node *node = LIST_FIRST(&app->nodes.models); node; node = LIST_NEXT(node, link))
-        if (node->is_animated)
-            roost_playback_advance(&node->playback, node->asset->model, (float)elapsed_ms);
+    app->nodes.clock_ms += elapsed_ms;
 }
 
 void frame_draw(viewer *app, int width, int height)
@@ -16,18 +15,22 @@ void frame_draw(viewer *app, int width, int height)
     const roost_settings *settings = &app->wishes.shared.settings;
     travel_settle(app);
     app->from = camera_view(&app->eye, settings->up_axis, width, height);
-    app->from.clock_ms = app->clock_ms;
+    app->from.clock_ms = app->nodes.clock_ms;
     visible_gather(&app->visible, &app->nodes, &app->from, !app->wishes.no_portals);
+    lights_gather(&app->from, &app->nodes);
+    poses_gather(&app->poses, &app->visible, &app->from);
     glFrontFace(settings->winding == ROOST_WINDING_CW ? GL_CW : GL_CCW);
-    painter_draw(&app->painter, &app->nodes, &app->visible, &app->from);
+    painter_draw(&app->painter, &app->nodes, &app->visible, &app->poses, &app->from);
 }
 
 void frame_describe_counts(const viewer *app, char *text, size_t capacity)
 {
-    snprintf(text, capacity, "drawn: %u chunks, %u groups, %zu models%s; %llu KB of textures",
+    snprintf(text, capacity,
+             "drawn: %u chunks, %u groups, %zu models%s; %llu KB of textures; %u particles, %d lights",
              app->painter.chunks_seen, visible_group_count(&app->visible), arrlenu(app->visible.instances),
              app->wishes.no_portals ? ", without portals" : "",
-             (unsigned long long)textures_held_bytes() / 1024);
+             (unsigned long long)textures_held_bytes() / 1024, app->poses.particle_count,
+             app->from.light_count);
 }
 
 static void describe_world(viewer *app, char *text, size_t capacity)
@@ -47,7 +50,7 @@ static void describe_world(viewer *app, char *text, size_t capacity)
 
 void frame_draw_overlay(viewer *app, const char *remark)
 {
-    char subject[800], counts[128], text[1800];
+    char subject[800], counts[192], text[1800];
     if (app->files.model)
         showcase_describe(&app->show, subject, sizeof subject);
     else

@@ -32,7 +32,13 @@ static void press(viewer *app, controls *state, SDL_Keycode key)
         break;
     case SDLK_LEFT:
     case SDLK_RIGHT:
-        showcase_step(&app->show, key == SDLK_RIGHT);
+        actor_step(app->show.node, key == SDLK_RIGHT);
+        break;
+    case SDLK_f:
+        actor_attack(app->show.node);
+        break;
+    case SDLK_h:
+        actor_change_hair(app->show.node);
         break;
     default:
         break;

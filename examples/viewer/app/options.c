@@ -2,8 +2,6 @@
 
 #include "flags/settings_file.h"
 
-#include <roost/model.h>
-
 #include <getopt.h>
 #include <math.h>
 #include <stdio.h>
@@ -20,10 +18,11 @@ const char *const measure_names[] = {"flight", "teleport", NULL};
 
 static const char summary[] =
     "Flies over a map while Roost streams it, or shows one model or building. Without --data it generates a\n"
-    "world. Its own defaults are --texture-streaming on --split-batches on --visibility-scale 100.\n"
+    "world. Its own defaults are --texture-streaming on --split-batches on --visibility-scale 100\n"
+    "--animate '*'.\n"
     "Keys: W A S D, Space and C fly, Shift hurries, dragging looks round, T teleports, M switches between\n"
-    "the roost and sync modes, P switches portal culling, Left and Right choose a model's sequence, O hides\n"
-    "the overlay, Esc quits.";
+    "the roost and sync modes, P switches portal culling, O hides the overlay, Esc quits.\n"
+    "With a model: Left and Right choose a sequence, F attacks above the waist, H changes the hair style.";
 
 static const char examples[] = "  roost-view\n"
                                "  roost-view --data ~/wow/Data --map azeroth --tile 32,48\n"
@@ -63,6 +62,30 @@ static int read_lists(options *parsed, const char *size, const char *camera, con
     return FLAGS_GO_ON;
 }
 
+static int read_character(options *parsed, const char *look, const char *geosets)
+{
+    parsed->geoset_count = geosets != NULL;
+    for (const char *c = geosets; c && *c; c++)
+        parsed->geoset_count += *c == ',';
+    bool is_list = parsed->geoset_count <= ROOST_GEOSET_GROUPS &&
+                   read_numbers(geosets, ',', parsed->geosets, parsed->geoset_count);
+    for (size_t i = 0; is_list && i < parsed->geoset_count; i++) {
+        double geoset = parsed->geosets[i];
+        is_list = geoset >= 0 && geoset < 100 * ROOST_GEOSET_GROUPS && geoset == floor(geoset);
+    }
+    if (!is_list)
+        return complain(EXIT_BAD_USAGE, "--geosets: \"%s\" is not a list of up to %u whole numbers below %u",
+                        geosets, ROOST_GEOSET_GROUPS, 100 * ROOST_GEOSET_GROUPS);
+    if (look && !read_numbers(look, ',', parsed->look, 2))
+        return complain(EXIT_BAD_USAGE, "--look: \"%s\" is not YAW,PITCH", look);
+    bool is_model = parsed->model && !parsed->is_building;
+    if (!is_model && (look || geosets || parsed->animation != ROOST_NONE || parsed->upper_body != ROOST_NONE))
+        return complain(EXIT_BAD_USAGE, "--animation, --upper-body, --look and --geosets need a model");
+    if (parsed->animation != ROOST_NONE && parsed->sequence != ROOST_NONE)
+        return complain(EXIT_BAD_USAGE, "--animation and --sequence do not go together");
+    return FLAGS_GO_ON;
+}
+
 static int check_combination(const options *parsed)
 {
     const flags *shared = &parsed->shared;
@@ -85,18 +108,20 @@ static int check_combination(const options *parsed)
     return FLAGS_GO_ON;
 }
 
-/* Gives three settings the viewer's defaults, unless the settings file or a flag has named them. */
-static int prefer_detail_by_distance(roost_settings *settings, int argc, const char **argv)
+/* Gives four settings the viewer's defaults, unless the settings file or a flag has named them. */
+static int prefer_own_defaults(roost_settings *settings, int argc, const char **argv)
 {
     enum {
         STREAMING = 2, /* 1 is getopt's code for an argument */
         SPLIT,
         SCALE,
+        ANIMATE,
         SETTINGS_FILE
     };
     static const struct option names[] = {{"texture-streaming", required_argument, NULL, STREAMING},
                                           {"split-batches", required_argument, NULL, SPLIT},
                                           {"visibility-scale", required_argument, NULL, SCALE},
+                                          {"animate", required_argument, NULL, ANIMATE},
                                           {"settings", required_argument, NULL, SETTINGS_FILE},
                                           {0}};
     const char *given[SETTINGS_FILE + 1] = {0};
@@ -107,18 +132,26 @@ static int prefer_detail_by_distance(roost_settings *settings, int argc, const c
     roost_settings preferred = *settings;
     preferred.texture_streaming = preferred.split_batches = true;
     preferred.visibility_scale = VISIBILITY_SCALE;
+    memcpy(preferred.animate, "*", sizeof "*");
     if (given[SETTINGS_FILE] && !settings_file_read(given[SETTINGS_FILE], &preferred))
         return EXIT_BAD_DATA;
     settings->texture_streaming = (given[STREAMING] ? settings : &preferred)->texture_streaming;
     settings->split_batches = (given[SPLIT] ? settings : &preferred)->split_batches;
     settings->visibility_scale = (given[SCALE] ? settings : &preferred)->visibility_scale;
+    if (!given[ANIMATE])
+        memcpy(settings->animate, preferred.animate, sizeof settings->animate);
     return FLAGS_GO_ON;
 }
 
 int options_parse(options *parsed, int argc, const char **argv)
 {
-    *parsed = (options){.sequence = ROOST_NONE, .measure = MEASURE_NOTHING, .frames = 600, .hz = 60};
-    const char *size = "1280x720", *camera = NULL, *pick = NULL;
+    *parsed = (options){.sequence = ROOST_NONE,
+                        .animation = ROOST_NONE,
+                        .upper_body = ROOST_NONE,
+                        .measure = MEASURE_NOTHING,
+                        .frames = 600,
+                        .hz = 60};
+    const char *size = "1280x720", *camera = NULL, *pick = NULL, *look = NULL, *geosets = NULL;
     bool version = false;
     const flag_spec own[] = {
         {"screenshot", "FILE.png", "wait until the scene is complete, save it and exit",
@@ -130,6 +163,12 @@ int options_parse(options *parsed, int argc, const char **argv)
          .max = 1e9},
         {"sequence", "INDEX", "which of the model's sequences to play", .whole = &parsed->sequence,
          .max = ROOST_MAX_SEQUENCES - 1},
+        {"animation", "ID", "which animation to play, by the game's id: 0 stands, 5 runs",
+         .whole = &parsed->animation, .max = UINT16_MAX},
+        {"upper-body", "ID", "an animation to loop above the waist: 16 attacks", .whole = &parsed->upper_body,
+         .max = UINT16_MAX},
+        {"look", "YAW,PITCH", "turn the model's head left and up, in degrees", .text = &look},
+        {"geosets", "LIST", "variants to show in place of the default ones: 3,202", .text = &geosets},
         {"skin", "NAME.blp", "for the model's replaceable textures: beside it, or a game path",
          .text = &parsed->skin},
         {"pick", "X,Y", "with --screenshot, name the placement at this pixel", .text = &pick},
@@ -156,9 +195,11 @@ int options_parse(options *parsed, int argc, const char **argv)
         printf("roost-view %s\n", roost_version());
     status = version ? EXIT_DONE : read_lists(parsed, size, camera, pick);
     if (status == FLAGS_GO_ON)
+        status = read_character(parsed, look, geosets);
+    if (status == FLAGS_GO_ON)
         status = check_combination(parsed);
     if (status == FLAGS_GO_ON)
-        status = prefer_detail_by_distance(&parsed->shared.settings, argc, argv);
+        status = prefer_own_defaults(&parsed->shared.settings, argc, argv);
     if (status != FLAGS_GO_ON)
         flags_free(&parsed->shared);
     return status;

@@ -4,6 +4,8 @@
 
 #include "flags/flags.h"
 
+#include <roost/character.h>
+
 enum {
     MODE_ROOST,
     MODE_SYNC
@@ -22,7 +24,11 @@ typedef struct options {
     const char *model; /* the lone model or building; NULL shows a map */
     bool is_building;
     const char *skin, *screenshot;
-    uint32_t sequence; /* ROOST_NONE: the model's default */
+    uint32_t sequence;              /* ROOST_NONE: the model's default */
+    uint32_t animation, upper_body; /* the game's ids, or ROOST_NONE */
+    double look[2];                 /* yaw and pitch, in degrees */
+    double geosets[ROOST_GEOSET_GROUPS];
+    size_t geoset_count;
     double time_ms;
     int mode, measure;
     uint32_t frames, hz;

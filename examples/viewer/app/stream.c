@@ -70,7 +70,7 @@ bool stream_open(viewer *app, int mode)
         .keep_mesh = keep_for_picking,
         .resolve_file_id = app->wishes.shared.listfile ? resolve_file_id : NULL,
         .content = ROOST_CONTENT_MODELS | ROOST_CONTENT_TERRAIN | ROOST_CONTENT_WATER |
-                   ROOST_CONTENT_BUILDINGS | ROOST_CONTENT_HORIZON,
+                   ROOST_CONTENT_BUILDINGS | ROOST_CONTENT_HORIZON | ROOST_CONTENT_EFFECTS,
         .keep_queries = true,
     };
     roost_error error;

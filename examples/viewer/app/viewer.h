@@ -29,10 +29,10 @@ typedef struct viewer {
     camera eye;
     bool is_landing; /* the camera's height waits for the ground under it */
     uint32_t jumps;
-    double clock_ms;
 
     view from;           /* of the last frame drawn */
     visible_set visible; /* likewise */
+    pose_set poses;      /* likewise */
     scene_painter painter;
     overlay panel;
 } viewer;

@@ -55,6 +55,14 @@ bool view_has_box(view *from, const roost_box *box)
     return glm_aabb_frustum(corners, from->planes);
 }
 
+bool view_has_sphere(view *from, vec3 center, float radius)
+{
+    for (size_t i = 0; i < 6; i++)
+        if (glm_vec3_dot(from->planes[i], center) + from->planes[i][3] < -radius)
+            return false;
+    return true;
+}
+
 void placement_to_view(view *from, const roost_transform *placement, mat4 matrix)
 {
     transform_to_matrix(placement, matrix);

@@ -15,6 +15,18 @@ typedef struct camera {
     float horizon; /* yards to the far plane, where the fog is complete; at least `range` */
 } camera;
 
+#define VIEW_LIGHTS 8 /* the most that shine at once, as in shader.c */
+
+/* In view space, and laid out as the shaders take it. */
+typedef struct point_light {
+    vec3 position;
+    float start; /* yards at which it starts to fade */
+    vec3 diffuse;
+    float end; /* and at which it has faded */
+    vec3 ambient;
+    float unused;
+} point_light;
+
 /* A camera's matrices for one frame. "World" is the space of Roost's transforms. */
 typedef struct view {
     mat4 game_to_view, world_to_view, view_to_clip, world_to_clip;
@@ -22,8 +34,10 @@ typedef struct view {
     vec3 eye;       /* in the world */
     roost_up_axis up_axis;
     float range, horizon;
-    double clock_ms;   /* moves water, and the textures of static batches */
+    double clock_ms;   /* the scene's time */
     int width, height; /* pixels */
+    point_light lights[VIEW_LIGHTS];
+    int light_count;
 } view;
 
 void camera_forward(const camera *eye, vec3 forward);
@@ -34,8 +48,9 @@ void camera_fly(camera *eye, const vec3 wish, float seconds);
 
 view camera_view(const camera *eye, roost_up_axis up_axis, int width, int height);
 
-/* Whether a box in the world may be in sight. */
+/* Whether a box or a sphere in the world may be in sight. */
 bool view_has_box(view *from, const roost_box *box);
+bool view_has_sphere(view *from, vec3 center, float radius);
 
 void placement_to_view(view *from, const roost_transform *placement, mat4 matrix);
 

@@ -7,10 +7,11 @@ bool painter_init(scene_painter *painter, bool has_sky)
     samplers_init(&painter->samplers);
     return backdrop_init(&painter->backdrop) && terrain_init(&painter->terrain, samplers) &&
            buildings_init(&painter->buildings, samplers) && liquids_init(&painter->liquids, samplers) &&
-           models_init(&painter->models, samplers);
+           models_init(&painter->models, samplers) && boxes_init(&painter->boxes);
 }
 
-void painter_draw(scene_painter *painter, const scene *nodes, visible_set *set, view *from)
+void painter_draw(scene_painter *painter, const scene *nodes, const visible_set *set, const pose_set *poses,
+                  view *from)
 {
     state_reset();
     glViewport(0, 0, from->width, from->height);
@@ -23,11 +24,12 @@ void painter_draw(scene_painter *painter, const scene *nodes, visible_set *set, 
         painter->chunks_seen = terrain_draw(&painter->terrain, nodes, from);
         backdrop_draw_horizon(&painter->backdrop, nodes, from);
     }
-    models_draw_solid(&painter->models, set, from);
+    boxes_draw_placeholders(&painter->boxes, set, from);
+    models_draw_solid(&painter->models, set, poses, from);
     if (painter->has_sky)
         backdrop_draw_sky(&painter->backdrop, from);
 
     liquids_draw(&painter->liquids, nodes, set, from);
     buildings_draw(&painter->buildings, set, from, true);
-    models_draw_blended(&painter->models, set, from);
+    models_draw_blended(&painter->models, set, poses, from);
 }

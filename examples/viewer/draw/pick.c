@@ -44,7 +44,7 @@ static float instance_distance(ray *world, const scene_node *node, const roost_t
     glm_mat4_inv(to_model, to_model);
     glm_mat4_mulv3(to_model, world->origin, 1, line.origin);
     glm_mat4_mulv3(to_model, world->direction, 0, line.direction);
-    if (!node->asset)
+    if (!node->asset || !node->asset->mesh)
         return box_distance(&line, &placeholder_box);
     const roost_model *model = node->asset->model;
     float distance = box_distance(&line, &model->bounds);

@@ -20,10 +20,22 @@ static const char prelude[] =
     "uniform mat4 to_view, to_clip;\n"
     "uniform vec3 sun, up, sky;\n"
     "uniform float range, horizon, seconds;\n"
+    "uniform mat3x4 lights[8];\n" /* each a point_light */
+    "uniform int light_count;\n"
     "vec3 unit(vec3 v) { return v / max(length(v), 1e-6); }\n"
     "float sunward(vec3 normal) { return max(dot(unit(normal), sun), 0.0); }\n"
     "vec3 daylight(vec3 normal) {\n"
     "    return vec3(0.56, 0.58, 0.62) + vec3(0.62, 0.58, 0.48) * sunward(normal);\n"
+    "}\n"
+    "vec3 point_lights(vec3 point, vec3 normal) {\n"
+    "    vec3 sum = vec3(0);\n"
+    "    for (int i = 0; i < light_count; i++) {\n"
+    "        vec3 way = lights[i][0].xyz - point;\n"
+    "        float facing = max(dot(unit(normal), unit(way)), 0.0);\n"
+    "        float left = 1.0 - smoothstep(lights[i][0].w, lights[i][1].w, length(way));\n"
+    "        sum += left * (lights[i][2].rgb + facing * lights[i][1].rgb);\n"
+    "    }\n"
+    "    return min(sum, 1.0);\n"
     "}\n"
     "float highlight(vec3 point, vec3 normal, float sharpness) {\n"
     "    return pow(max(dot(unit(normal), unit(sun - unit(point))), 0.0), sharpness);\n"
@@ -87,6 +99,9 @@ void shader_use(GLuint program, view *from)
     glUniform1f(glGetUniformLocation(program, "range"), from->range);
     glUniform1f(glGetUniformLocation(program, "horizon"), from->horizon);
     glUniform1f(glGetUniformLocation(program, "seconds"), (float)(from->clock_ms / 1000));
+    glUniform1i(glGetUniformLocation(program, "light_count"), from->light_count);
+    glUniformMatrix3x4fv(glGetUniformLocation(program, "lights"), VIEW_LIGHTS, GL_FALSE,
+                         (const GLfloat *)from->lights);
 }
 
 void shader_place(GLuint program, view *from, const roost_transform *placement)

@@ -28,10 +28,7 @@ static float sight_distance(view *from, const scene_node *node, const roost_tran
     if ((node->visibility_end > 0 && distance - radius > node->visibility_end) ||
         radius * (float)from->height < distance * SMALLEST_PIXELS)
         return INFINITY;
-    for (size_t i = 0; i < 6; i++)
-        if (glm_vec3_dot(from->planes[i], center) + from->planes[i][3] < -radius)
-            return INFINITY;
-    return distance;
+    return view_has_sphere(from, center, radius) ? distance : INFINITY;
 }
 
 static void gather_groups(visible_set *set, visible_building *seen, const scene_node *node, view *from,
@@ -121,17 +118,26 @@ static gpu_instance make_instance(const scene_node *node, uint32_t index)
     return instance;
 }
 
-static void gather_models(visible_set *set, const scene_node *node, view *from, bool use_portals)
+static roost_box drawn_box(const scene_node *node)
+{
+    if (!node->asset)
+        return placeholder_box;
+    const roost_emitters *emitters = roost_model_emitters(node->asset->model);
+    return emitters ? emitters->bounds : node->asset->model->bounds;
+}
+
+static void gather_models(visible_set *set, scene_node *node, view *from, bool use_portals)
 {
     visible_run run = {.node = node, .first = (uint32_t)arrlenu(set->instances), .distance = INFINITY};
     vec4 sphere;
-    box_sphere(node->asset ? node->asset->model->bounds : placeholder_box, sphere);
+    box_sphere(drawn_box(node), sphere);
     for (uint32_t i = 0; i < node->count; i++) {
         float distance = sight_distance(from, node, &node->transforms[i], sphere);
         if (isinf(distance) || (use_portals && !portals_show(set, node, &node->identities[i])))
             continue;
         arrput(set->instances, make_instance(node, i));
         arrput(set->identities, &node->identities[i]);
+        arrput(set->distances, distance);
         run.distance = fminf(run.distance, distance);
         run.count++;
     }
@@ -174,8 +180,8 @@ void visible_gather(visible_set *set, const scene *nodes, view *from, bool use_p
         drop_buildings_outside(set);
 
     sort_buildings(set, by_building_id);
-    for (const scene_node *node = LIST_FIRST(&nodes->models); node; node = LIST_NEXT(node, link))
-        if (!node->asset || node->asset->mesh)
+    for (scene_node *node = LIST_FIRST(&nodes->models); node; node = LIST_NEXT(node, link))
+        if (!node->asset || node->asset->mesh || node->is_animated)
             gather_models(set, node, from, use_portals);
     sort_buildings(set, by_building_distance);
     if (!set->runs)
@@ -204,9 +210,9 @@ static void instance_attribute(GLuint location, GLenum type, uintptr_t offset)
     glVertexAttribDivisor(location, 1);
 }
 
-void visible_bind(const visible_set *set, const visible_run *run)
+void visible_bind(const visible_set *set, uint32_t first)
 {
-    uintptr_t start = run->first * sizeof(gpu_instance);
+    uintptr_t start = first * sizeof(gpu_instance);
     glBindBuffer(GL_ARRAY_BUFFER, set->buffer);
     for (GLuint row = 0; row < 3; row++)
         instance_attribute(AT_TRANSFORM + row, GL_FLOAT, start + row * sizeof(vec4));
@@ -220,4 +226,5 @@ void visible_free(visible_set *set)
     arrfree(set->runs);
     arrfree(set->instances);
     arrfree(set->identities);
+    arrfree(set->distances);
 }

@@ -13,10 +13,9 @@ typedef struct gpu_instance {
 
 /* The instances of one node that are in sight. */
 typedef struct visible_run {
-    const scene_node *node;
+    scene_node *node;
     uint32_t first, count; /* in the set's arrays */
     float distance;        /* yards to the nearest */
-    bool has_blended;      /* see models_draw_solid */
 } visible_run;
 
 /* One placement of a building. */
@@ -38,7 +37,8 @@ typedef struct visible_set {
     visible_run *runs; /* near to far */
     gpu_instance *instances;
     const roost_identity **identities;
-    GLuint buffer; /* the instances again */
+    float *distances; /* yards to the middle of each */
+    GLuint buffer;    /* the instances again */
 } visible_set;
 
 /* What stands in for a model that did not load, in model space. */
@@ -49,8 +49,8 @@ void visible_gather(visible_set *set, const scene *nodes, view *from, bool use_p
 
 uint32_t visible_group_count(const visible_set *set);
 
-/* Points the current vertex array's AT_TRANSFORM and AT_LIGHT at the run's instances. */
-void visible_bind(const visible_set *set, const visible_run *run);
+/* Points the current vertex array's AT_TRANSFORM and AT_LIGHT at the instances from `first` on. */
+void visible_bind(const visible_set *set, uint32_t first);
 
 /* Frees the arrays. The buffer goes with the context. */
 void visible_free(visible_set *set);

@@ -1,8 +1,15 @@
 #include "showcase.h"
 
+#include "draw/visible.h"
+
+#include <stb_ds.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define FRAMING_STEPS 20
+#define FRAMING_STEP_MS 100.0F
+#define FAINT_ALPHA 32 /* out of 255 */
 
 static const roost_transform at_origin = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0}};
 
@@ -22,17 +29,52 @@ static void frame_box(showcase *show, vec3 box[2])
     show->size = fmaxf(glm_aabb_radius(box), 0.01F);
 }
 
+static void enclose(vec3 box[2], const float position[3])
+{
+    vec3 point = {position[0], position[1], position[2]};
+    glm_vec3_minv(box[0], point, box[0]);
+    glm_vec3_maxv(box[1], point, box[1]);
+}
+
+/* Runs them for a while, since the emitters' own bounds are a generous estimate. */
+static void enclose_effects(vec3 box[2], const roost_model *model)
+{
+    roost_effects_desc desc = {.size = sizeof desc, .starts_warm = true};
+    size_t size = roost_effects_size(model, &desc);
+    if (!size)
+        return;
+    void *memory = or_exit(malloc(size));
+    roost_effects *effects = roost_effects_start(memory, size, model, &desc);
+    const roost_effects_status *status = roost_effects_get_status(effects);
+    roost_effects_output output = {.size = sizeof output, .world_to_view = &at_origin};
+    for (int i = 0; i < FRAMING_STEPS; i++) {
+        roost_effects_advance(effects, &(roost_effects_step){.size = sizeof(roost_effects_step),
+                                                             .elapsed_ms = FRAMING_STEP_MS});
+        output.vertex_capacity = status->vertex_count;
+        output.draw_capacity = status->draw_count;
+        arrsetcap(output.vertices, output.vertex_capacity);
+        arrsetcap(output.draws, output.draw_capacity);
+        output.vertex_count = output.draw_count = 0;
+        roost_effects_write(effects, &output);
+        for (uint32_t j = 0; j < output.vertex_count; j++)
+            if (output.vertices[j].color[3] >= FAINT_ALPHA)
+                enclose(box, output.vertices[j].position);
+    }
+    arrfree(output.vertices);
+    arrfree(output.draws);
+    free(memory);
+}
+
 /* Frames the mesh at rest: a model's own bounds leave room for its widest animation. */
 static void measure(showcase *show, const roost_model *model)
 {
     vec3 box[2];
     glm_aabb_invalidate(box);
-    for (uint32_t i = 0; i < model->mesh->index_count; i++) {
-        vec3 point;
-        memcpy(point, model->mesh->vertices[model->mesh->indices[i]].position, sizeof point);
-        glm_vec3_minv(box[0], point, box[0]);
-        glm_vec3_maxv(box[1], point, box[1]);
-    }
+    for (uint32_t i = 0; model->mesh && i < model->mesh->index_count; i++)
+        enclose(box, model->mesh->vertices[model->mesh->indices[i]].position);
+    enclose_effects(box, model);
+    if (!glm_aabb_isvalid(box))
+        memcpy(box, &placeholder_box, sizeof box);
     frame_box(show, box);
 }
 
@@ -57,14 +99,8 @@ static void request_textures(showcase *show, roost_streamer *streamer)
 static bool adopt(showcase *show, roost_streamer *streamer, const roost_asset *asset)
 {
     const roost_model *model = asset->model;
-    uint32_t sequence = show->wishes->sequence;
-    if (!model->mesh)
-        return complain(false, "%s: it has no triangles to show", asset->path);
-    if (sequence == ROOST_NONE)
-        sequence = roost_model_default_sequence(model);
-    else if (sequence >= model->sequence_count)
-        return complain(false, "--sequence: %s has only %u, counted from 0", asset->path,
-                        model->sequence_count);
+    if (!model->mesh && !roost_model_emitters(model))
+        return complain(false, "%s: it has neither triangles nor emitters to show", asset->path);
     for (uint32_t i = 0; i < model->texture_count; i++)
         show->textures[i] = asset->textures[i];
     show->asset = (roost_asset){asset->path, model, asset->mesh, show->textures};
@@ -75,7 +111,10 @@ static bool adopt(showcase *show, roost_streamer *streamer, const roost_asset *a
                               .count = 1};
     show->node = or_exit(scene_add(&show->nodes->models, &alone));
     show->node->is_animated = true;
-    roost_playback_start(&show->node->playback, model, sequence, 0, 0);
+    show->node->playback_clock_ms = show->nodes->clock_ms;
+    show->node->actor = &show->actor;
+    if (!actor_start(show->node, show->wishes))
+        return false;
     measure(show, model);
     request_textures(show, streamer);
     return true;
@@ -122,14 +161,6 @@ void showcase_clear(showcase *show)
         scene_remove(show->node);
     show->node = NULL;
     show->building = NULL;
-}
-
-void showcase_step(showcase *show, bool forwards)
-{
-    uint32_t count = show->node ? show->asset.model->sequence_count : 0;
-    if (count)
-        roost_playback_switch(&show->node->playback, show->asset.model,
-                              (show->node->playback.sequence + (forwards ? 1 : count - 1)) % count);
 }
 
 void showcase_aim(const showcase *show, camera *eye)

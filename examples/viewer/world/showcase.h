@@ -2,16 +2,16 @@
 #ifndef VIEWER_SHOWCASE_H
 #define VIEWER_SHOWCASE_H
 
-#include "app/options.h"
+#include "actor.h"
 #include "draw/camera.h"
-#include "scene.h"
 
 typedef struct showcase {
     const options *wishes;
     scene *nodes;
     const roost_building_asset *building; /* NULL until a building has arrived */
     scene_node *node;                     /* NULL until the model has arrived */
-    roost_asset asset;                    /* Roost's, but with the textures below */
+    character actor;
+    roost_asset asset; /* Roost's, but with the textures below */
     roost_object textures[ROOST_MAX_TEXTURE_SLOTS];
     vec3 center;      /* in the game's axes */
     float size, zoom; /* its radius; the camera's distance in radii */
@@ -25,9 +25,6 @@ bool showcase_on_event(showcase *show, roost_streamer *streamer, const roost_eve
 
 /* Takes the model out of the scene, before its streamer goes. */
 void showcase_clear(showcase *show);
-
-/* Cross-fades to the next sequence, or with `forwards` false to the one before. */
-void showcase_step(showcase *show, bool forwards);
 
 /* Moves the camera, keeping its direction, so that it looks at what is shown. */
 void showcase_aim(const showcase *show, camera *eye);

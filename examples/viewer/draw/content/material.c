@@ -31,11 +31,11 @@ static const char vertex_source[] =
     "    n = to_view * vec4(n * transform, 0);\n"
     "    vec2 sphere = sphere_map(p.xyz, n.xyz);\n"
     "    for (int i = 0; i < 4; i++) {\n"
-    "        vec2 source = layers[i].y == 0 ? uv0 : layers[i].y == 1 ? uv1 : sphere;\n"
-    "        uv[i] = vec3(source, 1) * uv_transforms[i];\n"
+    "        vec3 stored = vec3(layers[i].y == 0 ? uv0 : uv1, 1);\n"
+    "        uv[i] = layers[i].y == 2 ? sphere : stored * uv_transforms[i];\n"
     "    }\n"
     "    vec3 light = mix(daylight(n.xyz), indoors.rgb * (1.0 + 0.6 * sunward(n.xyz)), indoors.a);\n"
-    "    light_and_fog = vec4(lit ? light : vec3(1), fog(p.xyz));\n"
+    "    light_and_fog = vec4(lit ? light + point_lights(p.xyz, n.xyz) : vec3(1), fog(p.xyz));\n"
     "    gl_Position = to_clip * p;\n"
     "}\n";
 
@@ -49,7 +49,7 @@ static const char fragment_source[] =
     "in vec2 uv[4];\n"
     "in vec4 light_and_fog;\n"
     "out vec4 result;\n"
-    "vec4 combine(vec4 c, vec4 t, int how) {\n" /* roost_combiner */
+    "vec4 combine(vec4 c, vec4 t, int how, float mask) {\n" /* roost_combiner */
     "    if (how == 1) return c * t;\n"
     "    if (how == 2) return vec4(mix(t.rgb, c.rgb, c.a), c.a);\n"
     "    if (how == 3) return c + t;\n"
@@ -57,14 +57,17 @@ static const char fragment_source[] =
     "    if (how == 5) return vec4(mix(c.rgb, t.rgb, c.a), c.a);\n"
     "    if (how == 6) return vec4(c.rgb * t.rgb * 2.0, c.a);\n"
     "    if (how == 7) return vec4(c.rgb + t.rgb, c.a);\n"
+    "    if (how == 8) return vec4(c.rgb + t.rgb * t.a, c.a);\n"
+    "    if (how == 9) return vec4(c.rgb + t.rgb * t.a * (1.0 - mask), c.a);\n"
+    "    if (how == 10) return vec4(c.rgb * mix(2.0 * t.rgb, vec3(1), mask), c.a);\n"
     "    return vec4(c.rgb * t.rgb, c.a);\n"
     "}\n"
     "void main() {\n"
-    "    vec4 c = color * vec4(light_and_fog.rgb, 1);\n"
-    "    if (layer_count > 0) c = combine(c, texture(textures[0], uv[0]), layers[0].x);\n"
-    "    if (layer_count > 1) c = combine(c, texture(textures[1], uv[1]), layers[1].x);\n"
-    "    if (layer_count > 2) c = combine(c, texture(textures[2], uv[2]), layers[2].x);\n"
-    "    if (layer_count > 3) c = combine(c, texture(textures[3], uv[3]), layers[3].x);\n"
+    "    vec4 c = color * vec4(light_and_fog.rgb, 1), first = texture(textures[0], uv[0]);\n"
+    "    if (layer_count > 0) c = combine(c, first, layers[0].x, first.a);\n"
+    "    if (layer_count > 1) c = combine(c, texture(textures[1], uv[1]), layers[1].x, first.a);\n"
+    "    if (layer_count > 2) c = combine(c, texture(textures[2], uv[2]), layers[2].x, first.a);\n"
+    "    if (layer_count > 3) c = combine(c, texture(textures[3], uv[3]), layers[3].x, first.a);\n"
     /* Smaller mips blur a cut-out's alpha, and would leave distant trees bare: ease the cutoff for them. */
     "    vec2 texels = fwidth(uv[0]) * vec2(textureSize(textures[0], 0));\n"
     "    float blur = keyed ? clamp(log2(max(texels.x, texels.y) + 1e-6) / 3.0, 0.0, 1.0) : 0.0;\n"
@@ -119,15 +122,17 @@ bool material_blends(const roost_draw *draw, const roost_draw_pose *pose)
 static void bind_layers(const material_program *program, const roost_asset *asset, const roost_draw *draw)
 {
     GLint layers[ROOST_DRAW_LAYERS][2] = {{0}};
-    for (GLuint i = 0; i < draw->layer_count; i++) {
-        const roost_layer *layer = &draw->layers[i];
+    roost_layer listed[ROOST_DRAW_LAYERS];
+    uint32_t count = roost_draw_layers(draw, listed);
+    for (GLuint i = 0; i < count; i++) {
+        const roost_layer *layer = &listed[i];
         const roost_texture_slot *slot = &asset->model->textures[layer->texture];
         roost_object texture = asset->textures[layer->texture];
         samplers_bind(program->samplers, i, texture, slot->repeat_u, slot->repeat_v);
         layers[i][0] = texture ? layer->combiner : ROOST_COMBINE_MOD; /* so that white changes nothing */
         layers[i][1] = layer->uv_source;
     }
-    glUniform1i(program->layer_count, (GLint)draw->layer_count);
+    glUniform1i(program->layer_count, (GLint)count);
     glUniform2iv(program->layers, ROOST_DRAW_LAYERS, layers[0]);
 }
 
@@ -136,7 +141,11 @@ void material_apply(const material_program *program, const roost_asset *asset, c
 {
     bind_layers(program, asset, draw);
     glUniformMatrix2x3fv(program->uv_transforms, ROOST_DRAW_LAYERS, GL_FALSE, pose->uv[0]);
-    glUniform4fv(program->color, 1, pose->color);
+    float grey = draw->blend == ROOST_BLEND_MODULATE ? 1.0F : 0.5F; /* leaves the picture as it is */
+    if (draw->blend == ROOST_BLEND_MODULATE || draw->blend == ROOST_BLEND_MODULATE_2X)
+        glUniform4f(program->color, grey, grey, grey, pose->color[3]);
+    else
+        glUniform4fv(program->color, 1, pose->color);
     glUniform1f(program->cutoff,
                 draw->alpha_cutoff * (draw->blend == ROOST_BLEND_ALPHA_KEY ? pose->color[3] : 1));
     glUniform1i(program->keyed, draw->blend == ROOST_BLEND_ALPHA_KEY);

@@ -3,141 +3,150 @@
 #include "draw/shader.h"
 
 #include <stb_ds.h>
+#include <stdlib.h>
 
 #define HIDDEN_ALPHA 0.0001F
-#define BOX_LINE_ENDS 24
 
-/* The twelve edges of a box, four along each axis, with no vertex buffer. */
-static const char box_vertex_source[] =
-    "AT_TRANSFORM in mat3x4 transform;\n"
-    "uniform vec3 low, high;\n"
-    "out float haze;\n"
-    "void main() {\n"
-    "    vec3 corner = vec3(gl_VertexID & 1, gl_VertexID >> 1 & 1, gl_VertexID >> 2 & 1);\n"
-    "    corner = gl_VertexID < 8 ? corner : gl_VertexID < 16 ? corner.zxy : corner.yzx;\n"
-    "    vec4 p = to_view * vec4(vec4(mix(low, high, corner), 1) * transform, 1);\n"
-    "    haze = fog(p.xyz);\n"
-    "    gl_Position = to_clip * p;\n"
-    "}\n";
+/* What a pass draws from. */
+typedef struct pass {
+    const model_painter *painter;
+    const visible_set *set;
+    const pose_set *poses;
+    view *from;
+    bool is_blended;
+} pass;
 
-static const char box_fragment_source[] =
-    "in float haze;\n"
-    "out vec4 result;\n"
-    "void main() { result = vec4(mix(vec3(1, 0, 1), sky, haze), 1); }\n";
+/* One placement that has something to blend. */
+typedef struct blended_placement {
+    float distance;
+    uint32_t run, instance;
+} blended_placement;
 
 bool models_init(model_painter *painter, const sampler_set *samplers)
 {
-    GLuint boxes = painter->box_program = shader_build(box_vertex_source, box_fragment_source);
-    if (!boxes)
-        return false;
-    glUseProgram(boxes);
-    glUniform3fv(glGetUniformLocation(boxes, "low"), 1, placeholder_box.min);
-    glUniform3fv(glGetUniformLocation(boxes, "high"), 1, placeholder_box.max);
-    glGenVertexArrays(1, &painter->box_array);
-    return material_init(&painter->material, samplers);
+    return material_init(&painter->material, samplers) && effects_init(&painter->effects, samplers);
 }
 
-static void pose_animated(model_painter *painter, const scene_node *node, view *from)
+static const roost_asset *asset_of(const pass *p, size_t run)
 {
-    mat4 matrix;
-    placement_to_view(from, &node->transforms[0], matrix);
-    roost_transform model_to_view = matrix_to_transform(matrix);
-    roost_model_pose(node->asset->model, &(roost_pose_desc){.size = sizeof(roost_pose_desc),
-                                                            .playback = &node->playback,
-                                                            .model_to_view = &model_to_view,
-                                                            .bones = painter->bones,
-                                                            .draws = painter->draws});
-    material_set_bones(&painter->material, painter->bones, node->asset->model->bone_count);
+    return p->set->runs[run].node->asset;
 }
 
-/* A batch has no bones, but its water still flows: all its instances share one stand. */
-static void pose_static(model_painter *painter, const roost_model *model, double clock_ms)
+static const roost_draw_pose *pose_of(const pass *p, size_t run, uint32_t draw)
 {
-    roost_playback shared = {.sequence = roost_model_find_sequence(model, ROOST_ANIMATION_STAND),
-                             .clock_ms = clock_ms};
-    if (shared.sequence != ROOST_NONE && model->sequences[shared.sequence].length_ms)
-        shared.time_ms = (float)fmod(clock_ms, model->sequences[shared.sequence].length_ms);
-    roost_model_pose(
-        model,
-        &(roost_pose_desc){.size = sizeof(roost_pose_desc), .playback = &shared, .draws = painter->draws});
-    material_set_bones(&painter->material, NULL, 0);
+    return &p->poses->draws[p->poses->runs[run].first_draw + draw];
 }
 
-/* A player model holds every hairstyle and every cut of clothing at once: show the plainest. */
-static bool is_spare_geoset(const roost_model *model, const roost_draw *draw)
+/* The run's first draw from `draw` on that belongs to this pass, or ROOST_NONE. */
+static uint32_t next_draw(const pass *p, size_t run, uint32_t draw)
 {
-    uint32_t geoset = model->submeshes[draw->submesh].geoset;
-    if (geoset == 0 || geoset % 100 == 1)
-        return false;
-    for (uint32_t i = 0; i < model->texture_count; i++)
-        if (model->textures[i].type == ROOST_TEXTURE_BODY)
-            return true;
-    return false;
-}
-
-/* A sheen or glow that has lost its texture would only hide the solid parts under it. */
-static bool is_bare_effect(const roost_asset *asset, const roost_draw *draw)
-{
-    return draw->blend > ROOST_BLEND_ALPHA && draw->layer_count &&
-           !asset->textures[draw->layers[0].texture] && asset->model->draws[0].blend <= ROOST_BLEND_ALPHA_KEY;
-}
-
-/* Makes the run's solid draws or its blended ones. Returns whether it has any of the other kind. */
-static bool draw_run(model_painter *painter, const visible_set *set, const visible_run *run, view *from,
-                     bool blended)
-{
-    const roost_asset *asset = run->node->asset;
-    if (run->node->is_animated)
-        pose_animated(painter, run->node, from);
-    else
-        pose_static(painter, asset->model, from->clock_ms);
-    const gpu_mesh *mesh = mesh_bind(asset->mesh);
-    visible_bind(set, run);
-    bool has_others = false;
-    for (uint32_t i = 0; i < asset->model->draw_count; i++) {
-        const roost_draw *draw = &asset->model->draws[i];
-        const roost_draw_pose *pose = &painter->draws[i];
-        if (pose->color[3] < HIDDEN_ALPHA || is_spare_geoset(asset->model, draw) ||
-            is_bare_effect(asset, draw))
-            continue;
-        if (material_blends(draw, pose) != blended) {
-            has_others = true;
-            continue;
-        }
-        material_apply(&painter->material, asset, draw, pose);
-        glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)draw->index_count, mesh->index_type,
-                                mesh_offset(mesh, draw->first_index), (GLsizei)run->count);
+    const roost_asset *asset = asset_of(p, run);
+    for (; asset && asset->mesh && draw < asset->model->draw_count; draw++) {
+        const roost_draw_pose *pose = pose_of(p, run, draw);
+        if (pose->color[3] >= HIDDEN_ALPHA &&
+            material_blends(&asset->model->draws[draw], pose) == p->is_blended)
+            return draw;
     }
-    return has_others;
+    return ROOST_NONE;
 }
 
-static void draw_boxes(const model_painter *painter, const visible_set *set, view *from)
+static const gpu_mesh *bind_run(const pass *p, size_t run, uint32_t first_instance)
 {
-    shader_use(painter->box_program, from);
-    glBindVertexArray(painter->box_array);
-    for (size_t i = 0; i < arrlenu(set->runs); i++) {
-        if (set->runs[i].node->asset)
-            continue;
-        visible_bind(set, &set->runs[i]);
-        glDrawArraysInstanced(GL_LINES, 0, BOX_LINE_ENDS, (GLsizei)set->runs[i].count);
-    }
+    const run_pose *pose = &p->poses->runs[run];
+    glUseProgram(p->painter->material.program);
+    material_set_bones(&p->painter->material, pose->bone_count ? &p->poses->bones[pose->first_bone] : NULL,
+                       pose->bone_count);
+    const gpu_mesh *mesh = mesh_bind(asset_of(p, run)->mesh);
+    visible_bind(p->set, first_instance);
+    return mesh;
 }
 
-void models_draw_solid(model_painter *painter, visible_set *set, view *from)
+static void make_draw(const pass *p, size_t run, uint32_t index, const gpu_mesh *mesh,
+                      uint32_t instance_count)
 {
-    draw_boxes(painter, set, from);
+    const roost_asset *asset = asset_of(p, run);
+    const roost_draw *draw = &asset->model->draws[index];
+    material_apply(&p->painter->material, asset, draw, pose_of(p, run, index));
+    glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)draw->index_count, mesh->index_type,
+                            mesh_offset(mesh, draw->first_index), (GLsizei)instance_count);
+}
+
+void models_draw_solid(const model_painter *painter, const visible_set *set, const pose_set *poses,
+                       view *from)
+{
+    const pass p = {painter, set, poses, from, false};
     shader_use(painter->material.program, from);
-    for (size_t i = 0; i < arrlenu(set->runs); i++)
-        if (set->runs[i].node->asset)
-            set->runs[i].has_blended = draw_run(painter, set, &set->runs[i], from, false);
+    for (size_t run = 0; run < arrlenu(set->runs); run++) {
+        const gpu_mesh *mesh = NULL;
+        for (uint32_t i = next_draw(&p, run, 0); i != ROOST_NONE; i = next_draw(&p, run, i + 1)) {
+            mesh = mesh ? mesh : bind_run(&p, run, set->runs[run].first);
+            make_draw(&p, run, i, mesh, set->runs[run].count);
+        }
+    }
     state_reset();
 }
 
-void models_draw_blended(model_painter *painter, const visible_set *set, view *from)
+/* Within a model, priority decides, and then depth. */
+static bool effect_comes_first(const pass *p, blended_placement placed, const roost_effect_draw *effect,
+                               uint32_t index)
 {
+    const roost_model *model = asset_of(p, placed.run)->model;
+    const roost_draw *draw = &model->draws[index];
+    if (effect->material.priority != draw->priority)
+        return effect->material.priority < draw->priority;
+    mat4 to_view;
+    vec3 center;
+    placement_to_view(p->from, &p->set->instances[placed.instance].transform, to_view);
+    glm_mat4_mulv3(to_view, (float *)model->submeshes[draw->submesh].center, 1, center);
+    return effect->depth > -center[2];
+}
+
+/* Merges two lists that are each in order: the model's blended draws, and its effects. */
+static void draw_placement(const pass *p, blended_placement placed)
+{
+    const run_pose *pose = &p->poses->runs[placed.run];
+    const gpu_mesh *mesh = NULL; /* while it is bound */
+    uint32_t draw = next_draw(p, placed.run, 0);
+    for (uint32_t done = 0; draw != ROOST_NONE || done < pose->effect_count;) {
+        const roost_effect_draw *effect =
+            done < pose->effect_count ? &p->poses->effects[pose->first_effect + done] : NULL;
+        if (effect && (draw == ROOST_NONE || effect_comes_first(p, placed, effect, draw))) {
+            effects_draw(&p->painter->effects, asset_of(p, placed.run), &p->set->instances[placed.instance],
+                         effect);
+            mesh = NULL;
+            done++;
+        } else {
+            mesh = mesh ? mesh : bind_run(p, placed.run, placed.instance);
+            make_draw(p, placed.run, draw, mesh, 1);
+            draw = next_draw(p, placed.run, draw + 1);
+        }
+    }
+}
+
+static int far_to_near(const void *left, const void *right)
+{
+    float a = ((const blended_placement *)left)->distance, b = ((const blended_placement *)right)->distance;
+    return (a < b) - (a > b);
+}
+
+void models_draw_blended(const model_painter *painter, const visible_set *set, const pose_set *poses,
+                         view *from)
+{
+    const pass p = {painter, set, poses, from, true};
+    blended_placement *order = NULL;
+    for (uint32_t run = 0; run < arrlenu(set->runs); run++) {
+        const visible_run *seen = &set->runs[run];
+        if (poses->runs[run].effect_count || next_draw(&p, run, 0) != ROOST_NONE)
+            for (uint32_t i = seen->first; i < seen->first + seen->count; i++)
+                arrput(order, ((blended_placement){set->distances[i], run, i}));
+    }
+    if (!order)
+        return;
+    qsort(order, arrlenu(order), sizeof *order, far_to_near);
     shader_use(painter->material.program, from);
-    for (size_t i = arrlenu(set->runs); i-- > 0;) /* far to near */
-        if (set->runs[i].has_blended)
-            draw_run(painter, set, &set->runs[i], from, true);
+    effects_begin(&painter->effects, poses, from);
+    for (size_t i = 0; i < arrlenu(order); i++)
+        draw_placement(&p, order[i]);
+    arrfree(order);
     state_reset();
 }

@@ -14,7 +14,7 @@ static const char vertex_source[] =
     "flat out mat4 layers;\n"
     "flat out vec2 square;\n" /* the chunk's column and row */
     "out vec2 cells;\n"       /* east and south of the chunk's corner, from 0 to 8 */
-    "out vec3 tint, light, point;\n"
+    "out vec3 tint, light, point, facing;\n"
     "void main() {\n"
     "    int number = int(chunk);\n"
     "    layers = chunk_layers[number];\n"
@@ -22,7 +22,8 @@ static const char vertex_source[] =
     "    vec3 yards = corner - position;\n"
     "    cells = vec2(dot(yards, west), yards.x) * 0.24 - 8.0 * square;\n"
     "    tint = color.rgb * (255.0 / 127.0);\n"
-    "    light = daylight(mat3(to_view) * normal);\n"
+    "    facing = mat3(to_view) * normal;\n"
+    "    light = daylight(facing);\n"
     "    point = (to_view * vec4(position, 1)).xyz;\n"
     "    gl_Position = to_clip * vec4(point, 1);\n"
     "}\n";
@@ -32,7 +33,7 @@ static const char fragment_source[] =
     "flat in mat4 layers;\n"
     "flat in vec2 square;\n"
     "in vec2 cells;\n"
-    "in vec3 tint, light, point;\n"
+    "in vec3 tint, light, point, facing;\n"
     "out vec4 result;\n"
     /* GLSL 3.30 indexes samplers by constants only, and has no derivatives inside a branch. */
     "#define SLOT(n) if (slot == n) return textureGrad(ground[n], uv, dx, dy).rgb;\n"
@@ -45,7 +46,7 @@ static const char fragment_source[] =
     "    vec2 texel = 0.5 + 63.0 * clamp(cells / 8.0, 0.0, 1.0);\n"
     "    vec4 stored = texture(blend, (vec2(64.0 * square.x, 0) + texel) / vec2(1024, 64));\n"
     "    vec4 weights = vec4(1.0 - stored.r - stored.g - stored.b, stored.rgb);\n"
-    "    vec3 lit = light * (1.0 - 0.3 * stored.a), sum = vec3(0);\n"
+    "    vec3 lit = light * (1.0 - 0.3 * stored.a) + point_lights(point, facing), sum = vec3(0);\n"
     "    vec2 dx = dFdx(cells), dy = dFdy(cells);\n"
     "    int count = weights.w > 0.0 ? 4 : weights.z > 0.0 ? 3 : weights.y > 0.0 ? 2 : 1;\n"
     "    for (int i = 0; i < count; i++) {\n"
