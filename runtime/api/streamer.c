@@ -43,6 +43,9 @@ static roost_code read_description(description *d, const roost_desc *given, roos
                         "roost_desc: content: it has a bit that Roost %s does not know", roost_version());
     if (!d->allocator.alloc != !d->allocator.free)
         return rst_fail(error, ROOST_INVALID, "roost_allocator: alloc and free: give both or neither");
+    if (!d->renderer.next_part_size != !d->renderer.upload_part)
+        return rst_fail(error, ROOST_INVALID,
+                        "roost_renderer: next_part_size and upload_part: give both or neither");
     if (!d->desc.span_begin != !d->desc.span_end)
         return rst_fail(error, ROOST_INVALID, "roost_desc: span_begin and span_end: give both or neither");
     return ROOST_OK;

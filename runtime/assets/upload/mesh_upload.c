@@ -11,11 +11,23 @@ static rst_byte_range range(const rst_upload *upload, uint32_t index)
     return (rst_byte_range){mesh->index_data, mesh->index_count * mesh->index_size, LEAST_SLICE};
 }
 
+static roost_mesh_info describe(const rst_upload *upload, const char *path)
+{
+    const roost_mesh *mesh = upload->data;
+    return (roost_mesh_info){.path = path,
+                             .model = mesh->kind == ROOST_MESH_MODEL ? upload->subject : NULL,
+                             .mesh = mesh,
+                             .staged = upload->staged,
+                             .terrain = mesh->kind == ROOST_MESH_TERRAIN ? upload->subject : NULL,
+                             .liquid = mesh->kind == ROOST_MESH_LIQUID ? upload->subject : NULL,
+                             .group = mesh->kind == ROOST_MESH_BUILDING ? upload->subject : NULL};
+}
+
 static roost_code create(const roost_renderer *renderer, const rst_upload *upload, const char *path,
                          roost_object *object)
 {
-    return renderer->create_mesh(
-        renderer->user, &(roost_mesh_info){path, upload->subject, upload->data, upload->staged}, object);
+    roost_mesh_info info = describe(upload, path);
+    return renderer->create_mesh(renderer->user, &info, object);
 }
 
 static roost_code fill(const roost_renderer *renderer, const rst_upload *upload, const void *bytes,
@@ -40,20 +52,25 @@ static const rst_upload_kind kind = {"mesh",
                                      RST_COST_KIND("create mesh"),
                                      RST_COST_KIND("fill mesh"),
                                      RST_COST_KIND("destroy mesh"),
+                                     RST_COST_KIND("upload a part of a mesh"),
                                      range,
                                      create,
                                      fill,
                                      destroy};
 
 void rst_upload_prepare_mesh(rst_upload *upload, const rst_base *base, const char *path,
-                             const roost_mesh *mesh, const roost_model *model)
+                             const roost_mesh *mesh, const void *drawn)
 {
     const roost_renderer *renderer = &base->renderer;
     *upload = (rst_upload){.kind = &kind,
                            .data = mesh,
-                           .subject = model,
-                           .staged = renderer->stage ? renderer->stage(renderer->user, path, mesh, NULL) : 0,
+                           .subject = drawn,
                            .has_create = renderer->create_mesh != NULL,
                            .has_fill = renderer->fill_mesh != NULL};
     upload->size = range(upload, ROOST_BUFFER_VERTICES).size + range(upload, ROOST_BUFFER_INDICES).size;
+    roost_mesh_info info = describe(upload, path);
+    if (renderer->stage_mesh)
+        upload->staged = renderer->stage_mesh(renderer->user, &info);
+    else if (renderer->stage)
+        upload->staged = renderer->stage(renderer->user, path, mesh, NULL);
 }

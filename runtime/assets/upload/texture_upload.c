@@ -48,6 +48,7 @@ static const rst_upload_kind kind = {"texture",
                                      RST_COST_KIND("create texture"),
                                      RST_COST_KIND("fill texture"),
                                      RST_COST_KIND("destroy texture"),
+                                     RST_COST_KIND("upload a part of a texture"),
                                      range,
                                      create,
                                      fill,
@@ -57,12 +58,15 @@ void rst_upload_prepare_texture(rst_upload *upload, const rst_base *base, const 
                                 const roost_texture *texture, const roost_terrain *blended)
 {
     const roost_renderer *renderer = &base->renderer;
-    *upload =
-        (rst_upload){.kind = &kind,
-                     .data = texture,
-                     .subject = blended,
-                     .staged = renderer->stage ? renderer->stage(renderer->user, path, NULL, texture) : 0,
-                     .size = texture->size,
-                     .has_create = renderer->create_texture != NULL,
-                     .has_fill = renderer->fill_texture != NULL};
+    *upload = (rst_upload){.kind = &kind,
+                           .data = texture,
+                           .subject = blended,
+                           .size = texture->size,
+                           .has_create = renderer->create_texture != NULL,
+                           .has_fill = renderer->fill_texture != NULL};
+    if (renderer->stage_texture)
+        upload->staged =
+            renderer->stage_texture(renderer->user, &(roost_texture_info){path, texture, 0, blended != NULL});
+    else if (renderer->stage)
+        upload->staged = renderer->stage(renderer->user, path, NULL, texture);
 }

@@ -42,13 +42,22 @@ static bool fill(rst_tasks *tasks, rst_upload *upload, roost_code *code)
 
 static bool create(rst_tasks *tasks, const char *path, rst_upload *upload, roost_code *code)
 {
-    uint32_t units = upload->has_create ? upload->size : 1;
-    bool takes_bytes = upload->has_create && !upload->has_fill;
+    const roost_renderer *renderer = &tasks->base->renderer;
+    bool has_parts = upload->staged && renderer->upload_part;
+    uint32_t part_size = has_parts ? renderer->next_part_size(renderer->user, upload->staged) : 0;
+    if (part_size) {
+        if (!rst_admit_bytes(tasks, upload->kind->part_cost, part_size, part_size))
+            return false;
+        *code = renderer->upload_part(renderer->user, upload->staged);
+        return true;
+    }
+    uint32_t units = upload->has_create && !has_parts ? upload->size : 1;
+    bool takes_bytes = upload->has_create && !upload->has_fill && !has_parts;
     if (!(takes_bytes ? rst_admit_bytes : rst_admit)(tasks, upload->kind->create_cost, units, units))
         return false;
     roost_object object = 0;
     if (upload->has_create)
-        *code = upload->kind->create(&tasks->base->renderer, upload, path, &object);
+        *code = upload->kind->create(renderer, upload, path, &object);
     if (*code == ROOST_OK) {
         upload->object = object;
         upload->has_begun = true;

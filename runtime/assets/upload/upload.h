@@ -15,7 +15,7 @@ typedef struct rst_byte_range {
 /* How ranges become one kind of the renderer's objects. */
 typedef struct rst_upload_kind {
     const char *name;
-    const rst_cost_kind *create_cost, *fill_cost, *destroy_cost;
+    const rst_cost_kind *create_cost, *fill_cost, *destroy_cost, *part_cost;
     rst_byte_range (*range)(const rst_upload *upload, uint32_t index);
     roost_code (*create)(const roost_renderer *renderer, const rst_upload *upload, const char *path,
                          roost_object *object);
@@ -39,9 +39,10 @@ struct rst_upload {
     bool extends; /* it adds to an object that another upload made */
 };
 
-/* On the worker. These run the renderer's `stage`. `model` and `blended` may be NULL. */
+/* On the worker. These run the renderer's `stage`. `drawn` is the model, terrain, liquid or group that the
+ * mesh's kind calls for. It and `blended` may be NULL. */
 void rst_upload_prepare_mesh(rst_upload *upload, const rst_base *base, const char *path,
-                             const roost_mesh *mesh, const roost_model *model);
+                             const roost_mesh *mesh, const void *drawn);
 void rst_upload_prepare_texture(rst_upload *upload, const rst_base *base, const char *path,
                                 const roost_texture *texture, const roost_terrain *blended);
 

@@ -37,9 +37,9 @@ static roost_code load(rst_work *work, rst_resource *resource)
     self->group = group;
     self->liquid.liquid = liquid;
     if (meshes.walls)
-        rst_upload_prepare_mesh(&drawable->uploads[0], work->base, resource->path, meshes.walls, NULL);
+        rst_upload_prepare_mesh(&drawable->uploads[0], work->base, resource->path, meshes.walls, group);
     if (liquid)
-        rst_upload_prepare_mesh(&drawable->uploads[1], work->base, resource->path, meshes.liquid, NULL);
+        rst_upload_prepare_mesh(&drawable->uploads[1], work->base, resource->path, meshes.liquid, liquid);
     return ROOST_OK;
 }
 

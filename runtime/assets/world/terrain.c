@@ -46,7 +46,8 @@ void rst_terrain_prepare(rst_resource *part, const rst_tile_contents *contents)
     self->terrain = contents->terrain;
     self->drawable.publish = publish;
     if (contents->terrain_mesh)
-        rst_upload_prepare_mesh(&self->drawable.uploads[0], base, part->path, contents->terrain_mesh, NULL);
+        rst_upload_prepare_mesh(&self->drawable.uploads[0], base, part->path, contents->terrain_mesh,
+                                contents->terrain);
     rst_upload_prepare_texture(&self->drawable.uploads[1], base, part->path, contents->blend,
                                contents->terrain);
 }

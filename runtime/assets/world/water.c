@@ -46,5 +46,5 @@ void rst_water_prepare(rst_resource *part, const rst_tile_contents *contents)
     self->drawable.has_optional_textures = true;
     self->drawable.publish = publish;
     rst_upload_prepare_mesh(&self->drawable.uploads[0], part->resources->base, part->path,
-                            contents->water_mesh, NULL);
+                            contents->water_mesh, contents->water);
 }

@@ -41,6 +41,10 @@ typedef struct roost_mesh_info {
     const roost_model *model; /* likewise; NULL unless the mesh is a model's */
     const roost_mesh *mesh;
     roost_object staged; /* what `stage` returned, or 0 */
+    /* Like `model`, for the other kinds that have draws. */
+    const roost_terrain *terrain;
+    const roost_liquid *liquid;
+    const roost_building_group *group;
 } roost_mesh_info;
 
 /* A texture to create. */
@@ -203,7 +207,7 @@ typedef struct roost_horizon_info {
     roost_box bounds;
 } roost_horizon_info;
 
-/* Every callback is optional. All but `stage` run on the main thread, inside roost_frame, roost_finish or
+/* Every callback is optional. All but the stages run on the main thread, inside roost_frame, roost_finish or
  * roost_destroy, and their time counts against the budget. From them the host may make, release and
  * reorder requests, move the focus, change settings and ask for status; roost_frame, roost_finish and
  * roost_destroy do nothing there.
@@ -282,6 +286,16 @@ typedef struct roost_renderer {
     roost_code (*update_group)(void *user, roost_object group, const roost_update_info *update);
     roost_code (*update_placeholders)(void *user, roost_object placeholders, const roost_update_info *update);
     roost_code (*update_buildings)(void *user, roost_object buildings, const roost_update_info *update);
+
+    /* Each takes the place of `stage` for its kind, and is told all that the create will be. */
+    roost_object (*stage_mesh)(void *user, const roost_mesh_info *info);
+    roost_object (*stage_texture)(void *user, const roost_texture_info *info);
+    /* For an engine that takes no slices, so that the worker has to cut what it stages into parts. Before the
+     * create, `upload_part` is called as a step of its own until `next_part_size`, in bytes, is 0. It answers
+     * as a fill does. The create is then taken to be cheap. If that never comes, `unstage` must destroy the
+     * parts. Give both or neither. */
+    uint32_t (*next_part_size)(void *user, roost_object staged);
+    roost_code (*upload_part)(void *user, roost_object staged);
 } roost_renderer;
 
 /* Models that the engine has imported for itself, such as GLB scenes. Roost prefers its own animation
