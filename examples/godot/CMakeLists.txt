@@ -29,6 +29,9 @@ target_include_directories(roost_godot_binding SYSTEM PUBLIC ${api})
 target_link_libraries(roost_godot_binding PRIVATE roost_example_flags)
 set_target_properties(roost_godot_binding PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 
+include(src/render/shaders/embed.cmake)
+roost_embed_shaders(${api})
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 list(REMOVE_ITEM sources ${binding_sources})
 add_library(roost_godot MODULE ${sources})

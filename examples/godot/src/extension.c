@@ -1,6 +1,7 @@
 /* The entry point that roost.gdextension names. */
 #include "binding/class.h"
 #include "binding/interface.h"
+#include "render/render.h"
 #include "world/world.h"
 
 #include <roost_godot_export.h>
@@ -31,6 +32,7 @@ static void deinitialize(void *user, GDExtensionInitializationLevel level)
     if (level != GDEXTENSION_INITIALIZATION_SCENE)
         return;
     world_stop_all();
+    render_free_shaders();
     for (size_t i = CLASS_COUNT; i-- > 0;)
         gd_remove_class(classes[i].type);
 }

@@ -20,7 +20,7 @@ typedef struct render_counts {
     uint64_t terrain_tiles, terrain_triangles, water_cells, building_triangles;
     uint64_t animated;  /* the placements that are skinned or imported instances */
     uint64_t particles; /* drawn now */
-    uint64_t resources; /* RIDs of every kind */
+    uint64_t resources; /* RIDs in use, of every kind */
 } render_counts;
 
 /* One frame's input. */
@@ -41,7 +41,11 @@ render_scene *render_create(const render_imports *imports);
 /* Call it after roost_destroy, and while the RenderingServer is alive. Takes NULL. */
 void render_destroy(render_scene *scene);
 
-/* For roost_desc. One scene serves one streamer at a time. */
+/* When the extension is unloaded, after the last scene. */
+void render_free_shaders(void);
+
+/* For roost_desc. One scene serves one streamer at a time. The first call in a process compiles the shaders.
+ */
 roost_renderer render_callbacks(render_scene *scene);
 
 /* Each of these applies to what exists and to what is yet to come, and is free if nothing changes. */

@@ -1,0 +1,13 @@
+# Writes shader_sources.h into a folder: each NAME.gdshaderinc beside this file, as the C string NAME_source.
+function(roost_embed_shaders folder)
+    file(GLOB shaders CONFIGURE_DEPENDS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/*.gdshaderinc)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shaders})
+    set(header "")
+    foreach(shader ${shaders})
+        get_filename_component(name ${shader} NAME_WE)
+        file(READ ${shader} bytes HEX)
+        string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
+        string(APPEND header "static const char ${name}_source[] = {${bytes}0};\n")
+    endforeach()
+    file(CONFIGURE OUTPUT ${folder}/shader_sources.h CONTENT "${header}" @ONLY)
+endfunction()
