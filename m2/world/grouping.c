@@ -17,7 +17,8 @@ typedef struct candidate {
     const roost_box *bounds; /* buildings only */
     const char *field;
     uint32_t number;
-    uint32_t parent; /* a doodad's building's group */
+    uint32_t parent;              /* a doodad's building's group */
+    const roost_transform *local; /* a doodad's, in its building */
 } candidate;
 
 struct grouper {
@@ -29,6 +30,8 @@ struct grouper {
     uint32_t *group_of; /* for each candidate in turn; RST_LEFT_OUT for a bad one */
     uint32_t *order;    /* of the buildings, sorted by path; NULL unless by building */
     uint32_t *parents;
+    uint32_t *building_places; /* where each building was written; NULL unless anchored */
+    rst_anchor *anchors;
     uint32_t visited, kept;
     rst_group *groups;
     roost_transform *transforms;
@@ -92,7 +95,7 @@ static roost_code offer_doodads(grouper *self, uint32_t number, uint32_t group)
         if (parent->identity.origin == ROOST_ORIGIN_HOST)
             identity.origin = ROOST_ORIGIN_HOST; /* its id is only a tag, so it cannot be shared */
         code = offer(self, &(candidate){building->paths[doodad->path_index], &transform, &identity, NULL,
-                                        "a doodad of buildings", number, group});
+                                        "a doodad of buildings", number, group, &doodad->transform});
     }
     return code;
 }
@@ -110,7 +113,7 @@ static roost_code offer_building(grouper *self, uint32_t number)
         listing->building_bounds ? listing->building_bounds[number] : rst_box_at(&building->transform);
     return offer(self, &(candidate){path_of(building, listing->building_paths, listing->building_path_count),
                                     &building->transform, &building->identity, &bounds, "buildings", number,
-                                    RST_NO_PARENT});
+                                    RST_NO_PARENT, NULL});
 }
 
 static roost_code offer_placements(grouper *self)
@@ -121,7 +124,7 @@ static roost_code offer_placements(grouper *self)
         const roost_placement *placement = &listing->placements[i];
         code = offer(self, &(candidate){path_of(placement, listing->model_paths, listing->model_path_count),
                                         &placement->transform, &placement->identity, NULL, "placements", i,
-                                        RST_NO_PARENT});
+                                        RST_NO_PARENT, NULL});
     }
     return code;
 }
@@ -210,6 +213,12 @@ static roost_code write_candidate(grouper *self, const candidate *placed, uint32
     self->identities[at] = *placed->identity;
     if (self->parents)
         self->parents[at] = placed->parent;
+    if (self->anchors && placed->bounds)
+        self->building_places[placed->number] = at;
+    if (self->anchors)
+        self->anchors[at] = placed->local
+                                ? (rst_anchor){*placed->local, self->building_places[placed->number]}
+                                : (rst_anchor){.building = RST_NO_PARENT};
     if (placed->bounds) {
         roost_box bounds = is_y_up ? rst_box_to_y_up(placed->bounds) : *placed->bounds;
         if (group->count == 1)
@@ -240,21 +249,25 @@ static roost_code assemble(grouper *self, rst_grouping **result)
     size_t arrays_size = self->catalog.count * sizeof(rst_group) +
                          self->kept * (sizeof(roost_transform) + sizeof(roost_identity));
     size_t parents_size = self->order ? (self->kept + self->kept % 2) * sizeof *self->parents : 0;
+    size_t anchors_size = self->building_places ? (self->kept + self->kept % 2) * sizeof *self->anchors : 0;
     rst_grouping *grouping = rst_checked_alloc(context, self->catalog.path,
-                                               sizeof *grouping + arrays_size + parents_size +
+                                               sizeof *grouping + arrays_size + parents_size + anchors_size +
                                                    rst_catalog_export_size(&self->catalog));
     if (!grouping)
         return ROOST_NO_MEMORY;
     self->transforms = (roost_transform *)(grouping + 1);
     self->identities = (roost_identity *)(self->transforms + self->kept);
-    self->groups = (rst_group *)((char *)(self->identities + self->kept) + parents_size);
+    char *parents_end = (char *)(self->identities + self->kept) + parents_size;
+    self->anchors = anchors_size ? (rst_anchor *)parents_end : NULL;
+    self->groups = (rst_group *)(parents_end + anchors_size);
     self->parents = self->order ? (uint32_t *)(self->identities + self->kept) : NULL;
     *grouping = (rst_grouping){.groups = self->groups,
                                .transforms = self->transforms,
                                .identities = self->identities,
                                .group_count = self->catalog.count,
                                .placement_count = self->kept,
-                               .parents = self->parents};
+                               .parents = self->parents,
+                               .anchors = self->anchors};
     lay_out_groups(self, rst_catalog_export(&self->catalog, self->groups + self->catalog.count));
     self->visit = write_candidate;
     roost_code code = offer_all(self);
@@ -265,9 +278,9 @@ static roost_code assemble(grouper *self, rst_grouping **result)
     return code;
 }
 
-roost_code rst_group_placements(const rst_context *context, const char *path, const roost_listing *listing,
-                                const rst_building *const *buildings, roost_up_axis up_axis,
-                                bool is_by_building, rst_grouping **grouping)
+static roost_code group_all(const rst_context *context, const char *path, const roost_listing *listing,
+                            const rst_building *const *buildings, roost_up_axis up_axis, bool is_by_building,
+                            uint32_t anchored_count, rst_grouping **grouping)
 {
     grouper self = {.catalog = {.context = context, .path = path},
                     .listing = listing,
@@ -284,7 +297,10 @@ roost_code rst_group_placements(const rst_context *context, const char *path, co
         return code;
     size_t order_count =
         is_by_building ? (size_t)listing->building_count + listing->building_path_count + 2 : 0;
-    self.group_of = rst_checked_alloc(context, path, ((size_t)total + order_count) * sizeof *self.group_of);
+    self.group_of = rst_checked_alloc(context, path,
+                                      ((size_t)total + order_count + anchored_count) * sizeof *self.group_of);
+    if (self.group_of && anchored_count)
+        self.building_places = self.group_of + total + order_count;
     if (self.group_of && is_by_building)
         sort_buildings(listing, self.order = self.group_of + total);
     code = self.group_of ? offer_all(&self) : ROOST_NO_MEMORY;
@@ -293,4 +309,19 @@ roost_code rst_group_placements(const rst_context *context, const char *path, co
     rst_catalog_close(&self.catalog);
     context->free(context->user, self.group_of);
     return code;
+}
+
+roost_code rst_group_placements(const rst_context *context, const char *path, const roost_listing *listing,
+                                const rst_building *const *buildings, roost_up_axis up_axis,
+                                bool is_by_building, rst_grouping **grouping)
+{
+    return group_all(context, path, listing, buildings, up_axis, is_by_building, 0, grouping);
+}
+
+roost_code rst_group_anchored_placements(const rst_context *context, const char *path,
+                                         const roost_listing *listing, const rst_building *const *buildings,
+                                         roost_up_axis up_axis, bool is_by_building, rst_grouping **grouping)
+{
+    return group_all(context, path, listing, buildings, up_axis, is_by_building, listing->building_count,
+                     grouping);
 }

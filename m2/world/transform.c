@@ -106,6 +106,23 @@ roost_transform rst_transform_to_y_up(const roost_transform *transform)
     return (roost_transform){{m[0], m[2], -m[1], m[3], m[8], m[10], -m[9], m[11], -m[4], -m[6], m[5], -m[7]}};
 }
 
+roost_transform rst_transform_as_listed(const roost_transform *transform, roost_up_axis up_axis)
+{
+    const float *m = transform->m;
+    if (up_axis != ROOST_UP_Y)
+        return *transform;
+    return (roost_transform){{m[0], -m[2], m[1], m[3], -m[8], m[10], -m[9], -m[11], m[4], -m[6], m[5], m[7]}};
+}
+
+bool rst_place_doodad(const roost_transform *building, const rst_anchor *anchor, roost_up_axis up_axis,
+                      roost_transform *placed)
+{
+    roost_transform outer = rst_transform_as_listed(building, up_axis);
+    roost_transform within = rst_transform_within(&outer, &anchor->local);
+    *placed = up_axis == ROOST_UP_Y ? rst_transform_to_y_up(&within) : within;
+    return rst_all_finite(placed->m, 12);
+}
+
 roost_box rst_box_to_y_up(const roost_box *box)
 {
     return (roost_box){{box->min[0], box->min[2], -box->max[1]}, {box->max[0], box->max[2], -box->min[1]}};

@@ -2,7 +2,7 @@
 #ifndef RST_WORLD_TRANSFORM_H
 #define RST_WORLD_TRANSFORM_H
 
-#include <roost/base.h>
+#include <roost/m2/world.h>
 
 bool rst_all_finite(const float *values, size_t count);
 
@@ -19,7 +19,6 @@ roost_transform rst_transform_within(const roost_transform *outer, const roost_t
 
 /* The box of no size at a transform's position. */
 roost_box rst_box_at(const roost_transform *transform);
-void rst_box_enclose(roost_box *box, const roost_box *other);
 
 roost_transform rst_transform_to_y_up(const roost_transform *transform);
 roost_box rst_box_to_y_up(const roost_box *box);

@@ -1,6 +1,7 @@
 #include "api/streamer.h"
 #include "assets/world_files.h"
 #include "base/options.h"
+#include "scene/edit/editor.h"
 
 #include <math.h>
 #include <string.h>
@@ -316,6 +317,7 @@ void rst_focus_init(rst_focus *focus, rst_scene *scene, rst_requests *requests)
 
 void rst_focus_use_room(rst_focus *focus)
 {
+    rst_editor_retry(focus->scene);
     focus->scene->resources->pressure.room_epoch++;
     rst_horizon_retry(focus->scene);
     rst_detail_retry(focus->scene);

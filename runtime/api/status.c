@@ -46,7 +46,7 @@ const roost_stats *roost_get_stats(roost_streamer *streamer)
     stats->workers =
         streamer->tasks.worker_count + (streamer->base.host.span_begin ? streamer->tasks.spare_count : 0);
     stats->spare_workers = streamer->tasks.spare_count;
-    stats->tiles = resources->counts[RST_COUNT_TILES];
+    stats->tiles = resources->counts[RST_COUNT_TILES] - streamer->scene.overlay_count;
     stats->models = resources->counts[RST_COUNT_MODELS];
     stats->textures = resources->counts[RST_COUNT_TEXTURES];
     stats->batches = streamer->scene.batch_count;

@@ -3,6 +3,7 @@
 
 #include "base/options.h"
 #include "base/settings/table.h"
+#include "scene/edit/editor.h"
 
 #include <roost/m2/path.h>
 
@@ -97,7 +98,7 @@ static roost_code init_layers(roost_streamer *s, const description *d, roost_err
     if (code || (code = rst_assets_init(&s->assets, &s->resources, &d->provider, error)))
         return code;
     rst_scene_init(&s->scene, &s->assets);
-    if (!rst_horizon_init(&s->scene) || !rst_detail_init(&s->scene))
+    if (!rst_horizon_init(&s->scene) || !rst_detail_init(&s->scene) || !rst_editor_init(&s->scene))
         return rst_describe_refusal(&s->base, "roost_create", error);
     s->requests.resources = &s->resources;
     s->requests.scene = &s->scene;
@@ -113,6 +114,7 @@ static uint64_t free_streamer(roost_streamer *s)
 {
     rst_memory *memory = s->base.memory;
     rst_watch_stop(s->reloads.watch);
+    rst_editor_free(&s->scene);
     rst_pool_destroy(s->tasks.pool);
     rst_files_destroy(s->resources.files);
     rst_free(s->assets.provider.text);

@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.21)
 
 # From the bottom up. docs/architecture.md says what each is for.
 set(layers compiler/roost include/roost base base/settings files files/mpq tasks resources assets/upload assets assets/world
-           scene scene/sharing scene/build scene/tiles scene/reload scene/horizon api api/load)
+           scene scene/sharing scene/build scene/tiles scene/edit scene/reload scene/horizon api api/load)
 
 file(GLOB_RECURSE sources RELATIVE ${RUNTIME} ${RUNTIME}/*.c ${RUNTIME}/*.h)
 foreach(source ${sources})

@@ -144,15 +144,7 @@ void rst_reload_revisit(rst_resource *resource)
 
 void rst_reload_revisit_all(rst_resources *resources)
 {
-    rst_link *from = &resources->reloads.visited;
-    rst_link *to = &resources->reloads.unvisited;
-    if (!rst_list_is_empty(from)) {
-        from->next->previous = to->previous;
-        to->previous->next = from->next;
-        from->previous->next = to;
-        to->previous = from->previous;
-        rst_list_init(from);
-    }
+    rst_list_splice(&resources->reloads.unvisited, &resources->reloads.visited);
     schedule_sweep(resources);
 }
 

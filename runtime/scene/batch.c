@@ -1,4 +1,5 @@
 #include "scene/build_queue.h"
+#include "scene/tile_index.h"
 
 #include <float.h>
 #include <math.h>
@@ -32,7 +33,7 @@ static bool reserve_scratch(rst_scene *scene, uint32_t count)
 
 rst_batch *rst_batch_alloc(rst_build_job *job, const rst_batch_plan *plan, uint32_t capacity)
 {
-    if (job->claims && !reserve_scratch(job->scene, capacity))
+    if ((job->claims || job->tile->index) && !reserve_scratch(job->scene, capacity))
         return NULL;
     size_t members_end = (sizeof(rst_batch) + capacity * sizeof(uint32_t) + 7) / 8 * 8;
     size_t instances_size = plan->kind->has_instances ? capacity * sizeof(rst_instance) : 0;
@@ -43,6 +44,42 @@ rst_batch *rst_batch_alloc(rst_build_job *job, const rst_batch_plan *plan, uint3
                         .plan = *plan,
                         .instances = instances_size ? (rst_instance *)((char *)batch + members_end) : NULL};
     return batch;
+}
+
+/* Only in a tile with an index. */
+static rst_placement_state *state_of(const rst_batch *batch, uint32_t position)
+{
+    return &batch->job->tile->index->states[batch->job->group->first + batch->members[position]];
+}
+
+static void swap_members(rst_batch *batch, uint32_t a, uint32_t b)
+{
+    uint32_t member = batch->members[a];
+    batch->members[a] = batch->members[b];
+    batch->members[b] = member;
+}
+
+static void put_hidden_last(rst_batch *batch)
+{
+    uint32_t shown = 0;
+    for (uint32_t i = 0; i < batch->count; i++)
+        if (!state_of(batch, i)->is_hidden)
+            swap_members(batch, shown++, i);
+    batch->hidden_count = batch->count - shown;
+    for (uint32_t i = shown; batch->instances && i < batch->count; i++)
+        batch->instances[i].is_made = false;
+}
+
+static void forget_members(const rst_batch *batch, uint32_t start)
+{
+    for (uint32_t i = start; i < batch->count; i++)
+        if (state_of(batch, i)->batch == batch)
+            state_of(batch, i)->batch = NULL;
+}
+
+static bool has_states(const rst_batch *batch)
+{
+    return batch->job->kind->has_placements && batch->job->tile->index;
 }
 
 static bool are_neighbours(const rst_batch *batch)
@@ -58,7 +95,8 @@ static void gather(const rst_batch *batch, roost_batch_info *info)
     const rst_scene *scene = batch->job->scene;
     const rst_grouping *grouping = batch->job->tile->grouping;
     uint32_t first = batch->job->group->first;
-    if (are_neighbours(batch)) {
+    bool is_editable = has_states(batch);
+    if (!is_editable && are_neighbours(batch)) {
         info->transforms = &grouping->transforms[first + batch->members[0]];
         info->identities = &grouping->identities[first + batch->members[0]];
         return;
@@ -66,7 +104,8 @@ static void gather(const rst_batch *batch, roost_batch_info *info)
     roost_transform *transforms = scene->scratch;
     roost_identity *identities = (roost_identity *)(transforms + scene->scratch_capacity);
     for (uint32_t i = 0; i < batch->count; i++) {
-        transforms[i] = grouping->transforms[first + batch->members[i]];
+        transforms[i] =
+            is_editable ? state_of(batch, i)->transform : grouping->transforms[first + batch->members[i]];
         identities[i] = grouping->identities[first + batch->members[i]];
     }
     info->transforms = transforms;
@@ -111,18 +150,48 @@ static double largest_size(const roost_box *box, const roost_transform *transfor
     return sqrt(largest);
 }
 
-static void limit_range_by_size(const rst_batch *batch, double scale, roost_batch_info *info)
+double rst_batch_largest_size(const rst_batch *batch, const roost_transform *transforms, uint32_t count)
 {
     const roost_box *box = drawn_box(batch);
+    return box ? largest_size(box, transforms, count) : 0;
+}
+
+roost_box rst_batch_bounds(const rst_batch *batch, const roost_transform *transforms, uint32_t count)
+{
+    static const roost_box point;
+    const rst_group *group = batch->job->group;
+    const roost_building_asset *building = group->is_building ? rst_building_asset_of(batch->job) : NULL;
+    if (building)
+        return rst_placed_bounds(&building->building->bounds, transforms, count);
+    if (!group->is_building)
+        return rst_placed_bounds(batch->plan.asset ? &batch->plan.asset->model->bounds : &point, transforms,
+                                 count);
+    if (!has_states(batch))
+        return group->bounds;
+    /* Without its geometry, a building is known by the listed boxes, and by where edits have put it. */
+    roost_box origins = rst_placed_bounds(&point, transforms, count);
+    rst_box_enclose(&origins, &group->bounds);
+    return origins;
+}
+
+roost_box rst_batch_measure(const rst_batch *batch)
+{
+    roost_transform *transforms = batch->job->scene->scratch;
+    for (uint32_t i = 0; i < rst_batch_shown_count(batch); i++)
+        transforms[i] = state_of(batch, i)->transform;
+    return rst_batch_bounds(batch, transforms, rst_batch_shown_count(batch));
+}
+
+static void limit_range_by_size(const rst_batch *batch, double scale, roost_batch_info *info)
+{
     float *end = &info->appearance.visibility_end;
-    double range = box ? scale * largest_size(box, info->transforms, info->count) : 0;
+    double range = scale * rst_batch_largest_size(batch, info->transforms, info->count);
     if (range >= FLT_MIN && range < (*end > 0 ? *end : FLT_MAX))
         *end = (float)range;
 }
 
 static roost_batch_info describe(const rst_batch *batch, char name[RST_NAME_BYTES])
 {
-    static const roost_box point;
     const rst_build_job *job = batch->job;
     const roost_settings *settings = &job->scene->base->settings;
     roost_batch_info info = {
@@ -141,8 +210,7 @@ static roost_batch_info describe(const rst_batch *batch, char name[RST_NAME_BYTE
     rst_write_name(name, info.path, '#', info.serial);
     gather(batch, &info);
     info.building = building_of_doodads(batch, info.identities);
-    info.bounds =
-        rst_placed_bounds(info.asset ? &info.asset->model->bounds : &point, info.transforms, info.count);
+    info.bounds = rst_batch_bounds(batch, info.transforms, info.count);
     if (settings->visibility_scale > 0)
         limit_range_by_size(batch, settings->visibility_scale, &info);
     return info;
@@ -164,7 +232,7 @@ roost_code rst_batch_create_with(rst_batch *batch, const roost_batch_info *info,
     return callback ? rst_batch_take_answer(batch, callback(user, info, &batch->object)) : ROOST_OK;
 }
 
-roost_code rst_batch_create(rst_batch *batch)
+static roost_code create_shown(rst_batch *batch)
 {
     char name[RST_NAME_BYTES];
     roost_batch_info info = describe(batch, name);
@@ -182,6 +250,17 @@ roost_code rst_batch_create(rst_batch *batch)
     return code == ROOST_NOT_NOW ? code : ROOST_OK;
 }
 
+/* A kind never sees the hidden members. */
+roost_code rst_batch_create(rst_batch *batch)
+{
+    if (has_states(batch))
+        put_hidden_last(batch);
+    batch->count -= batch->hidden_count;
+    roost_code code = batch->count ? create_shown(batch) : ROOST_OK;
+    batch->count += batch->hidden_count;
+    return code;
+}
+
 /* `sign` is 1, or -1 as an unsigned number. */
 static void count_in_scene(const rst_batch *batch, uint64_t sign)
 {
@@ -190,7 +269,7 @@ static void count_in_scene(const rst_batch *batch, uint64_t sign)
     if (!batch->job->kind->is_counted)
         return;
     uint64_t *placements = scene->placements[batch->job->kind->content];
-    placements[batch->plan.outcome] += sign * (batch->count - batch->failed_count);
+    placements[batch->plan.outcome] += sign * (rst_batch_shown_count(batch) - batch->failed_count);
     placements[RST_FAILED] += sign * batch->failed_count;
 }
 
@@ -207,7 +286,11 @@ void rst_batch_commit(rst_batch *batch)
     batch->is_counted = true;
     count_in_scene(batch, 1);
     if (batch->plan.outcome == RST_MATERIALIZED && job->kind->is_counted && job->kind->content == RST_MODELS)
-        job->scene->tasks->report.instances += batch->count - batch->failed_count;
+        job->scene->tasks->report.instances += rst_batch_shown_count(batch) - batch->failed_count;
+    for (uint32_t i = 0, count = has_states(batch) ? batch->count : 0; i < count; i++) {
+        state_of(batch, i)->batch = batch;
+        state_of(batch, i)->position = i;
+    }
 }
 
 void rst_batch_unlink(rst_batch *batch)
@@ -224,6 +307,8 @@ void rst_batch_destroy(rst_batch *batch)
 {
     if (batch->is_counted)
         count_in_scene(batch, UINT64_MAX);
+    if (batch->is_counted && has_states(batch))
+        forget_members(batch, 0);
     if (batch->is_created)
         batch->plan.kind->destroy(&batch->job->scene->base->renderer, batch);
     batch->is_created = batch->is_counted = false;
@@ -237,15 +322,34 @@ bool rst_batch_can_shrink(const rst_batch *batch)
 void rst_batch_shrink(rst_batch *batch, uint32_t count)
 {
     const roost_renderer *renderer = &batch->job->scene->base->renderer;
-    uint32_t end = batch->count;
+    uint32_t end = rst_batch_shown_count(batch);
+    if (has_states(batch))
+        forget_members(batch, count);
     if (batch->is_counted)
         count_in_scene(batch, UINT64_MAX);
     for (uint32_t i = count; i < end && batch->failed_count; i++)
         batch->failed_count -= !batch->is_created || !batch->instances[i].is_made;
     batch->count = count;
+    batch->hidden_count = count > end ? count - end : 0;
     if (batch->is_counted)
         count_in_scene(batch, 1);
     for (uint32_t i = count; i < end && batch->is_created; i++)
         if (batch->instances[i].is_made)
             renderer->destroy_instance(renderer->user, batch->instances[i].object);
+}
+
+void rst_batch_hide_instance(rst_batch *batch, uint32_t position)
+{
+    const roost_renderer *renderer = &batch->job->scene->base->renderer;
+    uint32_t last = rst_batch_shown_count(batch) - 1;
+    roost_object instance = batch->instances[position].object;
+    count_in_scene(batch, UINT64_MAX);
+    swap_members(batch, position, last);
+    batch->instances[position] = batch->instances[last];
+    batch->instances[last].is_made = false;
+    state_of(batch, position)->position = position;
+    state_of(batch, last)->position = last;
+    batch->hidden_count++;
+    count_in_scene(batch, 1);
+    renderer->destroy_instance(renderer->user, instance);
 }

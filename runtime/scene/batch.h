@@ -8,6 +8,7 @@
 #define RST_NAME_BYTES (ROOST_MAX_PATH + 12) /* a path, a sign and a number */
 
 typedef struct rst_batch rst_batch;
+typedef roost_code (*rst_update_callback)(void *user, roost_object batch, const roost_update_info *update);
 
 /* All that differs between batches. Sharing, handover and unloading work on any kind. */
 typedef struct rst_batch_kind {
@@ -17,6 +18,8 @@ typedef struct rst_batch_kind {
     /* Gives the renderer's answer. Sets `object`, `is_created` and `failed_count`, and may lower `count`. */
     roost_code (*create)(rst_batch *batch, roost_batch_info *info);
     void (*destroy)(const roost_renderer *renderer, rst_batch *batch);
+    rst_update_callback (*updater)(
+        const roost_renderer *renderer); /* for a kind with placements; may give NULL */
 } rst_batch_kind;
 
 /* What a build step decided to make of its slice. */
@@ -43,11 +46,14 @@ struct rst_batch {
     roost_box bounds;        /* once created */
     rst_instance *instances; /* one for each member, in a kind that has them; otherwise NULL */
     uint32_t count;
+    uint32_t hidden_count; /* its last members, which edits keep from the renderer */
     uint32_t failed_count;
     uint32_t stamp;      /* that of its tile's refresh, when it was committed */
     bool is_created;     /* the renderer has it */
     bool is_handed_over; /* its objects were another batch's, so it is made whole or not at all */
     bool is_counted;     /* the scene has it */
+    bool is_outdated;    /* the renderer has missed an edit, so the next one must replace it */
+    uint32_t touch;      /* see edit/changes.h */
     uint32_t members[];  /* indices within the job, in the order of its transforms */
 };
 
@@ -68,6 +74,21 @@ void rst_batch_destroy(rst_batch *batch);
 bool rst_batch_can_shrink(const rst_batch *batch);
 /* Destroys the members from `count` on, which is at least 1. */
 void rst_batch_shrink(rst_batch *batch, uint32_t count);
+
+static inline uint32_t rst_batch_shown_count(const rst_batch *batch)
+{
+    return batch->count - batch->hidden_count;
+}
+
+/* Destroys one instance of a group in which none has failed, and which shows another. */
+void rst_batch_hide_instance(rst_batch *batch, uint32_t position);
+
+/* The box round placements of the batch's model or building. */
+roost_box rst_batch_bounds(const rst_batch *batch, const roost_transform *transforms, uint32_t count);
+/* The same for all the members that it shows. */
+roost_box rst_batch_measure(const rst_batch *batch);
+/* What `visibility_scale` multiplies, in yards, or 0 if it is unknown. */
+double rst_batch_largest_size(const rst_batch *batch, const roost_transform *transforms, uint32_t count);
 
 /* For a kind that is one call: records how that ended, and returns what `create` does. */
 roost_code rst_batch_take_answer(rst_batch *batch, roost_code answer);

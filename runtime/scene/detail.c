@@ -67,16 +67,22 @@ static float distance_squared(const roost_box *box, const float point[3])
     return sum;
 }
 
+static bool is_named(const rst_scene *scene, const rst_tile *tile)
+{
+    const rst_tile *shown_as = tile->overlay ? scene->edit_hooks->parent_of(tile) : tile;
+    return shown_as && shown_as->resource.named_requests;
+}
+
 static uint32_t measure_job(const rst_detail_pass *self, const rst_build_job *job)
 {
     float nearest = INFINITY;
     uint32_t count = 0;
     for (const rst_batch *batch = job->batches; batch; batch = batch->next, count++) {
         float squared = distance_squared(&batch->bounds, self->position);
-        nearest = squared < nearest ? squared : nearest;
+        nearest = squared < nearest && rst_batch_shown_count(batch) ? squared : nearest;
     }
     return count +
-           measure(job->asset.resource, job->tile->resource.named_requests ? FULL_DETAIL : sqrtf(nearest));
+           measure(job->asset.resource, is_named(self->scene, job->tile) ? FULL_DETAIL : sqrtf(nearest));
 }
 
 static void turn(rst_detail_pass *self, rst_link *list)

@@ -27,6 +27,24 @@ typedef enum rst_content {
 _Static_assert(1 << RST_TERRAIN == ROOST_CONTENT_TERRAIN && 1 << RST_BUILDINGS == ROOST_CONTENT_BUILDINGS,
                "the two enums agree");
 
+struct rst_tile;
+
+/* What tiles tell the editor, which lies above them. */
+typedef struct rst_edit_hooks {
+    bool (*join)(struct rst_tile *tile); /* once it is grouped; false when memory is refused */
+    /* A step of giving it its edits. True when that was the last. */
+    bool (*enroll)(struct rst_tile *tile);
+    /* Whether what edits bring to a tile that is built is on show too. If not, its last step is taken again
+     * later. */
+    bool (*may_complete)(struct rst_tile *tile);
+    void (*complete)(struct rst_tile *tile);
+    void (*outdate_overlay)(struct rst_tile *overlay); /* a reload asks for a new one */
+    void (*begin_unloading)(struct rst_tile *tile);
+    /* A step of letting go of its edits, once it has no batches. True when that was the last. */
+    bool (*leave)(struct rst_tile *tile);
+    const struct rst_tile *(*parent_of)(const struct rst_tile *overlay); /* NULL once that is released */
+} rst_edit_hooks;
+
 typedef struct rst_scene {
     rst_base *base;
     rst_tasks *tasks;
@@ -41,6 +59,9 @@ typedef struct rst_scene {
     void (*on_terrain)(struct rst_horizon_view *horizon,
                        const roost_tile *tile); /* was created or destroyed */
     struct rst_detail_pass *detail;             /* NULL unless textures are streamed */
+    struct rst_editor *editor;                  /* NULL, as is the next, unless the streamer is editable */
+    const rst_edit_hooks *edit_hooks;
+    uint32_t overlay_count; /* among the tiles */
     bool is_detail_outdated;
     uint64_t tiles_made;
     uint64_t placements[RST_CONTENTS][RST_OUTCOMES];

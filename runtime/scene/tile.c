@@ -11,7 +11,7 @@ static bool are_all_queued(const rst_tile *tile, rst_content content)
 static void announce(const rst_tile *tile, roost_content content)
 {
     const roost_desc *host = &tile->resource.resources->base->host;
-    if (host->content & content && host->on_event && !tile->resource.is_successor)
+    if (host->content & content && host->on_event && !tile->resource.is_successor && !tile->overlay)
         host->on_event(host->user, &(roost_event){.type = ROOST_EVENT_CONTENT_COMPLETE,
                                                   .message = "",
                                                   .path = tile->resource.path,
@@ -42,8 +42,13 @@ void rst_tile_review(rst_tile *tile)
     }
     if (!are_all_queued(tile, RST_MODELS) || !rst_list_is_empty(&tile->unfinished))
         return;
+    const rst_edit_hooks *edit_hooks = ((const rst_scene *)tile->resource.layer)->edit_hooks;
+    if (edit_hooks && (tile->resource.state != RST_LOADING || !edit_hooks->may_complete(tile)))
+        return;
     tile->report.placements = rst_counts_of(tile->placements[RST_MODELS]);
     tile->report.buildings = rst_counts_of(tile->placements[RST_BUILDINGS]);
     tile->report.absent_models = tile->absent_models;
     rst_resource_settle(&tile->resource, ROOST_OK);
+    if (edit_hooks)
+        edit_hooks->complete(tile);
 }

@@ -7,6 +7,8 @@
 
 #include <roost/m2/world.h>
 
+#include <string.h>
+
 #define RST_MAX_MAP_NAME 200 /* bytes; it stands twice in a tile's path */
 
 typedef struct rst_build_job rst_build_job;
@@ -34,6 +36,9 @@ typedef struct rst_tile {
     char map[RST_MAX_MAP_NAME + 1];
     uint64_t map_key;
     rst_link in_scene;
+    /* Set in a tile that the host never hears of: it draws what edits have brought to the one whose `info` it
+     * has. */
+    struct rst_overlay *overlay;
     rst_use file;          /* until it is grouped; with terrain or water, to the end */
     roost_listing listing; /* borrowed, until it is grouped */
     void *copy;            /* holds the host's placements until then */
@@ -44,6 +49,7 @@ typedef struct rst_tile {
     rst_claim *claims;    /* one for each placement; NULL in a tile that shares none */
     uint64_t *claim_keys; /* likewise: each one's in the shared table, or 0 for one that is never shared */
     const char **absent_models;
+    struct rst_tile_index *index; /* NULL unless the streamer is editable */
     bool is_listing_lost;
     uint32_t doodad_shortage; /* for the resource's `shortage` */
 
@@ -78,6 +84,19 @@ typedef struct rst_tile {
 static inline bool rst_tile_is_outgoing(const rst_tile *tile)
 {
     return tile->successor && !rst_resource_is_dying(&tile->successor->resource);
+}
+
+static inline uint64_t rst_map_key(const rst_scene *scene, const char *map)
+{
+    return rst_hash(map, strlen(map), scene->base->seed);
+}
+
+static inline bool rst_are_same_transform(const roost_transform *a, const roost_transform *b)
+{
+    bool is_same = true;
+    for (unsigned i = 0; i < 12; i++)
+        is_same &= a->m[i] == b->m[i];
+    return is_same;
 }
 
 /* After a job has ended or all have been queued: goes on to what comes next, and sends content events. */

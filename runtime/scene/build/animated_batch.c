@@ -19,7 +19,7 @@ static roost_code create(rst_batch *batch, roost_batch_info *info)
                                 .imported = &batch->plan.imported,
                                 .indices = batch->members,
                                 .listed_indices = listed ? &listed[batch->job->group->first] : NULL,
-                                .is_divisible = !batch->is_handed_over,
+                                .is_divisible = !batch->is_handed_over && !batch->hidden_count,
                                 .on_playback = base->settings.debug ? log_playback : NULL,
                                 .user = batch->job};
     rst_animated_result result = rst_materialize_animated(&base->renderer, &slice, batch->instances);
@@ -36,12 +36,18 @@ static void destroy(const roost_renderer *renderer, rst_batch *batch)
     rst_destroy_animated(renderer, batch->object, batch->instances, batch->count);
 }
 
+static rst_update_callback updater(const roost_renderer *renderer)
+{
+    return renderer->update_group;
+}
+
 static const rst_batch_kind kind = {.name = "instances",
                                     .create_cost = RST_COST_KIND("create group"),
                                     .destroy_cost = RST_COST_KIND("destroy group"),
                                     .has_instances = true,
                                     .create = create,
-                                    .destroy = destroy};
+                                    .destroy = destroy,
+                                    .updater = updater};
 
 rst_batch_plan rst_animated_batch_plan(const rst_snapshot *snapshot, const roost_asset *emitting)
 {

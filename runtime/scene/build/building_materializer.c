@@ -8,9 +8,6 @@ static roost_code create(rst_batch *batch, roost_batch_info *info)
 {
     const rst_build_job *job = batch->job;
     info->building = rst_building_asset_of(job);
-    info->bounds = info->building
-                       ? rst_placed_bounds(&info->building->building->bounds, info->transforms, info->count)
-                       : job->group->bounds;
     roost_code code = rst_batch_create_with(batch, info, job->scene->base->renderer.create_buildings);
     if (!info->building)
         batch->failed_count = 0; /* there was nothing to draw */
@@ -23,11 +20,17 @@ static void destroy(const roost_renderer *renderer, rst_batch *batch)
         renderer->destroy_buildings(renderer->user, batch->object);
 }
 
+static rst_update_callback updater(const roost_renderer *renderer)
+{
+    return renderer->update_buildings;
+}
+
 static const rst_batch_kind kind = {.name = "buildings",
                                     .create_cost = RST_COST_KIND("create buildings"),
                                     .destroy_cost = RST_COST_KIND("destroy buildings"),
                                     .create = create,
-                                    .destroy = destroy};
+                                    .destroy = destroy,
+                                    .updater = updater};
 
 static rst_batch_plan plan_of(roost_code cause)
 {

@@ -15,11 +15,17 @@ static void destroy(const roost_renderer *renderer, rst_batch *batch)
         renderer->destroy_placeholders(renderer->user, batch->object);
 }
 
+static rst_update_callback updater(const roost_renderer *renderer)
+{
+    return renderer->update_placeholders;
+}
+
 static const rst_batch_kind kind = {.name = "placeholders",
                                     .create_cost = RST_COST_KIND("create placeholders"),
                                     .destroy_cost = RST_COST_KIND("destroy placeholders"),
                                     .create = create,
-                                    .destroy = destroy};
+                                    .destroy = destroy,
+                                    .updater = updater};
 
 rst_batch_plan rst_placeholder_plan(const rst_resource *model)
 {

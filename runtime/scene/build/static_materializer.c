@@ -12,11 +12,17 @@ static void destroy(const roost_renderer *renderer, rst_batch *batch)
         renderer->destroy_batch(renderer->user, batch->object);
 }
 
+static rst_update_callback updater(const roost_renderer *renderer)
+{
+    return renderer->update_batch;
+}
+
 static const rst_batch_kind kind = {.name = "batch",
                                     .create_cost = RST_COST_KIND("create batch"),
                                     .destroy_cost = RST_COST_KIND("destroy batch"),
                                     .create = create,
-                                    .destroy = destroy};
+                                    .destroy = destroy,
+                                    .updater = updater};
 
 rst_batch_plan rst_static_batch_plan(const rst_snapshot *snapshot)
 {

@@ -5,6 +5,7 @@
 
 #include "scene/build_queue.h"
 #include "scene/sharing/replace.h"
+#include "scene/tiles/edited_colliders.h"
 #include "scene/tiles/tiles.h"
 
 #define LOOKS_A_STEP 128U
@@ -210,6 +211,7 @@ static void finish(rst_tile *tile)
     rst_park(&self->task);
     self->is_under_way = self->has_changed = false;
     rst_reload_revisit(&tile->resource);
+    rst_colliders_follow_edits(tile);
     if (has_changed) {
         rst_scene_outdate_detail(tile->resource.layer);
         rst_reload_announce(&tile->resource, NULL);
@@ -245,6 +247,9 @@ bool rst_refresh_if_due(rst_tile *tile, bool has_new_wish)
     if (self->is_under_way ? !self->is_stopped || !has_new_wish
                            : self->admissions == resources->reloads.admissions)
         return self->is_under_way && !self->is_stopped;
+    /* A worker is reading the tile's assets for edits, after which the tile is revisited. */
+    if (tile->index && tile->index->queries.colliders.resource)
+        return true;
     if (!self->is_under_way) {
         self->admissions = resources->reloads.admissions;
         self->next_job = 0;

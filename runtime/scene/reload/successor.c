@@ -11,6 +11,8 @@ static rst_reload_need review(rst_resource *resource, rst_reload_need need, bool
         need = RST_NEEDS_SUCCESSOR;
     /* A host that was told of a failure expects no batches, and only the host has its own placements. */
     if (need == RST_NEEDS_SUCCESSOR && (resource->code != ROOST_OK || resource->borrows)) {
+        if (tile->overlay && !resource->is_outdated)
+            ((const rst_scene *)resource->layer)->edit_hooks->outdate_overlay(tile);
         rst_reload_leave_to_users(resource);
         need = RST_NEEDS_NOTHING;
     }

@@ -46,12 +46,9 @@ void rst_claim_prepare(rst_build_job *job, uint32_t index)
 
 static bool is_same_object(const rst_claim *owner, const rst_build_job *job, uint32_t index)
 {
-    const float *a = transform_at(owner->job, rst_claim_index(owner))->m;
-    const float *b = transform_at(job, index)->m;
-    bool is_same = true;
-    for (unsigned i = 0; i < 12; i++)
-        is_same &= a[i] == b[i];
-    return is_same && strcmp(owner->job->group->path, job->group->path) == 0;
+    return rst_are_same_transform(transform_at(owner->job, rst_claim_index(owner)),
+                                  transform_at(job, index)) &&
+           strcmp(owner->job->group->path, job->group->path) == 0;
 }
 
 bool rst_claims_are_alike(const rst_claim *a, const rst_claim *b)
@@ -140,7 +137,8 @@ void rst_claims_commit(rst_batch *batch)
     rst_batch_commit(batch);
     bool is_as_prepared = !batch->is_handed_over && outcome == RST_MATERIALIZED && !batch->failed_count;
     for (uint32_t i = 0; claims && !is_as_prepared && i < batch->count; i++) {
-        bool has_failed = batch->failed_count && !(batch->is_created && batch->instances[i].is_made);
+        bool has_failed = batch->failed_count && i < rst_batch_shown_count(batch) &&
+                          !(batch->is_created && batch->instances[i].is_made);
         claims[batch->members[i]].outcome = (uint8_t)(has_failed ? RST_FAILED : outcome);
     }
 }

@@ -3,6 +3,7 @@
 #include "assets/world/building.h"
 #include "assets/world/ground.h"
 #include "scene/build/build_step.h"
+#include "scene/tile_index.h"
 #include "scene/tiles/tiles.h"
 
 #include <roost/m2/checked.h>
@@ -16,7 +17,8 @@ typedef struct collider_resource {
     const rst_colliders *colliders;
 } collider_resource;
 
-static rst_collider_set set_of(const rst_build_job *job)
+static rst_collider_set set_of(const rst_build_job *job, const roost_transform *transforms, uint32_t first,
+                               uint32_t end)
 {
     const rst_grouping *grouping = job->tile->grouping;
     const rst_resource *asset = job->asset.resource;
@@ -24,24 +26,42 @@ static rst_collider_set set_of(const rst_build_job *job)
     bool has_model = asset && asset->kind == &rst_model_kind && asset->code == ROOST_OK;
     return (rst_collider_set){.model = has_model ? ((const rst_model_resource *)asset)->asset.model : NULL,
                               .building = building ? building->building : NULL,
-                              .transforms = &grouping->transforms[job->group->first],
-                              .identities = &grouping->identities[job->group->first],
-                              .count = job->group->count};
+                              .transforms = &transforms[first],
+                              .identities = &grouping->identities[first],
+                              .count = end - first};
+}
+
+/* One set for each run of placements that edits have not hidden. With NULL it only counts them. */
+static uint32_t list_sets(const rst_build_job *whole, rst_collider_set *sets)
+{
+    const rst_tile *tile = whole->tile;
+    const rst_query_state *edited = tile->index ? &tile->index->queries : NULL;
+    uint32_t count = 0;
+    for (const rst_build_job *job = tile->jobs; job < tile->jobs + tile->grouping->group_count; job++) {
+        if (job->kind->content != whole->kind->content || job->has_given_up)
+            continue;
+        uint32_t last_end = job->group->first + job->group->count;
+        for (uint32_t first = job->group->first, end; first < last_end; first = end + 1) {
+            for (end = edited ? first : last_end; end < last_end && !edited->hidden[end];)
+                end++;
+            if (sets && end > first)
+                sets[count] =
+                    set_of(job, edited ? edited->transforms : tile->grouping->transforms, first, end);
+            count += end > first;
+        }
+    }
+    return count;
 }
 
 static roost_code load(rst_work *work, rst_resource *resource)
 {
     const rst_context *context = &work->context;
     collider_resource *self = (collider_resource *)resource;
-    const rst_tile *tile = self->job->tile;
     rst_collider_set *sets =
-        rst_checked_alloc(context, resource->path, tile->grouping->group_count * sizeof *sets);
+        rst_checked_alloc(context, resource->path, list_sets(self->job, NULL) * sizeof *sets);
     if (!sets)
         return ROOST_NO_MEMORY;
-    uint32_t count = 0;
-    for (const rst_build_job *job = tile->jobs; job < tile->jobs + tile->grouping->group_count; job++)
-        if (job->kind->content == self->job->kind->content && !job->has_given_up)
-            sets[count++] = set_of(job);
+    uint32_t count = list_sets(self->job, sets);
     roost_code code = rst_colliders_build(context, resource->path, sets, count, &self->colliders);
     context->free(context->user, sets);
     return code;
@@ -79,12 +99,9 @@ bool rst_colliders_start(const rst_build_job *job, rst_use *use, rst_task *waite
 
 static void dispatch(rst_build_job *job)
 {
-    if (!job->asset.resource)
-        rst_colliders_start(job, &job->asset, &job->task);
-    const rst_resource *resource = job->asset.resource;
-    if (!resource)
+    if (!job->asset.resource && !rst_colliders_start(job, &job->asset, &job->task))
         rst_build_hold_or_give_up(job);
-    else if (resource->state == RST_LOADING)
+    else if (job->asset.resource->state == RST_LOADING)
         rst_build_queue_rotate(job);
     else
         rst_build_queue_advance(job, 1);

@@ -1,6 +1,7 @@
 /* A tile's job: groups its placements, and makes every record that the main thread will need for them. */
 #include "scene/build/build_step.h"
 #include "scene/sharing/claims.h"
+#include "scene/tile_index.h"
 #include "scene/tiles/tiles.h"
 
 #include <roost/m2/checked.h>
@@ -23,8 +24,8 @@ static roost_code group_placements(rst_work *work, rst_tile *tile, rst_grouping 
     }
     roost_up_axis up_axis = work->base->fixed_settings.up_axis;
     bool is_by_building = rst_wants(work->base, ROOST_CONTENT_BUILDINGS);
-    roost_code code = rst_group_placements(context, resource->path, &tile->listing, buildings, up_axis,
-                                           is_by_building, grouping);
+    roost_code code = (work->base->host.editable ? rst_group_anchored_placements : rst_group_placements)(
+        context, resource->path, &tile->listing, buildings, up_axis, is_by_building, grouping);
     /* Too many placements do not cost a tile its ground. */
     tile->is_listing_lost = code && !rst_may_pass(code) && tile->has_ground;
     if (tile->is_listing_lost) {
@@ -70,7 +71,7 @@ roost_code rst_tile_group(rst_work *work, rst_resource *resource)
         return code;
     bool is_split = work->base->fixed_settings.split_batches;
     uint32_t group_count = tile->grouping->group_count;
-    uint32_t claim_count = tile->map[0] ? tile->grouping->placement_count : 0;
+    uint32_t claim_count = tile->map[0] && !tile->overlay ? tile->grouping->placement_count : 0;
     size_t records_size = group_count * (sizeof *tile->jobs + sizeof *tile->absent_models) +
                           claim_count * (sizeof *tile->claim_keys + sizeof *tile->claims);
     size_t split_size = is_split ? 2 * sizeof(uint32_t) * tile->grouping->placement_count : 0;
@@ -85,6 +86,8 @@ roost_code rst_tile_group(rst_work *work, rst_resource *resource)
         tile->claims = claim_count ? (rst_claim *)(tile->claim_keys + claim_count) : NULL;
         code = write_records(context, tile);
     }
+    if (!code && work->base->host.editable)
+        code = rst_tile_index_build(context, tile);
     if (code) {
         context->free(context->user, tile->jobs);
         context->free(context->user, tile->grouping);

@@ -51,6 +51,34 @@ static void queue_jobs(rst_task *task)
     rst_tile_review(tile);
 }
 
+static void begin_building(rst_tile *tile)
+{
+    static const rst_step step = {queue_jobs, ROOST_LANE_MAILBOX, &rst_bookkeeping_cost};
+    rst_resource_continue(&tile->resource, &step);
+}
+
+static void enroll(rst_task *task)
+{
+    rst_tile *tile = tile_of(task);
+    const rst_scene *scene = tile->resource.layer;
+    if (scene->edit_hooks->enroll(tile))
+        begin_building(tile);
+}
+
+static void join_editor(rst_task *task)
+{
+    static const rst_cost_kind cost = {"find edits"};
+    static const rst_step step = {enroll, ROOST_LANE_MAILBOX, &cost};
+    rst_tile *tile = tile_of(task);
+    const rst_scene *scene = tile->resource.layer;
+    if (!scene->edit_hooks->join(tile)) {
+        rst_resource_hold_or_fail(&tile->resource);
+        return;
+    }
+    rst_barrier_hold(tile);
+    rst_resource_continue(&tile->resource, &step);
+}
+
 static void lose_content(rst_tile *tile, uint32_t content)
 {
     if (content & ROOST_CONTENT_MODELS)
@@ -60,7 +88,7 @@ static void lose_content(rst_tile *tile, uint32_t content)
 
 static void grouped(rst_resource *resource)
 {
-    static const rst_step step = {queue_jobs, ROOST_LANE_MAILBOX, &rst_bookkeeping_cost};
+    static const rst_step join_step = {join_editor, ROOST_LANE_MAILBOX, &rst_bookkeeping_cost};
     rst_tile *tile = (rst_tile *)resource;
     if (!tile->has_ground)
         rst_use_end(&tile->file);
@@ -72,8 +100,13 @@ static void grouped(rst_resource *resource)
     if (tile->doodad_shortage)
         resource->shortage = tile->doodad_shortage;
     resource->stage = ROOST_STAGE_BUILDING;
-    rst_barrier_hold(tile);
-    rst_resource_continue(resource, &step);
+    if (tile->index) {
+        resource->async.task.step = &join_step; /* should it have to wait for memory */
+        join_editor(&resource->async.task);
+    } else {
+        rst_barrier_hold(tile);
+        begin_building(tile);
+    }
 }
 
 static void group(rst_task *task)
@@ -265,6 +298,11 @@ static const rst_resource_kind tile_kind = {.name = "group",
                                             .fill_event = fill_event,
                                             .destroy = rst_tile_unload};
 
+const rst_tile *rst_tile_of(const rst_resource *resource)
+{
+    return resource->kind == &tile_kind ? (const rst_tile *)resource : NULL;
+}
+
 uint32_t rst_tile_complete_content(const rst_resource *resource)
 {
     return resource->kind == &tile_kind ? ((const rst_tile *)resource)->complete_content : 0;
@@ -274,13 +312,13 @@ void rst_tile_init(rst_tile *tile, const roost_tile *wanted)
 {
     rst_scene *scene = tile->resource.layer;
     tile->info = *wanted;
-    tile->info.id = ++scene->tiles_made;
+    tile->info.id = tile->overlay ? wanted->id : ++scene->tiles_made;
     tile->info.map = memcpy(tile->map, wanted->map, strlen(wanted->map) + 1);
-    tile->map_key = rst_hash(tile->map, strlen(tile->map), scene->base->seed);
-    tile->resource.is_in_progress = true;
     tile->refresh.admissions = scene->resources->reloads.admissions;
-    tile->has_ground =
-        wanted->col != ROOST_NO_TILE && rst_wants(scene->base, ROOST_CONTENT_TERRAIN | ROOST_CONTENT_WATER);
+    tile->map_key = rst_map_key(scene, tile->map);
+    tile->resource.is_in_progress = !tile->overlay;
+    tile->has_ground = !tile->overlay && wanted->col != ROOST_NO_TILE &&
+                       rst_wants(scene->base, ROOST_CONTENT_TERRAIN | ROOST_CONTENT_WATER);
     tile->whole = (rst_group){.path = tile->resource.path, .count = 1};
     rst_list_init(&tile->unfinished);
     rst_list_append(&scene->tiles, &tile->in_scene);
@@ -301,10 +339,9 @@ bool rst_tile_acquire(rst_scene *scene, const roost_tile *wanted, rst_use *use, 
     return resource != NULL;
 }
 
-bool rst_tile_place(rst_scene *scene, const roost_tile *wanted, const roost_listing *listing, void *copy,
-                    rst_use *use, rst_task *waiter)
+static bool place(rst_tile *tile, const roost_tile *wanted, const roost_listing *listing, void *copy,
+                  rst_use *use, rst_task *waiter)
 {
-    rst_tile *tile = (rst_tile *)rst_resource_create(scene->resources, &tile_kind, scene, "placements");
     if (!tile)
         return false;
     rst_tile_init(tile, wanted);
@@ -313,4 +350,22 @@ bool rst_tile_place(rst_scene *scene, const roost_tile *wanted, const roost_list
     tile->resource.borrows = true;
     rst_resource_start(&tile->resource, use, waiter);
     return true;
+}
+
+bool rst_tile_place(rst_scene *scene, const roost_tile *wanted, const roost_listing *listing, void *copy,
+                    rst_use *use, rst_task *waiter)
+{
+    rst_tile *tile = (rst_tile *)rst_resource_create(scene->resources, &tile_kind, scene, "placements");
+    return place(tile, wanted, listing, copy, use, waiter);
+}
+
+bool rst_tile_place_overlay(const rst_tile *parent, struct rst_overlay *overlay, const roost_listing *listing,
+                            void *copy, rst_use *use, rst_task *waiter)
+{
+    rst_scene *scene = parent->resource.layer;
+    rst_tile *tile =
+        (rst_tile *)rst_resource_create(scene->resources, &tile_kind, scene, parent->resource.path);
+    if (tile)
+        tile->overlay = overlay;
+    return place(tile, &parent->info, listing, copy, use, waiter);
 }

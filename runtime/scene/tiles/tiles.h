@@ -15,6 +15,12 @@ bool rst_tile_acquire(rst_scene *scene, const roost_tile *wanted, rst_use *use, 
 bool rst_tile_place(rst_scene *scene, const roost_tile *wanted, const roost_listing *listing, void *copy,
                     rst_use *use, rst_task *waiter);
 
+/* The same for an overlay of `parent`. */
+bool rst_tile_place_overlay(const rst_tile *parent, struct rst_overlay *overlay, const roost_listing *listing,
+                            void *copy, rst_use *use, rst_task *waiter);
+
+/* NULL for a resource that is no tile. */
+const rst_tile *rst_tile_of(const rst_resource *resource);
 /* The roost_content bits that are complete; 0 for a resource that is no tile. */
 uint32_t rst_tile_complete_content(const rst_resource *resource);
 /* NULL when memory is refused. See roost_get_world. */

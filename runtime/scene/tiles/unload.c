@@ -2,6 +2,7 @@
 #include "scene/sharing/claims.h"
 #include "scene/sharing/handover.h"
 #include "scene/sharing/unload_barrier.h"
+#include "scene/tile_index.h"
 #include "scene/tiles/tiles.h"
 
 #define CLAIMS_A_STEP 512U
@@ -31,22 +32,28 @@ static void drop_empty_jobs(rst_tile *tile)
     }
 }
 
+static bool awaits_reader(rst_tile *tile, rst_use *use)
+{
+    rst_resource *reader = use->resource;
+    if (!reader || !reader->borrows || reader->state != RST_LOADING)
+        return false;
+    rst_use_end(use);
+    if (!reader->is_in_flight)
+        return false;
+    reader->cancel_waiter = &tile->resource.async.task;
+    rst_park(reader->cancel_waiter);
+    return true;
+}
+
 /* A worker may be reading the tile for a job of the whole. True when the tile's task was parked for that. */
 static bool awaits_worker(rst_tile *tile)
 {
-    for (unsigned i = 0; tile->whole_jobs && i <= RST_CONTENTS; i++) {
-        rst_use *use = i < RST_CONTENTS ? &tile->whole_jobs[i].asset : &tile->refresh.awaited;
-        rst_resource *reader = use->resource;
-        if (!reader || !reader->borrows || reader->state != RST_LOADING)
-            continue;
-        rst_use_end(use);
-        if (reader->is_in_flight) {
-            reader->cancel_waiter = &tile->resource.async.task;
-            rst_park(reader->cancel_waiter);
+    if (awaits_reader(tile, &tile->refresh.awaited))
+        return true;
+    for (unsigned i = 0; tile->whole_jobs && i < RST_CONTENTS; i++)
+        if (awaits_reader(tile, &tile->whole_jobs[i].asset))
             return true;
-        }
-    }
-    return false;
+    return tile->index && awaits_reader(tile, &tile->index->queries.colliders);
 }
 
 /* The ground goes last, after all that stands on it; in a reload it is replaced first. */
@@ -79,12 +86,17 @@ static void free_records(rst_tile *tile, rst_tasks *tasks)
     for (unsigned i = 0; tile->whole_jobs && i < RST_CONTENTS; i++)
         if (tile->whole_jobs[i].kind)
             rst_build_queue_drop(&tile->whole_jobs[i]);
+    if (tile->index) {
+        rst_use_end(&tile->index->queries.colliders);
+        rst_park(&tile->index->queries.task);
+    }
     rst_link_remove(&tile->in_scene);
     rst_scene_outdate_detail(tile->resource.layer);
     rst_use_end(&tile->file);
     rst_free(tile->whole_jobs);
     rst_discard(tasks, tile->copy);
     rst_discard(tasks, tile->jobs);
+    rst_discard(tasks, tile->index);
     rst_discard(tasks, tile->grouping);
 }
 
@@ -92,8 +104,11 @@ bool rst_tile_unload(rst_resource *resource)
 {
     rst_tasks *tasks = resource->resources->tasks;
     rst_tile *tile = (rst_tile *)resource;
+    const rst_edit_hooks *edit_hooks = ((const rst_scene *)resource->layer)->edit_hooks;
     if (!tile->is_unloading) {
         tile->is_unloading = rst_admit_bookkeeping(tasks) && !awaits_worker(tile) && rst_barrier_pass(tile);
+        if (tile->is_unloading && edit_hooks)
+            edit_hooks->begin_unloading(tile);
         return false;
     }
     rst_batch **batches = next_batches(tile);
@@ -106,7 +121,7 @@ bool rst_tile_unload(rst_resource *resource)
     if (tile->job_count)
         withdraw_standby_claims(last_job(tile));
     drop_empty_jobs(tile);
-    if (tile->job_count || next_batches(tile))
+    if (tile->job_count || next_batches(tile) || (edit_hooks && !edit_hooks->leave(tile)))
         return false;
     free_records(tile, tasks);
     return true;

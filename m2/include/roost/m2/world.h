@@ -44,6 +44,7 @@ typedef struct rst_building rst_building;
 
 roost_code rst_wmo_read(const rst_context *context, const rst_reader *file, rst_building **building);
 
+void rst_box_enclose(roost_box *box, const roost_box *other);
 /* The box round `count` placed copies of `box`; `count` is at least 1. */
 roost_box rst_placed_bounds(const roost_box *box, const roost_transform *transforms, uint32_t count);
 
@@ -58,6 +59,12 @@ typedef struct rst_group {
 
 #define RST_NO_PARENT UINT32_MAX
 
+/* What ties a doodad to its building. */
+typedef struct rst_anchor {
+    roost_transform local; /* in the building's space, and the game's axes */
+    uint32_t building;     /* a placement of the grouping, or RST_NO_PARENT for what is no doodad */
+} rst_anchor;
+
 /* Groups have distinct paths and come in order of first use; each keeps its placements' order until it is
  * split. */
 typedef struct rst_grouping {
@@ -70,6 +77,7 @@ typedef struct rst_grouping {
     /* NULL unless split. For each placement of a model: the index in its group before which its run ends. */
     const uint32_t *run_ends;
     const uint32_t *listed_indices; /* likewise: the index in its group that it had before */
+    const rst_anchor *anchors; /* NULL unless anchored: one for each placement, as they were before a split */
 } rst_grouping;
 
 /* `listing` may be the host's own, so its indices, paths and floats are checked: a bad placement is
@@ -80,6 +88,17 @@ typedef struct rst_grouping {
 roost_code rst_group_placements(const rst_context *context, const char *path, const roost_listing *listing,
                                 const rst_building *const *buildings, roost_up_axis up_axis,
                                 bool is_by_building, rst_grouping **grouping);
+
+/* The same, with `anchors` if the listing has buildings, so that those can be moved later. */
+roost_code rst_group_anchored_placements(const rst_context *context, const char *path,
+                                         const roost_listing *listing, const rst_building *const *buildings,
+                                         roost_up_axis up_axis, bool is_by_building, rst_grouping **grouping);
+
+/* Takes a transform of a grouping back to the axes of a listing, exactly. */
+roost_transform rst_transform_as_listed(const roost_transform *transform, roost_up_axis up_axis);
+/* What grouping gives, to the bit, for a doodad of a building at `building`. False if that is not finite. */
+bool rst_place_doodad(const roost_transform *building, const rst_anchor *anchor, roost_up_axis up_axis,
+                      roost_transform *placed);
 
 /* Reorders each model's placements into runs that lie close together, and have one parent. The grouping
  * borrows `room`, which holds two numbers for each placement. After a failure the grouping can only be freed.

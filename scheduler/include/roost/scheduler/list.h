@@ -39,6 +39,18 @@ static inline void rst_list_prepend(rst_link *list, rst_link *link)
     rst_list_append(list->next, link);
 }
 
+/* Moves all of `from` to the end of `list`. */
+static inline void rst_list_splice(rst_link *list, rst_link *from)
+{
+    if (rst_list_is_empty(from))
+        return;
+    from->next->previous = list->previous;
+    list->previous->next = from->next;
+    from->previous->next = list;
+    list->previous = from->previous;
+    rst_list_init(from);
+}
+
 /* Takes a link that is in no list, too. */
 static inline void rst_link_remove(rst_link *link)
 {
