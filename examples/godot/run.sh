@@ -57,10 +57,13 @@ while (($#)); do
     shift 2
 done
 [[ $mode != json || " ${flags[*]}" != *" --screenshot="* ]] || mode=screenshot
+[[ $mode != editor || ${#flags[@]} == 0 ]] || refuse "--editor: set the data, map and settings in its inspector."
 
 build_addon roost_godot
-$has_data || generate_world "$project/world"
-$has_data || touch "$project/world/.gdignore"
+if ! $has_data; then
+    generate_world "$project/world"
+    touch "$project/world/.gdignore"
+fi
 
 engine+=(--no-header --path "$project")
 case $mode in

@@ -28,12 +28,11 @@ func _ready() -> void:
 	world.follow_camera = false
 	world.maps_listed.connect(choose_map)
 	world.map_loaded.connect(arrive, CONNECT_ONE_SHOT)
-	world.failed.connect(func(_path: String, _message: String) -> void:
-		if world.get_problems():
-			give_up("\n".join(world.get_problems()), 1))
 
 
 func _process(_delta: float) -> void:
+	if world.get_problems():
+		give_up("\n".join(world.get_problems()), 1)
 	if is_landing:
 		land()
 	var stats := world.get_stats()
@@ -134,7 +133,6 @@ func report() -> void:
 
 
 func give_up(message: String, status: int) -> void:
-	if can_process():
-		printerr(message)
+	printerr(message)
 	process_mode = PROCESS_MODE_DISABLED
 	get_tree().quit(status)
