@@ -134,7 +134,7 @@ static void schedule_sweep(rst_resources *resources)
 void rst_reload_revisit(rst_resource *resource)
 {
     rst_reloads *reloads = &resource->resources->reloads;
-    if (!reloads->wish_count)
+    if (!rst_has_reloads(resource->resources))
         return;
     if (rst_link_is_listed(&resource->in_sweep))
         move_to(&reloads->unvisited, resource);

@@ -25,6 +25,12 @@ struct rst_resources {
     uint64_t partial_progress; /* of the tiles that are loading, in RST_PROGRESS_WHOLE parts each */
 };
 
+/* Whether the host has ever asked for a reload. Until then, nothing is done about them. */
+static inline bool rst_has_reloads(const rst_resources *resources)
+{
+    return resources->reloads.wish_count > 0;
+}
+
 void rst_resources_init(rst_resources *resources, rst_tasks *tasks, rst_files *files);
 
 /* Fills in what a queued task waits for. False, with nothing changed, for one that is parked. */

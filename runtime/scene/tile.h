@@ -77,7 +77,6 @@ typedef struct rst_tile {
 
     rst_refresh refresh;
     struct rst_tile *predecessor, *successor; /* in a reload, until either has been unloaded; or NULL */
-    bool has_had_successor;
 } rst_tile;
 
 /* Whether a reload is about to put another in its place. */

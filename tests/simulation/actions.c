@@ -95,7 +95,9 @@ void act(simulation *sim)
 {
     uint32_t choice = roll(sim, 100);
     sim->has_acted = true;
-    if (choice < 35) {
+    if (sim->reloads && happens(sim, 200)) {
+        save_something(sim);
+    } else if (choice < 35) {
         make_wish(sim);
     } else if (choice < 62) {
         release_wish(sim, &sim->wishes[roll(sim, MOST_WISHES)]);

@@ -24,6 +24,14 @@ void check_frame(simulation *sim, const roost_frame_report *report, const roost_
     sim->has_acted = false;
 }
 
+/* In whichever edition of its file is on show. */
+static uint32_t times_listed(const simulation *sim, uint32_t tile, uint32_t number)
+{
+    bool is_in_doubt =
+        !sim->world->revision->listed[tile][number] || (sim->has_cut_inn && world_is_inside_inn(number));
+    return sim->has_saved && is_in_doubt ? 0 : sim->world->listed[tile][number];
+}
+
 /* How many of the tiles held list each object; `only_complete` leaves out those still loading. */
 static void count_listers(const simulation *sim, bool only_complete, uint32_t listers[WORLD_OBJECTS])
 {
@@ -37,7 +45,7 @@ static void count_listers(const simulation *sim, bool only_complete, uint32_t li
             holds[w->subject]++;
     for (uint32_t tile = 0; tile < WORLD_TILES + WORLD_LAYOUTS; tile++)
         for (uint32_t i = 0; holds[tile] && i < WORLD_OBJECTS; i++)
-            listers[i] += holds[tile] * sim->world->listed[tile][i];
+            listers[i] += holds[tile] * times_listed(sim, tile, i);
 }
 
 void check_scene(simulation *sim)
@@ -46,9 +54,10 @@ void check_scene(simulation *sim)
     uint32_t listers[WORLD_OBJECTS] = {0};
     if (!sim->is_spoiled && sim->undone_creates < UNDONE_CREATES_WITHOUT_A_GAP)
         count_listers(sim, true, listers);
-    for (uint32_t i = 0; i < WORLD_OBJECTS; i++)
-        CHECK(sim, i < WORLD_FIRST_TAG ? sim->shown[i] <= 1 && sim->shown[i] >= (listers[i] > 0)
-                                       : sim->shown[i] >= listers[i]);
+    for (uint32_t i = 0; i < WORLD_OBJECTS; i++) {
+        CHECK(sim, sim->shown[i] >= (i < WORLD_FIRST_TAG ? listers[i] > 0 : listers[i]));
+        CHECK(sim, sim->shown[i] <= 1 || i >= WORLD_FIRST_TAG || (sim->has_saved && world_may_show_twice(i)));
+    }
 
     const roost_stats *stats = roost_get_stats(sim->streamer);
     CHECK(sim, stats->progress >= 0 && stats->progress <= 1);
@@ -96,10 +105,11 @@ void check_settled_scene(simulation *sim)
 {
     check_ground(sim, true);
     uint32_t listers[WORLD_OBJECTS] = {0};
-    count_listers(sim, false, listers);
+    count_listers(sim, sim->has_saved, listers);
     for (uint32_t i = 0; i < WORLD_OBJECTS; i++) {
         uint32_t expected = i < WORLD_FIRST_TAG ? listers[i] > 0 : listers[i];
-        CHECK(sim, sim->is_spoiled ? sim->shown[i] <= expected : sim->shown[i] == expected);
+        CHECK(sim, sim->shown[i] <= expected || sim->has_saved);
+        CHECK(sim, sim->shown[i] >= expected || sim->is_spoiled);
     }
     for (uint32_t tile = 0; tile < WORLD_TILES; tile++)
         check_focus(sim, tile);
@@ -108,7 +118,7 @@ void check_settled_scene(simulation *sim)
     CHECK(sim, !stats->pending_textures);
     for (const wish *w = sim->wishes; w < sim->wishes + MOST_WISHES; w++)
         if (w->kind == WISH_TEXTURE && w->held && !w->is_released)
-            CHECK(sim, !w->held->base_level || sim->is_spoiled);
+            CHECK(sim, !w->held->base_level || sim->is_spoiled || sim->has_saved);
     CHECK(sim, stats->cache_bytes <= (uint64_t)sim->settings.cache_mb << 20);
 }
 

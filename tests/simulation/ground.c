@@ -82,11 +82,13 @@ void check_ground(simulation *sim, bool is_settled)
         uint32_t due_terrain = (content & ROOST_CONTENT_TERRAIN) != 0;
         uint32_t due_water = (content & ROOST_CONTENT_WATER) != 0;
         CHECK(sim, horizon + (terrain > 0) <= 1);
-        CHECK(sim, sim->is_spoiled || (terrain >= due_terrain && water >= due_water));
+        bool may_lack = sim->is_spoiled || (sim->has_saved && !is_held(sim, tile, true));
+        CHECK(sim, may_lack || (terrain >= due_terrain && water >= due_water));
         CHECK(sim,
               !is_settled || (terrain <= due_terrain && water <= due_water && (sim->has_focus || !horizon)));
         bool has_horizon = sim->content & ROOST_CONTENT_HORIZON && sim->has_focus;
-        CHECK(sim, !is_settled || sim->is_spoiled || !has_horizon || horizon + terrain == 1);
+        CHECK(sim,
+              !is_settled || sim->is_spoiled || sim->has_saved || !has_horizon || horizon + terrain == 1);
     }
 }
 

@@ -27,14 +27,13 @@ static roost_code open_file(void *user, const char *path, void **file, uint64_t 
 {
     (void)error;
     simulation *sim = user;
-    const gen_bytes *bytes = world_find(sim->world, path);
+    const gen_bytes *bytes = find_saved(sim, path, size);
     if (read_fails(sim))
         return ROOST_IO_ERROR;
     if (!bytes)
         return ROOST_NOT_FOUND;
     atomic_fetch_add_explicit(&sim->open_files, 1, memory_order_relaxed);
     *file = (void *)bytes;
-    *size = bytes->size;
     return ROOST_OK;
 }
 

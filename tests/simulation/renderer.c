@@ -8,6 +8,7 @@ object *object_make(simulation *sim, object_kind kind, uint32_t member_count)
 {
     object *made = calloc(1, sizeof *made + member_count * sizeof *made->members);
     CHECK(sim, made && (!sim->is_destroying || kind == PROTOTYPE));
+    CHECK(sim, !member_count || (made->places = calloc(member_count, sizeof *made->places)));
     made->older = sim->newest;
     made->kind = kind;
     made->is_live = true;
@@ -82,15 +83,23 @@ static roost_code create_mesh(void *user, const roost_mesh_info *info, roost_obj
 {
     uint32_t size = info->mesh->vertex_count * info->mesh->layout.stride +
                     info->mesh->index_count * info->mesh->index_size;
-    return create_buffer(user, MESH, info->mesh->vertex_data, size, mesh);
+    roost_code code = create_buffer(user, MESH, info->mesh->vertex_data, size, mesh);
+    uint32_t sample = info->mesh->vertex_count < 64 ? info->mesh->vertex_count : 64;
+    if (code == ROOST_OK)
+        object_of(user, *mesh, MESH)->content =
+            rst_hash(info->mesh->vertex_data, (size_t)sample * info->mesh->layout.stride, size);
+    return code;
 }
 
 static roost_code create_texture(void *user, const roost_texture_info *info, roost_object *texture)
 {
     roost_code code = create_buffer(user, TEXTURE, info->texture->bytes, info->texture->size, texture);
     object *made = code ? NULL : object_of(user, *texture, TEXTURE);
-    if (made)
+    if (made) {
         made->base_level = made->finest_filled = info->texture->first_level;
+        /* The two editions of a texture differ in size. */
+        made->content = rst_hash(info->path, strlen(info->path), info->texture->full_width);
+    }
     return code;
 }
 
@@ -132,8 +141,11 @@ static roost_code fill_texture(void *user, roost_object texture, const roost_tex
 static void swap_textures(void *user, roost_object texture, roost_object replacement)
 {
     const object *other = object_of(user, replacement, TEXTURE);
-    CHECK(user, other->is_complete && other->base_level != object_of(user, texture, TEXTURE)->base_level);
-    object_of(user, texture, TEXTURE)->base_level = other->base_level;
+    object *kept = object_of(user, texture, TEXTURE);
+    CHECK(user, other->is_complete && !other->users);
+    CHECK(user, other->base_level != kept->base_level || ((simulation *)user)->reloads);
+    kept->base_level = kept->finest_filled = other->base_level;
+    kept->content = other->content;
     maybe_call_back(user);
 }
 
@@ -176,12 +188,18 @@ static object *show(simulation *sim, object_kind kind, verdict shown_as, const r
 {
     object *made = object_make(sim, kind, info->count);
     made->shown_as = shown_as;
+    made->content = rst_hash(info->path, strlen(info->path), shown_as);
+    made->is_provided = strcmp(info->path, "imported.m2") == 0 || strcmp(info->path, "flag.m2") == 0;
     for (uint32_t i = 0; i < info->count; i++) {
         uint32_t number = world_object_number(&info->identities[i], &info->transforms[i]);
         CHECK(sim, number < WORLD_OBJECTS);
         uint32_t model = sim->world->model_of[number];
-        CHECK(sim, shown_as == BUILDING || strcmp(info->path, world_models[model]) == 0);
-        CHECK(sim, shown_as == world_model_verdict(model) || (shown_as == FAILED && !sim->is_fresh));
+        CHECK(sim, shown_as == BUILDING || strcmp(info->path, world_models[model]) == 0 ||
+                       (sim->has_saved &&
+                        strcmp(info->path, world_models[sim->world->revision->model_of[number]]) == 0));
+        CHECK(sim, shown_as == world_model_verdict(model) || (shown_as == FAILED && !sim->is_fresh) ||
+                       sim->has_saved);
+        made->places[i] = rst_hash(&info->transforms[i], sizeof *info->transforms, number);
         made->members[made->member_count++] = (uint16_t)number;
         note(sim, number);
     }
@@ -198,7 +216,8 @@ static void use_building(simulation *sim, object *user, const roost_batch_info *
     bool is_due = is_of_inn && sim->content & ROOST_CONTENT_BUILDINGS;
     CHECK(sim, asset ? is_due : !is_due || !sim->is_fresh);
     for (uint32_t i = 0; asset && i < asset->building->group_count; i++) {
-        CHECK(sim, i == WORLD_CUT_GROUP ? !asset->meshes[i] : asset->meshes[i] || !sim->is_fresh);
+        CHECK(sim, i == WORLD_CUT_GROUP ? !asset->meshes[i] || sim->has_saved
+                                        : asset->meshes[i] || !sim->is_fresh);
         if (asset->meshes[i])
             object_use(sim, user, asset->meshes[i], MESH);
         if (asset->liquids[i])
@@ -258,6 +277,8 @@ static roost_code create_instance(void *user, roost_object group, const roost_in
     CHECK(sim, has_effects(sim, info->asset) || (!is_empty && !info->asset != !info->prototype));
     object *made = show(sim, INSTANCE, is_empty && !info->prototype ? EMPTY : SHOWN, &one);
     object_use(sim, made, group, GROUP);
+    one.building = info->building;
+    use_building(sim, made, &one);
     if (info->asset)
         use_asset(sim, made, info->asset);
     if (info->prototype)
@@ -322,7 +343,7 @@ roost_renderer simulated_renderer(simulation *sim)
                                .destroy_buildings = destroy_buildings,
                                .stage = stage,
                                .unstage = unstage,
-                               .swap_textures = swap_textures,
+                               .swap_textures = sim->can_swap || !sim->reloads ? swap_textures : NULL,
                                .set_base_level = sim->has_base_levels ? set_base_level : NULL};
     add_ground_callbacks(&renderer);
     return renderer;

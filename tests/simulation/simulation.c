@@ -1,8 +1,6 @@
 /* One seed's run: a storm of actions and faults, a calm in which the scene must come right, and the end. */
 #include "simulation.h"
 
-#include "base/table.h"
-
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -50,6 +48,7 @@ static void on_log(void *user, const roost_message *message)
         message->code == ROOST_RENDERER_FAILED) {
         CHECK(sim, !sim->is_fresh);
         sim->is_spoiled = true;
+        sim->has_lost_batch |= strstr(message->text, "the renderer failed to create") != NULL;
     }
     if (message->code == ROOST_IO_ERROR && sim->has_few_faults)
         CHECK(sim, strcmp(message->path, "terrain") == 0); /* a job of the host's, which runs once */
@@ -116,7 +115,7 @@ void take_turn(simulation *sim)
         roost_run_jobs(sim->streamer, happens(sim, 300) ? 0 : roll(sim, 8));
 }
 
-static void settle(simulation *sim)
+void settle(simulation *sim)
 {
     for (uint32_t frames = 0; !frame_is_settled(sim); frames++) {
         CHECK(sim, frames < MOST_FRAMES_TO_SETTLE);
@@ -158,10 +157,12 @@ static void calm_down(simulation *sim)
     sim->settings.memory_mb = 65; /* more than any seed has chosen */
     apply_settings(sim);
     settle(sim);
+    if (sim->reloads)
+        check_against_fresh_streamer(sim);
     check_focus_is_whole(sim);
     release_everything(sim);
     sim->is_spoiled = false;
-    sim->is_fresh = true;
+    sim->is_fresh = !sim->has_saved;
     sim->undone_creates = 0;
     for (unsigned i = 0; i < 8; i++)
         make_wish(sim);
@@ -203,7 +204,14 @@ static bool create(simulation *sim, int32_t workers)
     sim->settings.texture_streaming = happens(sim, 400);
     sim->has_base_levels = happens(sim, 500);
     sim->keeps_queries = happens(sim, 300);
+    sim->reloads = happens(sim, 400);
+    sim->can_swap = happens(sim, 600);
     set_faults(sim, true);
+    return start_streamer(sim);
+}
+
+bool start_streamer(simulation *sim)
+{
     roost_renderer renderer = simulated_renderer(sim);
     roost_animation_provider provider = simulated_provider(sim);
     roost_source source = simulated_source(sim);
@@ -244,6 +252,19 @@ static void destroy(simulation *sim)
     roost_world_release(sim->snapshot);
 }
 
+void end_streamer(simulation *sim)
+{
+    if (sim->streamer)
+        destroy(sim);
+    check_nothing_is_left(sim);
+    CHECK(sim, sim->allocated == 0);
+    for (object *older; sim->newest; sim->newest = older) {
+        older = sim->newest->older;
+        free(sim->newest->places);
+        free(sim->newest);
+    }
+}
+
 uint64_t simulate(const world *w, uint64_t seed, int32_t workers)
 {
     simulation run = {.world = w, .seed = seed};
@@ -255,13 +276,7 @@ uint64_t simulate(const world *w, uint64_t seed, int32_t workers)
             calm_down(sim);
         if (sim->is_calm && happens(sim, 500))
             empty_out(sim);
-        destroy(sim);
     }
-    check_nothing_is_left(sim);
-    CHECK(sim, sim->allocated == 0);
-    for (object *older; sim->newest; sim->newest = older) {
-        older = sim->newest->older;
-        free(sim->newest);
-    }
+    end_streamer(sim);
     return sim->digest;
 }

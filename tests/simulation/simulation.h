@@ -3,6 +3,7 @@
 #ifndef SIM_SIMULATION_H
 #define SIM_SIMULATION_H
 
+#include "base/table.h"
 #include "world.h"
 
 #include <stdatomic.h>
@@ -38,6 +39,9 @@ typedef struct object {
     uint32_t used_count;
     uint32_t *counter; /* among the simulation's `ground`, or NULL */
     verdict shown_as;
+    uint64_t content; /* a hash of what a mesh or texture holds, or of how a model is shown */
+    bool is_provided; /* its model is one that the provider is asked for */
+    uint64_t *places; /* a hash of each member's identity and transform */
     uint32_t member_count;
     uint16_t members[];
 } object;
@@ -61,14 +65,23 @@ typedef struct wish {
     wish_kind kind;
     uint32_t subject;
     roost_request handle;
-    bool is_answered, is_released, is_complete;
+    bool is_answered, is_released, is_complete, is_outdated;
     bool is_running; /* written by its job; not atomic, so that TSan checks the order too */
     bool wants_all_sequences;
     void *lent; /* freed at its event, so that a sanitizer sees any later use */
     uint32_t finish_steps, next_finish_frame;
     object *held;
     const roost_model *model;
+    const roost_tile_report *report;
+    uint64_t tile_id;
 } wish;
+
+/* What a file of the world holds now. */
+typedef enum edition {
+    ORIGINAL,
+    REVISED,
+    HALF_WRITTEN
+} edition;
 
 /* Chances in 1000. Workers read them. */
 typedef struct faults {
@@ -104,6 +117,15 @@ struct simulation {
     atomic_int staged, open_files;
     atomic_bool was_refused;
 
+    bool reloads;        /* files are saved, and reloaded */
+    bool has_saved;      /* so a verdict may be that of either edition */
+    bool has_cut_inn;    /* so a tile may lack its doodads */
+    bool has_lost_batch; /* the renderer has failed to create one, which no reload makes good */
+    bool can_swap;       /* the renderer has `swap_textures` */
+    bool is_comparison;  /* this is the new streamer that another's world is compared with */
+    _Atomic(edition) editions[WORLD_FILES]; /* these three in the order of the revision's files */
+    bool is_touched[WORLD_FILES], is_unreloaded[WORLD_FILES];
+
     object *newest;
     uint32_t shown[WORLD_OBJECTS];
     uint32_t ground[3][WORLD_TILES]; /* terrain, water and horizon that are shown */
@@ -132,10 +154,14 @@ bool happens(simulation *sim, uint32_t chance_in_1000);
 
 /* Main thread. */
 void note(simulation *sim, uint64_t value);
+bool start_streamer(simulation *sim);
+void end_streamer(simulation *sim);
 void take_turn(simulation *sim);
+void settle(simulation *sim);
 void act(simulation *sim);
 void maybe_call_back(simulation *sim);
 void make_wish(simulation *sim);
+void repeat_wish(simulation *sim, wish *w, const wish *like);
 void release_wish(simulation *sim, wish *w);
 void move_focus(simulation *sim);
 void end_focus(simulation *sim);
@@ -162,6 +188,12 @@ roost_code renderer_answer(simulation *sim, bool counts_as_create);
 
 void add_ground_callbacks(roost_renderer *renderer);
 void ask_world(simulation *sim);
+
+/* The first on any thread. */
+const gen_bytes *find_saved(simulation *sim, const char *path, uint64_t *size);
+void save_something(simulation *sim);
+void take_reload_event(simulation *sim, const roost_event *event);
+void check_against_fresh_streamer(simulation *sim);
 
 void check_ground(simulation *sim, bool is_settled);
 void check_frame(simulation *sim, const roost_frame_report *report, const roost_settings *settings);

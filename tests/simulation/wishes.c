@@ -73,7 +73,6 @@ static roost_code request(simulation *sim, wish *w, int32_t priority, roost_erro
     roost_streamer *s = sim->streamer;
     switch (w->kind) {
     case WISH_TILE: {
-        w->subject = roll(sim, WORLD_TILES);
         roost_tile_desc desc = {sizeof desc,
                                 WORLD_MAP_NAME,
                                 WORLD_FIRST + (int32_t)w->subject % WORLD_SIDE,
@@ -83,16 +82,13 @@ static roost_code request(simulation *sim, wish *w, int32_t priority, roost_erro
         return roost_request_tile(s, &desc, &w->handle, error);
     }
     case WISH_LAYOUT:
-        w->subject = WORLD_TILES + roll(sim, WORLD_LAYOUTS);
         return request_layout(sim, w, priority, error);
     case WISH_MODEL: {
-        w->subject = happens(sim, 300) ? 8 : roll(sim, WORLD_MODELS);
         w->wants_all_sequences = happens(sim, 500);
         roost_model_desc desc = {sizeof desc, world_models[w->subject], priority, w->wants_all_sequences, w};
         return roost_request_model(s, &desc, &w->handle, error);
     }
     case WISH_JOB: {
-        w->subject = roll(sim, WORLD_TEXTURES - 1);
         w->finish_steps = roll(sim, 4);
         CHECK(sim, (w->lent = malloc(1)));
         *(uint8_t *)w->lent = JOB_MARK;
@@ -101,13 +97,35 @@ static roost_code request(simulation *sim, wish *w, int32_t priority, roost_erro
         return roost_request_job(s, &desc, &w->handle, error);
     }
     default: {
-        /* Decoding the large ones would be most of the run. */
-        w->subject = w->kind == WISH_PIXELS ? (4 + roll(sim, 4)) % WORLD_TEXTURES : roll(sim, WORLD_TEXTURES);
         roost_texture_desc desc = {sizeof desc, world_textures[w->subject], priority, w->kind == WISH_PIXELS,
                                    w};
         return roost_request_texture(s, &desc, &w->handle, error);
     }
     }
+}
+
+static uint32_t roll_subject(simulation *sim, wish_kind kind)
+{
+    switch (kind) {
+    case WISH_TILE:
+        return roll(sim, WORLD_TILES);
+    case WISH_LAYOUT:
+        return WORLD_TILES + roll(sim, WORLD_LAYOUTS);
+    case WISH_MODEL:
+        return happens(sim, 300) ? 8 : roll(sim, WORLD_MODELS);
+    case WISH_JOB:
+        return roll(sim, WORLD_TEXTURES - 1);
+    case WISH_PIXELS: /* decoding the large ones would be most of the run */
+        return (4 + roll(sim, 4)) % WORLD_TEXTURES;
+    default:
+        return roll(sim, WORLD_TEXTURES);
+    }
+}
+
+void repeat_wish(simulation *sim, wish *w, const wish *like)
+{
+    *w = (wish){.sim = sim, .kind = like->kind, .subject = like->subject};
+    CHECK(sim, request(sim, w, 0, NULL) == ROOST_OK);
 }
 
 void make_wish(simulation *sim)
@@ -117,6 +135,7 @@ void make_wish(simulation *sim)
         return;
     *w = (wish){.sim = sim,
                 .kind = happens(sim, 300) ? WISH_TILE : (wish_kind)(1 + roll(sim, WISH_KINDS - 1))};
+    w->subject = roll_subject(sim, w->kind);
     roost_error error;
     roost_code code = request(sim, w, happens(sim, 500) ? 0 : (int32_t)roll(sim, 260) - 130, &error);
     CHECK(sim, (code == ROOST_OK) == (w->handle.id != 0));
@@ -163,18 +182,23 @@ static void check_report(simulation *sim, uint32_t tile, const roost_tile_report
     /* A building that could not be read has no doodads to count. */
     uint64_t total = got->materialized + got->missing + got->empty + got->failed;
     uint64_t listed = expected[SHOWN] + expected[MISSING] + expected[EMPTY] + expected[FAILED];
-    CHECK(sim, total == listed || (total < listed && sim->is_spoiled && tile < WORLD_TILES));
     CHECK(sim, (report->absent_model_count > 0) == (got->missing + got->failed > 0));
+    if (sim->has_saved)
+        return;
+    CHECK(sim, total == listed || (total < listed && sim->is_spoiled && tile < WORLD_TILES));
     CHECK(sim, sim->is_spoiled || (got->materialized == expected[SHOWN] &&
                                    got->missing == expected[MISSING] && got->empty == expected[EMPTY]));
 }
 
 static void take_result(simulation *sim, wish *w, const roost_event *event)
 {
-    CHECK(sim, should_succeed(w));
+    CHECK(sim, should_succeed(w) || sim->has_saved);
     w->is_complete = true;
-    if (w->kind == WISH_TILE || w->kind == WISH_LAYOUT)
+    if (w->kind == WISH_TILE || w->kind == WISH_LAYOUT) {
         check_report(sim, w->subject, event->report);
+        w->report = event->report;
+        w->tile_id = event->tile->id;
+    }
     if (w->kind == WISH_MODEL) {
         w->model = event->asset->model;
         w->held = event->asset->mesh ? object_of(sim, event->asset->mesh, MESH) : NULL;
@@ -226,7 +250,7 @@ static void take_focus_event(simulation *sim, const roost_event *event)
     if (event->type == ROOST_EVENT_TILE_COMPLETE)
         check_report(sim, tile, event->report);
     if (event->type == ROOST_EVENT_TILE_FAILED)
-        CHECK(sim, !world_tile_is_sound(tile) || sim->is_spoiled);
+        CHECK(sim, !world_tile_is_sound(tile) || sim->is_spoiled || sim->has_saved);
     CHECK(sim, roost_release(sim->streamer, event->request) == ROOST_INVALID);
     *state = event->type == ROOST_EVENT_TILE_RELEASED ? 0 : (uint8_t)event->type;
 }
@@ -236,7 +260,11 @@ void on_event(void *user, const roost_event *event)
     simulation *sim = user;
     CHECK(sim, sim->is_in_roost);
     note(sim, event->request.id * 8 + event->type);
-    if (event->type <= ROOST_EVENT_CANCELLED)
+    if (sim->is_comparison && !event->user)
+        return;
+    if (event->type == ROOST_EVENT_RELOADED || event->type == ROOST_EVENT_OUTDATED)
+        take_reload_event(sim, event);
+    else if (event->type <= ROOST_EVENT_CANCELLED)
         take_answer(sim, event);
     else if (event->type <= ROOST_EVENT_TILE_RELEASED)
         take_focus_event(sim, event);

@@ -8,6 +8,7 @@
 #include <generate/m2.h>
 #include <generate/map.h>
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -55,10 +56,9 @@ bool world_tile_has_ground(uint32_t tile)
 
 static float flat(const void *user, double x, double y)
 {
-    (void)user;
     (void)x;
     (void)y;
-    return 0;
+    return ((const world *)user)->is_revision;
 }
 
 static void paint(const void *user, gen_chunk *chunk)
@@ -85,9 +85,9 @@ static void add(world *w, const char *path, gen_bytes bytes)
     file->bytes = bytes;
 }
 
-static gen_bytes cut_off(gen_bytes bytes)
+static gen_bytes cut_off(const world *w, gen_bytes bytes)
 {
-    bytes.size = 60;
+    bytes.size = w->is_revision ? bytes.size : 60;
     return bytes;
 }
 
@@ -95,8 +95,23 @@ static bool add_copy(void *user, const char *path, const gen_bytes *bytes)
 {
     gen_bytes copy = {0};
     gen_append(&copy, bytes->data, bytes->size);
-    add(user, path, strcmp(path, "cut.m2") == 0 ? cut_off(copy) : copy);
+    add(user, path, strcmp(path, "cut.m2") == 0 ? cut_off(user, copy) : copy);
     return true;
+}
+
+/* Models begin and cease to move, and take other textures. Textures begin and cease to be streamed. */
+static void add_revised_assets(world *w)
+{
+    for (uint32_t i = 0; i < WORLD_MODELS; i++) {
+        const char *texture = world_textures[i % 3 == 2 ? 4 + i % 2 : i % 3];
+        gen_model model = i == 8       ? gen_full_model(272)
+                          : i % 2 == 0 ? gen_animated_model(264, texture, 20 + (float)i)
+                                       : gen_static_model(264, texture, 20 + (float)i);
+        gen_m2_visit(&model, world_models[i], add_copy, w);
+    }
+    static const uint32_t widths[WORLD_TEXTURES] = {128, 32, 256, 64, 4, 128};
+    for (uint32_t i = 0; i < WORLD_TEXTURES; i++)
+        add(w, world_textures[i], gen_blp(&(gen_image){.encoding = GEN_DXT1, .width = widths[i]}));
 }
 
 static void add_assets(world *w)
@@ -121,14 +136,15 @@ static void add_assets(world *w)
     add(w, "b.blp", gen_blp(&(gen_image){.encoding = GEN_PALETTE, .width = 64}));
     add(w, "heavy.blp", gen_blp(&(gen_image){.encoding = GEN_DXT5, .width = 512}));
     add(w, "huge.blp", gen_blp(&(gen_image){.encoding = GEN_DXT5, .width = 1024}));
-    add(w, "cut.blp", cut_off(gen_blp(&(gen_image){0})));
+    add(w, "cut.blp", cut_off(w, gen_blp(&(gen_image){0})));
 }
 
 static void add_building(world *w)
 {
     gen_doodad doodads[DOODADS_INSIDE];
     for (uint32_t i = 0; i < DOODADS_INSIDE; i++) {
-        doodads[i] = (gen_doodad){.path = world_models[3 * i], .position = {(float)i}};
+        doodads[i] =
+            (gen_doodad){.path = world_models[3 * i], .position = {(float)i, w->is_revision && i % 2}};
         for (uint32_t building = 0; building < BUILDINGS; building++)
             w->model_of[FIRST_INSIDE + building * DOODADS_INSIDE + i] = (uint8_t)(3 * i);
     }
@@ -136,12 +152,14 @@ static void add_building(world *w)
     gen_rooms_init(&rooms, DOODADS_INSIDE - 1);
     rooms.building.furnishing = (gen_building){.doodads = GEN_ARRAY(doodads)};
     rooms.materials[0].textures[0] = "b.blp";
+    for (uint32_t i = 0; w->is_revision && i < DOODADS_INSIDE; i++)
+        rooms.quads[i][0].corners[0][2] -= 1;
     add(w, "inn.wmo", gen_wmo_root(&rooms.building));
     for (uint32_t i = 0; i < DOODADS_INSIDE; i++) {
         char path[32];
         gen_bytes group = gen_wmo_group(&rooms.building, i);
         (void)snprintf(path, sizeof path, "inn_%03u.wmo", i);
-        add(w, path, i == WORLD_CUT_GROUP ? cut_off(group) : group);
+        add(w, path, i == WORLD_CUT_GROUP ? cut_off(w, group) : group);
     }
 }
 
@@ -153,6 +171,12 @@ static bool is_listed(uint32_t object, uint32_t tile)
     return steps == 0 || (is_neighbour && (object >= DOODADS || rst_mix(object * 16 + steps) % 4 == 0));
 }
 
+/* The revision moves some objects, gives some another model, and has other tiles list some. */
+static bool is_changed(uint32_t object)
+{
+    return object % 3 == 0 || object % 7 == 0 || object > DOODADS;
+}
+
 static void add_tile(world *w, uint32_t number)
 {
     gen_placement doodads[DOODADS];
@@ -162,15 +186,18 @@ static void add_tile(world *w, uint32_t number)
                      .doodads.items = doodads,
                      .buildings.items = buildings,
                      .ground = world_tile_has_ground(number) ? flat : NULL,
+                     .ground_user = w,
                      .paint = paint,
                      .textures = GEN_ITEMS(char *, "a.blp"),
                      .chunk_count = 2};
     for (uint32_t id = 1; id < DOODADS + BUILDINGS; id++) {
         uint32_t model = id < DOODADS ? (uint32_t)(rst_mix(id) % 18 % WORLD_MODELS) : WORLD_MODELS;
+        model = w->is_revision && id % 7 == 0 ? (model + 1) % WORLD_MODELS : model;
         w->model_of[id] = (uint8_t)model;
-        if (!is_listed(id, number))
+        if (!is_listed(id, (number + (w->is_revision && id % 11 == 0)) % WORLD_TILES))
             continue;
         gen_placement placed = {.id = id, .position = {(float)id * 20, 5, 1}, .heading = (float)id};
+        placed.position[2] += w->is_revision && id % 3 == 0 ? 1.0F : 0.0F;
         /* The last building's file is absent, so it has no doodads. */
         bool is_inn = id >= DOODADS && id < DOODADS + BUILDINGS - 1;
         placed.path = id < DOODADS ? world_models[model] : is_inn ? "inn.wmo" : "absent.wmo";
@@ -182,8 +209,8 @@ static void add_tile(world *w, uint32_t number)
     }
     char path[64];
     (void)snprintf(path, sizeof path, "world/maps/sim/sim_%u_%u.adt", tile.col, tile.row);
-    if (number != ABSENT_TILE)
-        add(w, path, number == CUT_OFF_TILE ? cut_off(gen_adt(&tile)) : gen_adt(&tile));
+    if (number != ABSENT_TILE || w->is_revision)
+        add(w, path, number == CUT_OFF_TILE ? cut_off(w, gen_adt(&tile)) : gen_adt(&tile));
 }
 
 /* These share ids with each other, repeat some within a tile, and give some ids two transforms. */
@@ -204,10 +231,9 @@ static void add_layout(world *w, uint32_t layout)
     }
 }
 
-void world_make(world *w)
+static void add_all(world *w)
 {
-    memset(w, 0, sizeof *w);
-    add_assets(w);
+    (w->is_revision ? add_revised_assets : add_assets)(w);
     add_building(w);
     gen_map map = {0};
     for (uint32_t tile = 0; tile < WORLD_TILES; tile++) {
@@ -215,15 +241,46 @@ void world_make(world *w)
         map.tiles[WORLD_FIRST + tile / WORLD_SIDE] |= UINT64_C(1) << (WORLD_FIRST + tile % WORLD_SIDE);
     }
     add(w, "world/maps/sim/sim.wdt", gen_wdt(&map));
-    add(w, "world/maps/sim/sim.wdl", gen_wdl(&map, flat, NULL, NULL));
+    add(w, "world/maps/sim/sim.wdl", gen_wdl(&map, flat, w, NULL));
     for (uint32_t layout = 0; layout < WORLD_LAYOUTS; layout++)
         add_layout(w, layout);
 }
 
+void world_make(world *w)
+{
+    memset(w, 0, sizeof *w);
+    REQUIRE((w->revision = calloc(1, sizeof *w)));
+    w->revision->is_revision = true;
+    add_all(w);
+    add_all(w->revision);
+}
+
 void world_free(world *w)
 {
-    for (uint32_t i = 0; i < w->file_count; i++)
+    for (uint32_t i = 0; i < WORLD_FILES; i++) {
         gen_bytes_free(&w->files[i].bytes);
+        gen_bytes_free(&w->revision->files[i].bytes);
+    }
+    free(w->revision);
+}
+
+bool world_is_mended(const world *w, const char *path)
+{
+    const gen_bytes *original = world_find(w, path);
+    return !original || original->size == 60 || strncmp(path, "cut", 3) == 0 || strncmp(path, "inn", 3) == 0;
+}
+
+bool world_may_show_twice(uint32_t object)
+{
+    uint32_t listers = 0;
+    for (uint32_t tile = 0; object < FIRST_OF_LAYOUTS && tile < WORLD_TILES; tile++)
+        listers += object >= DOODADS || is_listed(object, tile);
+    return is_changed(object) && listers + (object % 11 == 0) > 1;
+}
+
+bool world_is_inside_inn(uint32_t object)
+{
+    return object >= FIRST_INSIDE && object < FIRST_OF_LAYOUTS;
 }
 
 const gen_bytes *world_find(const world *w, const char *path)

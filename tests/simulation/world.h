@@ -14,6 +14,7 @@
 #define WORLD_TEXTURES 6
 #define WORLD_OBJECTS 300
 #define WORLD_FIRST_TAG 280 /* objects from here on are never shared */
+#define WORLD_FILES 80
 #define WORLD_LAYOUT_SIZE 24
 #define WORLD_CUT_GROUP 1 /* of the inn */
 
@@ -33,11 +34,14 @@ typedef struct world_file {
 } world_file;
 
 typedef struct world {
-    world_file files[80];
+    world_file files[WORLD_FILES];
     uint32_t file_count;
     uint8_t listed[WORLD_TILES + WORLD_LAYOUTS][WORLD_OBJECTS]; /* times that a tile lists an object */
     uint8_t model_of[WORLD_OBJECTS];                            /* WORLD_MODELS for a building */
     roost_placement layouts[WORLD_LAYOUTS][WORLD_LAYOUT_SIZE];
+    /* The same world after a modder's day: nearly every file differs, and none is missing or broken. */
+    struct world *revision;
+    bool is_revision;
 } world;
 
 extern const char *const world_models[WORLD_MODELS];
@@ -46,6 +50,12 @@ extern const char *const world_textures[WORLD_TEXTURES];
 void world_make(world *w);
 void world_free(world *w);
 const gen_bytes *world_find(const world *w, const char *path);
+
+/* Whether the file, or one that belongs with it, is whole only in the revision. */
+bool world_is_mended(const world *w, const char *path);
+/* Whether tiles of the two editions, held together, may show it in two places. */
+bool world_may_show_twice(uint32_t object);
+bool world_is_inside_inn(uint32_t object);
 
 verdict world_model_verdict(uint32_t model);
 bool world_texture_is_sound(const char *path);

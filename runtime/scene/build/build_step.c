@@ -41,7 +41,7 @@ static void warn_of_variant(const rst_build_job *job, uint32_t index)
  * that. */
 static void review_claims(rst_build_job *job, uint32_t start, uint32_t end)
 {
-    bool has_reloads = job->scene->resources->reloads.wish_count > 0;
+    bool has_reloads = rst_has_reloads(job->scene->resources);
     bool has_warned = false;
     for (uint32_t index = start; index < end; index++) {
         const rst_claim *claim = &job->claims[index];
@@ -96,13 +96,13 @@ void rst_build_slice(rst_build_job *job, rst_batch_plan plan, rst_slice slice)
         make_batch(job, slice.start, count);
 }
 
-static void create_late_batch(rst_build_job *job)
+void rst_build_late_batch(rst_build_job *job, rst_task *task)
 {
     rst_batch *batch = job->late_batches;
     if (!rst_admit(job->scene->tasks, batch->plan.kind->create_cost, batch->count, batch->count))
         return;
     if (rst_batch_create(batch) == ROOST_NOT_NOW) {
-        rst_yield_to_renderer(job->scene->tasks, &job->task);
+        rst_yield_to_renderer(job->scene->tasks, task);
         return;
     }
     job->late_batches = batch->next;
@@ -121,7 +121,7 @@ static void step(rst_task *task)
     if (rst_resource_is_dying(&job->tile->resource) || (!job->late_batches && rst_build_job_is_done(job)))
         rst_park(task);
     else if (job->late_batches)
-        create_late_batch(job);
+        rst_build_late_batch(job, task);
     else
         job->kind->dispatch(job);
     if (task->entry.queue != lane || task->entry.level < lane->paused_levels)

@@ -3,7 +3,7 @@
  * of a building's doodads. No other batch is touched. */
 #include "scene/reload/refresh.h"
 
-#include "scene/build_queue.h"
+#include "scene/build/build_step.h"
 #include "scene/sharing/replace.h"
 #include "scene/tiles/edited_colliders.h"
 #include "scene/tiles/tiles.h"
@@ -165,7 +165,7 @@ static void walk(rst_tile *tile)
     rst_refresh *self = &tile->refresh;
     for (unsigned i = 0; i < LOOKS_A_STEP && self->job; i++) {
         if (self->job->late_batches) {
-            rst_postpone(tile->resource.resources->tasks, &self->task);
+            rst_build_late_batch(self->job, &self->task);
             return;
         }
         rst_batch *batch = *self->cursor;

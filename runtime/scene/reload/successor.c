@@ -35,7 +35,6 @@ static void inherit(rst_resource *successor, rst_resource *old)
     if (predecessor->successor) /* it was turned down, and is still being unloaded */
         predecessor->successor->predecessor = NULL;
     predecessor->successor = tile;
-    predecessor->has_had_successor = true;
 }
 
 static roost_code approve(rst_reload *reload, roost_error *error)

@@ -78,6 +78,13 @@ static rst_claim *claim_as_variant(rst_claim *claim, uint32_t index)
     return owner;
 }
 
+/* A tile that was released may still be there when it is loaded again from a newer file. */
+static bool is_on_its_way_out(const rst_tile *tile)
+{
+    return rst_has_reloads(tile->resource.resources) && !tile->resource.borrows &&
+           (rst_tile_is_outgoing(tile) || rst_resource_is_dying(&tile->resource));
+}
+
 static void stand_by(rst_claim *claim, rst_claim *owner)
 {
     claim->role = RST_STANDS_BY;
@@ -94,7 +101,7 @@ static rst_claim *claim_one(rst_build_job *job, uint32_t index, uint64_t key)
     bool is_variant = scene->variant_count && rst_table_find(&scene->shared, variant_key(job, index));
     rst_claim *owner = is_variant ? NULL : rst_table_add(scene->base, &scene->shared, key, claim);
     bool differs = owner && owner != claim && !is_same_object(owner, job, index);
-    if (differs && job->tile->predecessor && rst_tile_is_outgoing(owner->job->tile))
+    if (differs && is_on_its_way_out(owner->job->tile))
         claim->is_changed = true;
     else if (is_variant || differs)
         owner = claim_as_variant(claim, index);

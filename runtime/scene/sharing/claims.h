@@ -56,7 +56,7 @@ const rst_claim *rst_claim_owner(const rst_claim *claim);
 rst_claim *rst_claim_successor(rst_claim *owner);
 void rst_claim_transfer(rst_claim *owner, rst_claim *successor);
 
-/* Before a handover from a tile that has had a successor: puts the claim that is to follow first in the ring,
+/* Before a handover in a streamer that reloads: puts the claim that is to follow first in the ring,
  * and makes variants of changed claims that will differ from that. */
 void rst_claim_settle_changes(rst_claim *owner);
 /* Whether its model and transform are claimed as a variant already. */

@@ -149,7 +149,7 @@ static bool hand_over(rst_batch *old, uint32_t *start, rst_batch **batches, rst_
     rst_scene *scene = old->job->scene;
     rst_tile *tile = old->job->tile;
     bool has_instances;
-    for (uint32_t i = *start; tile->has_had_successor && i < old->count; i++)
+    for (uint32_t i = *start; rst_has_reloads(scene->resources) && i < old->count; i++)
         rst_claim_settle_changes(&old->job->claims[old->members[i]]);
     if (!admit_instances(old, start, &has_instances))
         return false;
