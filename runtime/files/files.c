@@ -18,12 +18,12 @@ struct rst_files {
     rst_spellings spellings;
     rst_watch *watch; /* or NULL */
     atomic_bool hashes_host_files;
-    _Atomic uint64_t damaged_archive; /* as in rst_mounter */
 
-    uv_mutex_t mount_lock; /* workers only; guards the next three */
+    uv_mutex_t mount_lock; /* workers only; guards the next four */
     rst_mount *mount;      /* NULL without a layer */
     unsigned mounted_generation;
     rst_given_warnings warnings;
+    uint64_t damaged_archive; /* as in rst_mounter */
 
     size_t path_count;
     const char *paths[];
@@ -178,6 +178,8 @@ static roost_code mount_paths(rst_files *files, const rst_context *context)
     rst_mount_release(files->mount, files->release);
     files->mount = mounter.mount;
     files->damaged_archive = mounter.damaged_archive;
+    if (files->mount && mounter.damaged_archive)
+        files->mount->damaged_place = mounter.layers_beneath_damage + 1;
     bool can_serve = files->host || files->path_count == 0 || (files->mount && files->mount->count);
     return can_serve ? ROOST_OK : rst_fail(context->error, cause.code, "%s", cause.message);
 }
@@ -221,8 +223,10 @@ static roost_code ask_data_paths(rst_files *files, rst_lookup *lookup)
         rst_watch_file(files->watch, lookup->path);
     if (!code)
         code = ROOST_NOT_FOUND;
-    for (size_t i = mount ? mount->count : 0; i > 0 && code == ROOST_NOT_FOUND && !lookup->is_answered; i--)
-        code = mount->layers[i - 1]->with(mount->layers[i - 1], lookup);
+    size_t left = mount ? mount->count : 0;
+    for (; left > 0 && code == ROOST_NOT_FOUND && !lookup->is_answered; left--)
+        code = mount->layers[left - 1]->with(mount->layers[left - 1], lookup);
+    lookup->has_passed_damage = mount && left + lookup->is_answered < mount->damaged_place;
     return put_mount(files, mount, code);
 }
 
@@ -274,9 +278,7 @@ roost_code rst_files_compare(rst_files *files, const rst_context *context, const
                          .wants_version = true,
                          .hashes_content = rst_basis_of(version) == RST_BY_CONTENT};
     roost_code code = version == RST_VERSION_UNKNOWN ? ROOST_OK : look_up(files, &lookup);
-    bool awaits_archive = files->damaged_archive && rst_basis_of(version) == RST_BY_ARCHIVE &&
-                          rst_basis_of(lookup.version) != RST_BY_STATUS &&
-                          rst_basis_of(lookup.version) != RST_BY_CONTENT;
+    bool awaits_archive = lookup.has_passed_damage && rst_basis_of(version) == RST_BY_ARCHIVE;
     *has_changed = !awaits_archive && (!rst_version_is_known(version) || lookup.version != version);
     return rst_may_pass(code) ? code : ROOST_OK;
 }

@@ -28,7 +28,7 @@ void rst_files_watch(rst_files *files, struct rst_watch *watch);
 /* From now on the host's files have versions too, at the cost of reading each once more. Takes no lock. */
 void rst_files_version_by_content(rst_files *files);
 /* Finds out whether a file is another than when `note_file` was told `version`. While an archive is damaged,
- * as when it is half written, files that came from archives count as the same. */
+ * as when it is half written, files that may have come from it count as the same. */
 roost_code rst_files_compare(rst_files *files, const rst_context *context, const char *path, uint64_t version,
                              bool *has_changed);
 

@@ -17,7 +17,8 @@ typedef struct rst_lookup {
     const char *path; /* in normal form */
     roost_code (*use)(void *user, const rst_reader *file);
     void *user;
-    bool is_answered; /* set by a layer that has the file, or hides it: those below are not asked */
+    bool is_answered;       /* set by a layer that has the file, or hides it: those below are not asked */
+    bool has_passed_damage; /* an archive that is damaged now would have been asked first */
     bool wants_version;
     bool hashes_content; /* the version is to be made from that, whatever the layer knows */
     uint64_t version;    /* set by the layer that has the file */

@@ -62,7 +62,7 @@ static roost_code add_layer(rst_mounter *mounter, const char *path, rst_layer *l
             rst_layer_release(layer, context->release);
             return ROOST_NO_MEMORY;
         }
-        *larger = (rst_mount){1, count, capacity};
+        *larger = (rst_mount){.references = 1, .count = count, .capacity = capacity};
         if (mount)
             memcpy(larger->layers, mount->layers, count * sizeof *mount->layers);
         context->free(context->user, mount);
@@ -124,8 +124,10 @@ roost_code rst_mount_archive(rst_mounter *mounter, const char *file)
         code = open_archive(mounter, file, &layer);
     if (code && code != ROOST_INVALID) {
         uint64_t hash = XXH3_64bits(file, strlen(file));
-        if (find_archive(mounter->previous, file) || hash == mounter->damaged_before)
+        if (find_archive(mounter->previous, file) || hash == mounter->damaged_before) {
             mounter->damaged_archive = hash;
+            mounter->layers_beneath_damage = mounter->mount ? mounter->mount->count : 0;
+        }
     }
     return code ? code : add_layer(mounter, file, layer);
 }

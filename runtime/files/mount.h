@@ -11,7 +11,8 @@
 typedef struct rst_mount {
     atomic_uint references;
     size_t count, capacity;
-    rst_layer *layers[]; /* later ones override earlier ones */
+    size_t damaged_place; /* from 1: where a damaged archive would be among the layers; or 0 */
+    rst_layer *layers[];  /* later ones override earlier ones */
 } rst_mount;
 
 /* Drops a reference, and with the last one frees the mount. Takes NULL. */
@@ -35,6 +36,7 @@ typedef struct rst_mounter {
     /* The hash of the path of an archive that has served, and is there but damaged now; or 0. The first is
      * that of the previous mount. */
     uint64_t damaged_before, damaged_archive;
+    size_t layers_beneath_damage;
     bool is_denied; /* goes with the latest ROOST_IO_ERROR */
 } rst_mounter;
 

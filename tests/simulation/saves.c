@@ -2,8 +2,6 @@
  * that of a new streamer. */
 #include "simulation.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 const gen_bytes *find_saved(simulation *sim, const char *path, uint64_t *size)
@@ -160,8 +158,6 @@ void check_against_fresh_streamer(simulation *sim)
     compare(sim, &fresh);
     end_streamer(&fresh);
     note(sim, world_hash(sim));
-    if (getenv("DBG"))
-        fputs("CMP\n", stderr);
 }
 
 void take_reload_event(simulation *sim, const roost_event *event)

@@ -212,10 +212,13 @@ static void finish(rst_tile *tile)
     self->is_under_way = self->has_changed = false;
     rst_reload_revisit(&tile->resource);
     rst_colliders_follow_edits(tile);
-    if (has_changed) {
-        rst_scene_outdate_detail(tile->resource.layer);
-        rst_reload_announce(&tile->resource, NULL);
-    }
+    if (!has_changed)
+        return;
+    rst_scene *scene = tile->resource.layer;
+    const rst_tile *known = tile->overlay ? scene->edit_hooks->parent_of(tile) : tile;
+    rst_scene_outdate_detail(scene);
+    if (known && known->resource.state == RST_SETTLED && !known->resource.is_successor)
+        rst_reload_announce(&known->resource, NULL);
 }
 
 static void step(rst_task *task)
