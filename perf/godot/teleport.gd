@@ -1,5 +1,6 @@
 ## Teleports to a map's start and away again, and writes the times of every frame that had work, as JSON.
-## Its arguments are DATA MODE SECONDS FILE. MODE is "roost", or "sync" for all at once on the main thread.
+## Its arguments are DATA MODE SECONDS LEAST_VISITS FILE.
+## MODE is "roost", or "sync" for all at once on the main thread.
 extends SceneTree
 
 const BUDGET_MS := 2.0
@@ -22,7 +23,7 @@ var world := RoostWorld.new()
 var camera := Camera3D.new()
 var before := Stopwatch.new()
 var after := Stopwatch.new()
-var times := {"cpu": [], "wall": [], "frame_cpu": [], "frame_wall": [], "rest_wall": [], "arrivals": []}
+var times := {"cpu": [], "wall": [], "frame_cpu": [], "frame_wall": [], "rest_cpu": [], "rest_wall": [], "arrivals": []}
 
 
 func _initialize() -> void:
@@ -41,20 +42,26 @@ func _initialize() -> void:
 	world.budget_ms = BUDGET_MS if arguments[1] == "roost" else -1.0
 	world.workers = -1 if arguments[1] == "roost" else 0
 	camera.position = AWAY
-	for node: Node in [camera, sun, before, world, after]:
-		root.add_child(node)
-
-	await world.maps_listed
-	world.map = world.get_maps()[0]
-	await world.map_loaded
+	root.add_child(camera)
+	root.add_child(sun)
+	root.add_child(before)
 	await RenderingServer.frame_post_draw
+	var start_ms: float = clock.cpu_ms()
+	root.add_child(world)
+	times.entering = clock.cpu_ms() - start_ms
+	root.add_child(after)
+
+	await teleport(AWAY)
+	world.map = world.get_maps()[0]
+	await teleport(AWAY)
 	var end_ms := Time.get_ticks_msec() + float(arguments[2]) * 1000
 	var visit_ms := 0
-	while times.arrivals.is_empty() or Time.get_ticks_msec() + visit_ms < end_ms:
+	while times.arrivals.size() < int(arguments[3]) or Time.get_ticks_msec() + visit_ms < end_ms:
 		visit_ms = await visit()
+		times.get_or_add("first_visit_frames", times.cpu.size())
 	times.renderer = RenderingServer.get_current_rendering_method()
 	times.adapter = RenderingServer.get_video_adapter_name()
-	FileAccess.open(arguments[3], FileAccess.WRITE).store_string(JSON.stringify(times))
+	FileAccess.open(arguments[4], FileAccess.WRITE).store_string(JSON.stringify(times))
 	clock.free()
 	quit()
 
@@ -66,6 +73,7 @@ func visit() -> int:
 	times.placements = world.get_counts().placements.materialized
 	times.tiles = world.get_counts().terrain.tiles
 	await RenderingServer.frame_post_draw
+	times.rest_cpu.append(clock.cpu_ms() - before.cpu_ms)
 	times.rest_wall.append(Time.get_ticks_usec() / 1000.0 - before.wall_ms)
 	await teleport(AWAY)
 	return Time.get_ticks_msec() - start_ms

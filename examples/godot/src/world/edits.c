@@ -9,12 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#pragma weak roost_edit
-#pragma weak roost_find_placement
-#pragma weak roost_list_edits
-#pragma weak roost_drop_edits
-#pragma weak roost_reload
-
 /* To a script, a placement is one number: its origin above its id. */
 #define ID_BITS 56
 
