@@ -193,6 +193,10 @@ static void take_steps(roost_effects *effects, const moment *end, rst_step_conte
     float left = elapsed > horizon || is_warming ? horizon : elapsed;
     float early_step = fmaxf((left - MOST_STEPS * LONGEST_STEP) / MOST_STEPS, LONGEST_STEP);
     roost_playback before = rewound(model, *last, left);
+    /* Where the last frame ended at that moment, its own figures keep a burst from coming twice or never. */
+    if (effects->has_started && step.before->plays == before.plays &&
+        fabs(step.before->clock_ms - before.clock_ms) < 1)
+        before = *step.before;
     step.before = &before;
     while (left > LONGEST_STEP) {
         step.seconds =

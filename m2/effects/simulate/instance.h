@@ -22,6 +22,7 @@ typedef struct rst_particle_system {
     float due; /* the part of a particle that the rate has not paid out yet */
     float cell_offset;
     uint64_t random;
+    uint32_t rate_phase, life_phase; /* of their variations */
     rst_emitter_frame frame;
     roost_particle_pose pose;
 } rst_particle_system;

@@ -30,6 +30,17 @@ static float varied(rst_particle_system *system, float value, float variation)
     return variation == 0 ? value : value + variation * random_spread(system);
 }
 
+/* Varies a rate or a lifespan without moving its mean, so that a steady emitter keeps their product alive.
+ * Multiples of the golden ratio cover the range evenly in any short run, where chance would bunch. */
+static float evenly_varied(uint32_t *phase, float value, float variation, bool keeps_mean)
+{
+    if (variation == 0)
+        return value;
+    *phase += 0x9E3779B9U;
+    float spread = (float)(int32_t)(*phase >> 8) / 8388608.0F - 1;
+    return value + spread * (keeps_mean && value > 0 ? rst_clamp(variation, -value, value) : variation);
+}
+
 /* At a share of its length. `angle` holds the sine and the cosine by which +Z is turned about the tangent. */
 static rst_f4 leave_spline(const births *from, float share, const float angle[2], rst_f4 *direction)
 {
@@ -103,8 +114,9 @@ static void bear(const births *from, float age)
 {
     rst_particle_system *system = from->system;
     const roost_particle_pose *pose = &system->pose;
-    float life = rst_clamp(varied(system, pose->lifespan, from->emitter->lifespan_variation),
-                           RST_SHORTEST_LIFE, RST_LONGEST_LIFE);
+    float life = evenly_varied(&system->life_phase, pose->lifespan, from->emitter->lifespan_variation,
+                               !(system->changing_tracks >> RST_LIFESPAN & 1));
+    life = rst_clamp(life, RST_SHORTEST_LIFE, RST_LONGEST_LIFE);
     if (age >= life)
         return;
     rst_f4 direction;
@@ -142,7 +154,8 @@ static uint32_t count_births(rst_particle_system *system, uint32_t index, const 
     const roost_particle_emitter *emitter = &step->model->emitters->shown.particles[index];
     float life = rst_longest_life(emitter, system->pose.lifespan);
     *window = step->seconds < life ? step->seconds : life;
-    float rate = varied(system, system->pose.rate, emitter->rate_variation);
+    float rate = evenly_varied(&system->rate_phase, system->pose.rate, emitter->rate_variation,
+                               !(system->changing_tracks >> RST_RATE & 1));
     float due = 0;
     if (emitter->flags & ROOST_PARTICLES_BURSTS) {
         const rst_track *track = &rst_particle_tracks(step->model, index)[RST_RATE];

@@ -80,6 +80,8 @@ static void lay_out_particles(const roost_emitters *emitters, const roost_effect
         rst_particle_system *system = &effects->systems[i];
         *system = (rst_particle_system){
             .blocks = blocks, .capacity = capacity, .random = scramble(desc->seed, i + 1)};
+        system->rate_phase = (uint32_t)system->random;
+        system->life_phase = (uint32_t)(system->random >> 32);
         /* So that neighbours with a slow rate do not emit in step. */
         system->due = emitter->flags & ROOST_PARTICLES_BURSTS ? 0 : rst_random_share(&system->random);
         if (emitter->flags & ROOST_PARTICLES_CELL_OFFSET)
