@@ -8,8 +8,7 @@
 _Static_assert(sizeof(gen_vertex) == 48 && sizeof(gen_material) == 4, "both are copied as they are");
 
 enum {
-    FLAG_COMBINER_TABLE = 0x8,
-    FLAG_LONG_PARTICLES = 0x200
+    FLAG_COMBINER_TABLE = 0x8
 };
 
 size_t m2_header_at(const m2_writer *writer, m2_field field)
@@ -140,22 +139,6 @@ static void write_textures(m2_writer *writer)
     m2_header_array(writer, M2_MATERIALS, model->materials.items, model->materials.count, 4);
 }
 
-static void write_blank_emitters(m2_writer *writer, m2_field field, uint32_t count, size_t stride)
-{
-    size_t at = m2_header_array(writer, field, NULL, count, stride);
-    for (size_t i = 0; i < count; i++)
-        gen_set_u32(writer->out, at + i * stride, UINT32_MAX);
-}
-
-static void write_emitters(m2_writer *writer)
-{
-    const gen_model *model = &writer->model;
-    bool is_long = model->version >= 272 || (model->version > 264 && model->flags & FLAG_LONG_PARTICLES);
-    size_t particle_size = is_long ? 492 : 476;
-    write_blank_emitters(writer, M2_RIBBONS, model->ribbon_count, writer->is_old ? 220 : 176);
-    write_blank_emitters(writer, M2_PARTICLES, model->particle_count, writer->is_old ? 504 : particle_size);
-}
-
 static void write_header(m2_writer *writer)
 {
     const gen_model *model = &writer->model;
@@ -208,6 +191,10 @@ static void wrap_in_chunks(m2_writer *writer)
     gen_bytes file = {0};
     append_chunk(&file, "MD21", writer->out->data, writer->out->size);
     append_chunk(&file, "TXAC", NULL, 4); /* one that readers must skip */
+    gen_bytes extensions = m2_emitter_extensions(&writer->model);
+    if (extensions.size)
+        append_chunk(&file, "EXP2", extensions.data, extensions.size);
+    gen_bytes_free(&extensions);
     append_file_ids(&file, &writer->model);
     gen_bytes_free(writer->out);
     *writer->out = file;
@@ -239,7 +226,7 @@ gen_model_files gen_m2(const gen_model *model)
     write_textures(&writer);
     m2_write_skin(&writer);
     write_collision(&writer);
-    write_emitters(&writer);
+    m2_write_emitters(&writer);
     if (model->chunked)
         wrap_in_chunks(&writer);
     return files;

@@ -102,6 +102,13 @@ static void append_value(gen_bytes *out, const gen_key *key, m2_value kind)
     case M2_FIXED16:
         gen_append_u16(out, (uint32_t)lroundf(key->value[0] * INT16_MAX));
         break;
+    case M2_U16:
+        gen_append_u16(out, (uint32_t)key->value[0]);
+        break;
+    case M2_PACKED_GRAVITY:
+        gen_append(out, (const int8_t[]){(int8_t)key->value[0], (int8_t)key->value[1]}, 2);
+        gen_append_u16(out, (uint16_t)(int16_t)key->value[2]);
+        break;
     case M2_QUATERNION:
         gen_append(out, key->value, 16);
         break;

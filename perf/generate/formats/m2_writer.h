@@ -52,7 +52,9 @@ typedef enum m2_value {
     M2_QUATERNION,
     M2_PACKED_QUATERNION,
     M2_FLOAT_SPLINE,
-    M2_VECTOR_SPLINE
+    M2_VECTOR_SPLINE,
+    M2_U16,
+    M2_PACKED_GRAVITY
 } m2_value;
 
 typedef struct m2_writer {
@@ -89,5 +91,9 @@ size_t m2_write_track(m2_writer *writer, size_t at, const gen_track *track, m2_v
 void m2_write_sequences(m2_writer *writer);
 void m2_write_skin(m2_writer *writer);
 void m2_write_animated_records(m2_writer *writer);
+void m2_write_emitters(m2_writer *writer);
+
+/* The payload of an EXP2 chunk, which is empty if the model needs none. */
+gen_bytes m2_emitter_extensions(const gen_model *model);
 
 #endif

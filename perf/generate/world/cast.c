@@ -31,6 +31,8 @@ static const species
     campfire = {"Campfire", shape_campfire, PAINT_STONE, IN_THE_OPEN, 2, 0.1F, true},
     banner = {"Banner", shape_banner, PAINT_BANNER, IN_THE_OPEN, 5, 0.1F, false},
     roost = {"GryphonRoost", shape_roost, PAINT_STRAW, IN_THE_OPEN, 5, 0, false},
+    waterfall = {"Waterfall", shape_waterfall, PAINT_STONE, IN_THE_OPEN, 8, 0, false},
+    wisp_stone = {"WispStone", shape_wisp_stone, PAINT_STONE, IN_THE_OPEN, 4, 0.1F, false},
     crag = {"Crag", shape_crag, PAINT_CLIFF, IN_THE_OPEN, 60, 0, false};
 
 static const species furniture[CAST_SIZE - CAST_OUTDOORS] = {
@@ -60,6 +62,10 @@ static const species *species_of(uint32_t rank)
         return &campfire;
     case CAST_ROOST:
         return &roost;
+    case CAST_WATERFALL:
+        return &waterfall;
+    case CAST_WISP_STONE:
+        return &wisp_stone;
     case CAST_CRAG:
         return &crag;
     default:

@@ -17,6 +17,8 @@ enum {
     CAST_MENHIR = 30,
     CAST_CAMPFIRE = 36,
     CAST_ROOST = 60,
+    CAST_WATERFALL = 64,
+    CAST_WISP_STONE = 66,
     /* Roles that only some tiles have. */
     CAST_CRAG = CAST_RANKS,
     CAST_LOST, /* its files are never written */

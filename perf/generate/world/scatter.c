@@ -146,7 +146,7 @@ static void place_all(scatterer *s, const role *part, uint32_t count)
     }
 }
 
-/* The roost, with a curve of fence and two banners behind it, a fire, and a meadow all round. */
+/* The roost, with a curve of fence and two banners behind it, some effects, and a meadow all round. */
 static void place_roost(scatterer *s, spot center)
 {
     const role *roles = s->tile->roles;
@@ -160,6 +160,8 @@ static void place_roost(scatterer *s, spot center)
     for (int side = -1; side <= 1; side += 2)
         place(s, &roles[CAST_BANNER], stepped(center, TAU / 2 + 4 * bend * (float)side, paddock), TAU / 3);
     place(s, &roles[CAST_CAMPFIRE], stepped(center, -TAU / 5, ROOST_ALONE_YARDS + 1), 0);
+    place(s, &roles[CAST_WATERFALL], stepped(center, TAU * 0.39F, paddock + 9), 0);
+    place(s, &roles[CAST_WISP_STONE], stepped(center, TAU * 0.68F, paddock - 4), 0);
     static const int meadow[] = {CAST_FLOWERS, CAST_GRASS, CAST_FLOWERS, CAST_GRASS, CAST_FERN};
     for (uint32_t i = 0; i < 45; i++) {
         float yards = roll(&s->dice, ROOST_ALONE_YARDS + 5, ROOST_CLEARING_YARDS);

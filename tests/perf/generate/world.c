@@ -6,8 +6,8 @@
 #include <generate/world.h>
 #include <glob.h>
 #include <math.h>
+#include <roost/effects.h>
 #include <roost/load.h>
-#include <roost/pose.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -60,8 +60,8 @@ static void refuse_warning(void *user, const roost_error *warning)
     cr_expect_fail("%s", warning->message);
 }
 
-static const roost_load_desc without_warnings = {.size = sizeof without_warnings,
-                                                 .on_warning = refuse_warning};
+static const roost_load_desc without_warnings = {
+    .size = sizeof without_warnings, .on_warning = refuse_warning, .read_emitters = true};
 
 static const roost_model *load_model(const char *file)
 {
@@ -91,7 +91,7 @@ Test(world, a_tile_weighs_what_a_real_one_does)
     glob_t skins = find_files("World/Storm/*/*.skin");
     glob_t textures = find_files("World/Storm/*/*.blp");
     cr_expect_eq(models.gl_pathc, 83);
-    cr_expect_eq(textures.gl_pathc, 68);
+    cr_expect_eq(textures.gl_pathc, 71);
     cr_expect_float_eq(megabytes(&models) + megabytes(&skins), 2.6, 0.26);
     cr_expect_float_eq(megabytes(&textures), 11.5, 0.5);
 
@@ -285,7 +285,12 @@ Test(world, wings_beat_flames_scroll_and_leaves_are_cut_out)
     uint32_t flame = fire->draw_count - 1;
     cr_expect_eq(fire->draws[flame].blend, ROOST_BLEND_ALPHA);
     cr_expect_float_eq(pose_at(fire, 450).draws[flame].uv[0][5], 0.5, 0.01);
+    cr_expect(fire->light_count == 1 && roost_model_emitters(fire)->particle_count == 3);
     roost_model_release(fire);
+
+    const roost_model *stone = load_first("World/Storm/*/WispStone*.m2");
+    cr_expect_eq(roost_model_emitters(stone)->ribbon_count, 2);
+    roost_model_release(stone);
 
     const roost_model *oak = load_first("World/Storm/*/Oak*.m2");
     uint32_t cut_out = 0;

@@ -149,6 +149,55 @@ typedef struct gen_camera {
     gen_track position, target, roll;
 } gen_camera;
 
+/* A value at a share of a particle's life. */
+typedef struct gen_life_key {
+    float time;
+    float value[3];
+} gen_life_key;
+
+typedef GEN_LIST(gen_life_key) gen_curve;
+#define GEN_CURVE(...) GEN_ITEMS(gen_life_key, __VA_ARGS__)
+
+/* Before version 264 a curve needs three keys, of which `color` gives the middle time, or for cells four; and
+ * of the variations, the angle and the later fields none is kept. */
+typedef struct gen_particles {
+    uint32_t
+        flags; /* as from version 264; ROOST_PARTICLES_HEADS is added if it has neither heads nor tails */
+    uint16_t bone, texture;
+    float position[3];
+    uint8_t blend;
+    uint8_t shape; /* 0 means 1, a plane */
+    int16_t priority;
+    uint16_t rows, columns;
+    gen_track speed, speed_variation, vertical_range, horizontal_range;
+    gen_track gravity; /* downwards; with flag 0x800000 the x, y and size of the packed form */
+    gen_track lifespan, rate, area_a, area_b, z_source, enabled;
+    gen_curve color, alpha, size, head_cell, tail_cell; /* colours are from 0 to 1 */
+    float lifespan_variation, rate_variation, size_variation[2];
+    float tail_seconds;
+    float twinkle[4]; /* rate, share, least and greatest factor; all 0 means 0, 1, 1, 1 */
+    float drag, wind[3];
+    float angle, angle_variation, spin, spin_variation;
+    float follow[4];        /* a speed and a share, twice */
+    GEN_LIST(float) spline; /* three floats a point */
+    const char *model_name;
+
+    /* Only in the long record. */
+    uint8_t uv_scale[2];
+    uint16_t uv_scroll[4];
+    /* In an EXP2 chunk, which a chunked model has if any emitter's `color_scale` is not 0. */
+    float late_z_source, color_scale, alpha_scale;
+    gen_curve alpha_cutoff;
+} gen_particles;
+
+typedef struct gen_ribbon {
+    uint16_t bone, texture, material;
+    float position[3];
+    gen_track color, alpha, above, below, cell, visible;
+    float edges_per_second, lifespan, gravity;
+    uint16_t rows, columns;
+} gen_ribbon;
+
 typedef struct gen_model {
     uint32_t version; /* 0 means 264 */
     const char *name;
@@ -179,7 +228,9 @@ typedef struct gen_model {
     GEN_LIST(gen_event) events;
     GEN_LIST(gen_light) lights;
     GEN_LIST(gen_camera) cameras;
-    uint32_t ribbon_count, particle_count; /* blank records */
+    GEN_LIST(gen_particles) particles;
+    GEN_LIST(gen_ribbon) ribbons;
+    uint32_t ribbon_count, particle_count; /* further ones, which emit nothing */
 
     bool chunked;              /* wrap in MD21, with a chunk for each kind of file id that is given */
     uint32_t skin_file_id;     /* SFID */
@@ -225,6 +276,10 @@ gen_model gen_animated_model(uint32_t version, const char *texture, float size);
 
 /* A few kilobytes that use every feature: see formats/samples.c. From version 272 it is chunked. */
 gen_model gen_full_model(uint32_t version);
+
+/* No triangles, and emitters that use every feature between them: see formats/effect_samples.c. From version
+ * 272 it is chunked. */
+gen_model gen_effects_model(uint32_t version);
 
 /* A player model of boxes that stands, walks, runs, punches and dies, with key bones, geosets, replaceable
  * textures, attachments and events: see formats/character.c. */

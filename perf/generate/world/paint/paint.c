@@ -160,6 +160,30 @@ static void draw_banner(canvas *on)
     draw_star(on, 0.5F, 0.62F, 8, 0.24F, on->light);
 }
 
+static void draw_puffs(canvas *on)
+{
+    for (uint32_t y = 0; y < on->size; y++) {
+        for (uint32_t x = 0; x < on->size; x++) {
+            float cell = (float)on->size / 2;
+            float out = hypotf(fmodf((float)x + 0.5F, cell) / cell * 2 - 1,
+                               fmodf((float)y + 0.5F, cell) / cell * 2 - 1);
+            float billow = 0.65F * canvas_noise(on, x, y, 8, 8) + 0.35F * canvas_noise(on, x, y, 16, 16);
+            canvas_set(on, x, y, canvas_tone(on, billow), ramp(out + 0.55F * (1 - billow), 0.95F, 0.3F));
+        }
+    }
+}
+
+static void draw_glow(canvas *on)
+{
+    for (uint32_t y = 0; y < on->size; y++) {
+        for (uint32_t x = 0; x < on->size; x++) {
+            float half = (float)on->size / 2;
+            float out = hypotf(((float)x + 0.5F) / half - 1, ((float)y + 0.5F) / half - 1);
+            canvas_set(on, x, y, on->light, ramp(out, 0.95F, 0));
+        }
+    }
+}
+
 /* clang-format off */
 static const picture pictures[PAINT_COUNT] = {
     [PAINT_BARK] = {"Bark", 512, GEN_DXT1, {58, 42, 30}, {142, 108, 74}, .grain = {16, 2, 0.5F, 0.2F, {78, 96, 48}}},
@@ -173,6 +197,7 @@ static const picture pictures[PAINT_COUNT] = {
     [PAINT_PLUMAGE] = {"Plumage", 256, GEN_DXT1, {226, 218, 204}, {255, 255, 250}, draw_plumage, {4, 4, 0, 0, {0}}},
     [PAINT_HORN] = {"Horn", 64, GEN_DXT1, {222, 150, 30}, {255, 208, 72}, .grain = {2, 4, 0, 0, {0}}},
     [PAINT_FLAME] = {"Flame", 128, GEN_DXT5, {240, 70, 10}, {255, 214, 80}, draw_flame, {0}},
+    [PAINT_WATER] = {"Water", 64, GEN_DXT1, {30, 84, 112}, {84, 150, 176}, .grain = {4, 4, 0, 0.25F, {196, 224, 232}}},
     [PAINT_LEAVES] = {"Leaves", 512, GEN_DXT1_ALPHA, {38, 80, 32}, {138, 186, 66}, draw_spray, {0}},
     [PAINT_AUTUMN] = {"Autumn", 512, GEN_DXT1_ALPHA, {164, 78, 24}, {250, 200, 66}, draw_spray, {0}},
     [PAINT_BLOSSOM] = {"Blossom", 512, GEN_DXT1_ALPHA, {186, 92, 128}, {255, 212, 224}, draw_spray, {0}},
@@ -182,6 +207,8 @@ static const picture pictures[PAINT_COUNT] = {
     [PAINT_FLOWERS] = {"Flowers", 512, GEN_DXT5, {58, 106, 42}, {138, 180, 76}, draw_flowers, {0}},
     [PAINT_FEATHER] = {"Feather", 128, GEN_DXT5, {112, 68, 36}, {255, 240, 210}, draw_feather, {0}},
     [PAINT_BANNER] = {"Banner", 256, GEN_DXT3, {36, 70, 168}, {246, 200, 76}, draw_banner, {0}},
+    [PAINT_PUFFS] = {"Puffs", 128, GEN_DXT5, {196, 196, 196}, {255, 255, 255}, draw_puffs, {0}},
+    [PAINT_GLOW] = {"Glow", 64, GEN_DXT5, {255, 255, 255}, {255, 255, 255}, draw_glow, {0}},
 };
 /* clang-format on */
 

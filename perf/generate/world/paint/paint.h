@@ -17,6 +17,7 @@ typedef enum paint {
     PAINT_PLUMAGE,
     PAINT_HORN,
     PAINT_FLAME,
+    PAINT_WATER,
     /* These are cut out, and grow from the bottom edge or the centre. */
     PAINT_LEAVES,
     PAINT_AUTUMN,
@@ -27,6 +28,9 @@ typedef enum paint {
     PAINT_FLOWERS,
     PAINT_FEATHER,
     PAINT_BANNER,
+    /* These are white and fade out, for emitters to tint. */
+    PAINT_PUFFS, /* two rows of two */
+    PAINT_GLOW,
     PAINT_COUNT
 } paint;
 

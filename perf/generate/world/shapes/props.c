@@ -1,3 +1,4 @@
+#include "effects.h"
 #include "shapes.h"
 
 enum {
@@ -114,6 +115,32 @@ void shape_campfire(shape *model)
                                {moved(foot, UP, height), 0}};
         shape_tube(model, (tube){GEN_ARRAY(tongue), .sides = 8, .rings = 2});
     }
+    effects_add_fire(model);
+}
+
+void shape_waterfall(shape *model)
+{
+    shape_paint(model, PAINT_STONE);
+    add_rock(model, XYZ(-2.5F, 0, 2), XYZ(3.4F, 4, WATERFALL_HEIGHT - 0.5F), 24);
+    for (int side = -1; side <= 1; side += 2)
+        add_rock(model, XYZ(-2, 3.2F * (float)side, 2), XYZ(2.8F, 2.4F, WATERFALL_HEIGHT + (float)side), 16);
+    for (int i = -4; i <= 4; i++)
+        add_rock(model, moved(XYZ(WATERFALL_REACH, 0, 0), compass(0.52F * (float)i), 3.6F),
+                 XYZ(1.3F, 1.3F, 1.5F), 8);
+    shape_paint(model, PAINT_WATER);
+    for (int corner = 0; corner < 4; corner++) {
+        float u = corner & 1 ? 1 : -1;
+        float v = corner & 2 ? 1 : -1;
+        shape_vertex(model, XYZ(WATERFALL_REACH + 2.9F * u, 2.9F * v, WATERFALL_POOL), UP, u, v);
+    }
+    shape_grid(model, 2, 2);
+    effects_add_waterfall(model);
+}
+
+void shape_wisp_stone(shape *model)
+{
+    shape_menhir(model);
+    effects_add_wisps(model);
 }
 
 void shape_banner(shape *model)

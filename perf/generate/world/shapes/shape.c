@@ -11,6 +11,7 @@ enum {
     NO_DEPTH_WRITE = 0x10,
     BLEND_ALPHA_KEY = 1,
     BLEND_ALPHA = 2,
+    BLEND_ADD = 4,
     REPEAT_BOTH_WAYS = 3
 };
 
@@ -140,13 +141,14 @@ void shape_ribbon(shape *model, ribbon form)
     shape_grid(model, cols, rows);
 }
 
-uint8_t shape_swing(shape *model, swing motion)
+static uint8_t add_bone(shape *model, swing motion, bool spins)
 {
     model->bone = (uint8_t)++model->last_bone;
     gen_key *keys = model->keys[model->bone];
     for (uint32_t i = 0; i < SHAPE_SWING_KEYS; i++) {
         float share = (float)i / (SHAPE_SWING_KEYS - 1);
-        float half = motion.radians * sinf(TAU * (share - motion.lag)) / 2;
+        float half = spins ? copysignf(TAU, motion.radians) * (share - motion.lag) / 2
+                           : motion.radians * sinf(TAU * (share - motion.lag)) / 2;
         vec3s axis = glms_vec3_scale(motion.axis, sinf(half));
         keys[i] =
             (gen_key){.time = (uint32_t)(share * LOOP_MS), .value = {axis.x, axis.y, axis.z, cosf(half)}};
@@ -158,8 +160,20 @@ uint8_t shape_swing(shape *model, swing motion)
     return model->bone;
 }
 
+uint8_t shape_swing(shape *model, swing motion)
+{
+    return add_bone(model, motion, false);
+}
+
+uint8_t shape_spin(shape *model, swing motion)
+{
+    return add_bone(model, motion, true);
+}
+
 static gen_material material_of(paint which)
 {
+    if (which == PAINT_GLOW)
+        return (gen_material){UNLIT | TWO_SIDED | NO_DEPTH_WRITE, BLEND_ADD};
     if (which == PAINT_FLAME)
         return (gen_material){UNLIT | TWO_SIDED | NO_DEPTH_WRITE, BLEND_ALPHA};
     return which >= PAINT_FIRST_CUTOUT ? (gen_material){TWO_SIDED, BLEND_ALPHA_KEY} : (gen_material){0};
@@ -216,6 +230,9 @@ bool shape_save(shape *model, const char *const *textures, const char *folder, c
         .bones = {model->bones, model->last_bone + 1},
         .weights = GEN_ITEMS(gen_track, GEN_CONSTANT(1)),
         .uv_transforms = {&scroll, scrolls},
+        .lights = {model->lights.items, model->lights.count},
+        .particles = {model->particles.items, model->particles.count},
+        .ribbons = {model->trails.items, model->trails.count},
     };
     bool saved = gen_m2_save(&description, folder, path);
     gen_bytes_free(&submeshes);

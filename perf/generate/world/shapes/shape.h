@@ -34,6 +34,10 @@ typedef struct shape {
     gen_bone bones[SHAPE_MAX_BONES];
     gen_key keys[SHAPE_MAX_BONES][SHAPE_SWING_KEYS];
     uint32_t last_bone;
+    /* An emitter's texture, and a ribbon's material, is the index of a part that needs no triangles. */
+    GEN_LIST(gen_particles) particles;
+    GEN_LIST(gen_ribbon) trails;
+    GEN_LIST(gen_light) lights;
 } shape;
 
 /* A point on the axis of a tube. */
@@ -107,6 +111,9 @@ void shape_ribbon(shape *model, ribbon form);
 
 /* Adds a bone and makes it `model->bone`, which it returns. */
 uint8_t shape_swing(shape *model, swing motion);
+
+/* The same for a bone that turns right round in each loop; `radians` only says which way. */
+uint8_t shape_spin(shape *model, swing motion);
 
 /* Writes the model with a texture path for each part. Sets errno on failure. */
 bool shape_save(shape *model, const char *const *textures, const char *folder, const char *path);

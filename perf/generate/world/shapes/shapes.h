@@ -22,6 +22,8 @@ void shape_crag(shape *model); /* 4 MB */
 void shape_fence(shape *model);
 void shape_campfire(shape *model);
 void shape_banner(shape *model);
+void shape_waterfall(shape *model); /* falls towards +X */
+void shape_wisp_stone(shape *model);
 
 void shape_roost(shape *model);
 
