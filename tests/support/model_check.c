@@ -1,5 +1,7 @@
 #include "model_check.h"
 
+#include "effects_check.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -232,7 +234,7 @@ const char *model_check(const roost_model *model, const roost_mesh *mesh)
 {
     static const char *(*const checks[])(const roost_model *) = {
         check_draws,     check_textures, check_skeleton, check_fittings, check_bounds_and_collision,
-        check_animation,
+        check_animation, effects_check,
     };
     const char *fault = mesh ? check_mesh(model, mesh) : NULL;
     for (size_t i = 0; i < sizeof checks / sizeof *checks && !fault; i++)

@@ -58,7 +58,8 @@ roost_code model_try(test_context *test, const gen_model_files *files)
         choice += files->m2.data[i];
     rst_model_options options = {.up_axis = choice & 1 ? ROOST_UP_Y : ROOST_UP_Z,
                                  .winding = choice & 2 ? ROOST_WINDING_CW : ROOST_WINDING_CCW,
-                                 .keep_mesh = choice & 4};
+                                 .keep_mesh = choice & 4,
+                                 .read_emitters = true};
     rst_fetcher fetcher = {&(companions){test, files}, fetch};
     roost_model *model;
     roost_mesh *mesh;
@@ -102,10 +103,12 @@ static roost_code check_bundle(test_context *test, const uint8_t *data, size_t s
 static gen_bytes sample_bundle(uint32_t number)
 {
     static const uint32_t versions[] = {256, 260, 264, 265, 274};
-    if (number >= 2 * GEN_COUNT(versions))
+    if (number >= 3 * GEN_COUNT(versions))
         return (gen_bytes){0};
-    uint32_t version = versions[number / 2];
-    gen_model model = number % 2 ? gen_full_model(version) : gen_animated_model(version, "a.blp", 1);
+    uint32_t version = versions[number / 3];
+    gen_model model = number % 3 == 2 ? gen_effects_model(version)
+                      : number % 3    ? gen_full_model(version)
+                                      : gen_animated_model(version, "a.blp", 1);
     gen_model_files files = gen_m2(&model);
     gen_bytes bundle = {0};
     gen_append(&bundle, files.m2.data, files.m2.size);

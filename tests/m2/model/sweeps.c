@@ -44,9 +44,8 @@ static size_t sweep_file(const gen_model_files *files, gen_bytes *file)
     return loaded;
 }
 
-static void sweep_bytes(uint32_t version)
+static void sweep_bytes(gen_model model)
 {
-    gen_model model = gen_full_model(version);
     gen_model_files files = gen_m2(&model);
     size_t loaded = sweep_file(&files, &files.m2) + sweep_file(&files, &files.skin) +
                     sweep_file(&files, &files.anims[0].bytes);
@@ -56,27 +55,37 @@ static void sweep_bytes(uint32_t version)
 
 Test(model_sweeps, cut_and_nudge_classic)
 {
-    sweep_bytes(256);
+    sweep_bytes(gen_full_model(256));
 }
 
 Test(model_sweeps, cut_and_nudge_tbc)
 {
-    sweep_bytes(260);
+    sweep_bytes(gen_full_model(260));
 }
 
 Test(model_sweeps, cut_and_nudge_wotlk)
 {
-    sweep_bytes(264);
+    sweep_bytes(gen_full_model(264));
 }
 
 Test(model_sweeps, cut_and_nudge_cata)
 {
-    sweep_bytes(265);
+    sweep_bytes(gen_full_model(265));
 }
 
 Test(model_sweeps, cut_and_nudge_chunked)
 {
-    sweep_bytes(274);
+    sweep_bytes(gen_full_model(274));
+}
+
+Test(model_sweeps, cut_and_nudge_old_emitters)
+{
+    sweep_bytes(gen_effects_model(256));
+}
+
+Test(model_sweeps, cut_and_nudge_late_emitters)
+{
+    sweep_bytes(gen_effects_model(274));
 }
 
 static void sweep_faults(gen_model model, size_t fewest_turns)
@@ -101,11 +110,13 @@ Test(model_sweeps, fail_each_allocation_and_cancel_at_each_turn)
     for (uint32_t version = 256; version <= 274; version++) {
         gen_model model = gen_full_model(version);
         sweep_faults(model, 1);
+        sweep_faults(gen_effects_model(version), 1);
         /* Large enough to be cancelled in the middle of its loops, and to have its keys copied. */
         model.vertices.items = vertices;
         model.vertices.count = GEN_COUNT(vertices);
         model.indices.items = model.collision_indices.items = indices;
         model.indices.count = model.collision_indices.count = GEN_COUNT(indices);
+        model.particle_count = 80;
         model.bones.items = bones;
         model.bones.count = GEN_COUNT(bones);
         if (version % 4 == 0)
@@ -123,5 +134,5 @@ Test(model_sweeps, the_fuzzers_seeds_load)
         cr_expect_not(test_context_warned(&test, ".anim"));
         gen_bytes_free(&seed);
     }
-    cr_expect_eq(count, 10);
+    cr_expect_eq(count, 15);
 }

@@ -147,6 +147,7 @@ roost_code file_job_run(file_job *self, roost_job *job)
     reading run = {.file = self, .job = job};
     const roost_source source = {sizeof source, &run, open_file, read_file, .close = close_file};
     run.desc = (roost_load_desc){.size = sizeof run.desc,
+                                 .read_emitters = true,
                                  .settings = &self->parsed->settings,
                                  .user = &run,
                                  .on_warning = keep_warning,
