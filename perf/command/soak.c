@@ -27,14 +27,14 @@ typedef struct soak {
     double minutes, hz;
     uint32_t frames;
     session *session;
-    scene scenes[SCENARIO_STAND]; /* of the first round */
+    scene scenes[SCENARIO_EDIT]; /* of the first round */
     numbers readings[GAUGE_COUNT];
 } soak;
 
 static void play_round(soak *k, bool is_first)
 {
     session *s = k->session;
-    for (int which = 0; which < SCENARIO_STAND && !s->has_stopped; which++) {
+    for (int which = 0; which < SCENARIO_EDIT && !s->has_stopped; which++) {
         script *played = script_play(s, &(script_options){.scenario = (scenario)which,
                                                           .frames = k->frames,
                                                           .period = 60,

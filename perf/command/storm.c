@@ -5,12 +5,18 @@
 #include "report/report.h"
 #include "storm/ground.h"
 
+#include <stdlib.h>
+
 enum {
-    NO_SCENARIO = -1
+    NO_SCENARIO = -1,
+    NO_WAY = -1,
+    EDIT_BY_REPLACING = 1
 };
 
+static const char *const edit_ways[] = {"update", "replace", NULL};
+
 typedef struct storm {
-    int scenario, mode;
+    int scenario, mode, edit_by;
     uint32_t frames, period, sync_loads;
     tile_coord at;
     double hz, rest_s;
@@ -27,6 +33,8 @@ static int prepare(void *user, const flags *parsed)
         return complain(EXIT_BAD_USAGE, "--at: needed with --scenario stand; it names the tile, as COL,ROW");
     if (st->scenario != SCENARIO_STAND && st->at.col != ROOST_NO_TILE)
         return complain(EXIT_BAD_USAGE, "--at: goes only with --scenario stand");
+    if (st->scenario != SCENARIO_EDIT && st->edit_by != NO_WAY)
+        return complain(EXIT_BAD_USAGE, "--edit-by: goes only with --scenario edit");
     if (st->scenario == NO_SCENARIO)
         st->scenario = parsed->tile_count ? SCENARIO_TILES : SCENARIO_TELEPORT;
     return output_check(st->plot_path) && output_check(st->trace_path) ? FLAGS_GO_ON : EXIT_BAD_DATA;
@@ -71,6 +79,15 @@ static int publish(const storm *st, const report *r)
     return has_plot && has_trace ? status : EXIT_BAD_DATA;
 }
 
+static edit_script *plan_edits(const site *where)
+{
+    route *planned = or_exit(malloc(sizeof *planned));
+    route_plan(planned, where);
+    edit_script *edits = edits_plan(where, &planned->blocks[0]);
+    free(planned);
+    return edits;
+}
+
 static int work(void *user, const flags *parsed, const site *where)
 {
     const storm *st = user;
@@ -78,6 +95,14 @@ static int work(void *user, const flags *parsed, const site *where)
     bool stands = st->scenario == SCENARIO_STAND;
     if (stands && !ground_find_middle(where, &parsed->settings, st->at, script.spot))
         return EXIT_BAD_DATA;
+    if (st->scenario == SCENARIO_EDIT && !(script.edits = plan_edits(where)))
+        return EXIT_BAD_DATA;
+    session_options session = {.settings = parsed->settings,
+                               .content = parsed->content,
+                               .is_editable = script.edits != NULL,
+                               .replaces_batches = st->edit_by == EDIT_BY_REPLACING,
+                               .hz = st->hz,
+                               .skips_idle = st->skips_idle};
     run_result runs[MODE_COUNT];
     report r = {.map = where->map,
                 .is_generated = !parsed->data_path_count,
@@ -94,10 +119,7 @@ static int work(void *user, const flags *parsed, const site *where)
         script.label = mode_names[mode];
         run_options options = {
             .mode = (storm_mode)mode,
-            .session = {.settings = parsed->settings,
-                        .content = parsed->content,
-                        .hz = st->hz,
-                        .skips_idle = st->skips_idle},
+            .session = session,
             .script = script,
             .sync_loads = st->sync_loads,
             .traces = st->trace_path != NULL,
@@ -105,8 +127,13 @@ static int work(void *user, const flags *parsed, const site *where)
         };
         status = run_once(where, &options, &runs[r.run_count++]);
     }
-    if (status == EXIT_DONE && r.run_count && !is_interrupted())
+    if (status == EXIT_DONE && r.run_count && !is_interrupted()) {
         status = publish(st, &r);
+        if (script.edits && !edits_match_fresh_streamer(script.edits, &session, &runs[0].scene))
+            status = complain(EXIT_BAD_DATA,
+                              "audit failed: a new streamer makes another scene of the edited placements");
+    }
+    edits_free(script.edits);
     for (size_t i = 0; i < r.run_count; i++)
         run_free(&runs[i]);
     return status;
@@ -116,6 +143,7 @@ int run_storm(int argc, const char **argv)
 {
     storm st = {.scenario = NO_SCENARIO,
                 .mode = MODE_COUNT,
+                .edit_by = NO_WAY,
                 .frames = 300,
                 .period = 60,
                 .sync_loads = 16,
@@ -125,12 +153,15 @@ int run_storm(int argc, const char **argv)
         {"scenario", "NAME", "what happens, without --tile (default: teleport)", .choice = &st.scenario,
          .choices = scenario_names},
         {"at", "COL,ROW", "the tile of --scenario stand", .tile = &st.at},
+        {"edit-by", "NAME", "how the renderer takes the moves of --scenario edit (default: update)",
+         .choice = &st.edit_by, .choices = edit_ways},
         {"mode", "NAME", "how it loads (default: all)", .choice = &st.mode, .choices = mode_names},
         {"sync-loads", "N|off", "file loads a frame in the sync mode (default: 16)", .whole = &st.sync_loads,
          .min = 1, .max = 1e6, .unlimited = "off"},
         {"frames", "N", "frames before settling (default: 300)", .whole = &st.frames, .min = 1, .max = 1e7},
         {"hz", "N", "frames a second (default: 60)", .number = &st.hz, .min = 1, .max = 1e6},
-        {"period", "N", "frames for a teleport, three tiles of flight or a border crossing (default: 60)",
+        {"period", "N",
+         "frames for a teleport, three tiles of flight, a border crossing or a drag (default: 60)",
          .whole = &st.period, .min = 2, .max = 1e6},
         {"skip-idle", NULL, "do not pause while nothing is loading", .is_on = &st.skips_idle},
         {"rest", "SECONDS", "wait this long at most for resident memory to come back (default: 0)",

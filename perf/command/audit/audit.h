@@ -66,8 +66,9 @@ typedef struct audit {
     object *pages[AUDIT_PAGES];
     uint32_t object_count; /* slots ever used */
     object *free_objects;
-    uint32_t content;    /* as in roost_desc */
-    bool swaps_textures; /* streamed ones, instead of setting a base level */
+    uint32_t content;      /* as in roost_desc */
+    bool swaps_textures;   /* streamed ones, instead of setting a base level */
+    bool replaces_batches; /* edited ones, instead of updating them in place */
     /* Which finer levels are held then depends on timing, so a scene is known by the small ones alone. */
     bool has_detail_by_distance;
     object *buildings[1 << AUDIT_BUCKET_BITS]; /* by the address of their asset */

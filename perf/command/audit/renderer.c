@@ -116,6 +116,34 @@ static void attach_group(void *user, roost_object handle)
     group->is_complete = true;
 }
 
+static roost_code update_placed(audit *a, roost_object handle, object_kind kind,
+                                const roost_update_info *update)
+{
+    object *batch = audit_find(a, handle, kind, AUDIT_STALE);
+    for (uint32_t i = 0; batch && i < update->count; i++) {
+        object *holder =
+            kind == OBJECT_GROUP ? audit_find(a, update->instances[i], OBJECT_INSTANCE, AUDIT_STALE) : batch;
+        uint32_t index = kind == OBJECT_GROUP ? 0 : update->indices[i];
+        if (holder && index < holder->count && (holder == batch || holder->uses[0] == handle))
+            memcpy(holder->bytes + index * sizeof(roost_transform), &update->transforms[i],
+                   sizeof(roost_transform));
+        else if (holder)
+            audit_fault(a, kind, "was told to move what is not its member");
+    }
+    return batch ? ROOST_OK : ROOST_INVALID;
+}
+
+#define UPDATER(name, kind)                                                                                  \
+    static roost_code name(void *user, roost_object handle, const roost_update_info *update)                 \
+    {                                                                                                        \
+        return update_placed(user, handle, kind, update);                                                    \
+    }
+
+UPDATER(update_batch, OBJECT_BATCH)
+UPDATER(update_group, OBJECT_GROUP)
+UPDATER(update_placeholders, OBJECT_PLACEHOLDERS)
+UPDATER(update_buildings, OBJECT_BUILDINGS)
+
 #define DESTROYER(name, kind)                                                                                \
     static void name(void *user, roost_object handle)                                                        \
     {                                                                                                        \
@@ -162,5 +190,9 @@ roost_renderer audit_renderer(audit *a)
         .destroy_horizon = destroy_horizon,
         .swap_textures = a->swaps_textures ? texture_swap : NULL,
         .set_base_level = a->swaps_textures ? NULL : texture_set_base_level,
+        .update_batch = a->replaces_batches ? NULL : update_batch,
+        .update_group = a->replaces_batches ? NULL : update_group,
+        .update_placeholders = a->replaces_batches ? NULL : update_placeholders,
+        .update_buildings = a->replaces_batches ? NULL : update_buildings,
     };
 }

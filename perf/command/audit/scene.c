@@ -109,7 +109,7 @@ static void add_buildings(const audit *a, scene *s, const object *batch)
 
 static void add_ground(const audit *a, scene *s, object *ground)
 {
-    s->world_hash += hash_draws(a, ground);
+    s->ground_hash += hash_draws(a, ground);
     if (ground->kind == OBJECT_HORIZON) {
         s->horizon_tiles++;
         return;
@@ -163,7 +163,7 @@ scene audit_scene(audit *a)
     /* A building whose walls failed leaves its doodads standing. */
     if (has_stray_doodads && !s.buildings.failed && !s.buildings.missing)
         audit_fault(a, OBJECT_FREE, "has doodads without their building");
-    s.world_hash += s.hash;
+    s.world_hash += s.hash + s.ground_hash;
     return s;
 }
 

@@ -19,7 +19,8 @@ typedef struct scene {
     /* A sum over instances, each hashed with its mesh and texture bytes: order, batching and animation do
      * not change it, and a duplicate does. */
     uint64_t hash;
-    uint64_t world_hash; /* the same sum, with terrain, water, horizons, buildings and effects added */
+    uint64_t world_hash;  /* the same sum, with terrain, water, horizons, buildings and effects added */
+    uint64_t ground_hash; /* what terrain, water and horizons add to that */
     uint64_t terrain_tiles, terrain_triangles, water_cells, horizon_tiles;
     roost_placement_counts buildings;    /* all 0 unless they were asked for */
     uint64_t building_triangles;         /* summed over placements */

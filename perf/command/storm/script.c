@@ -2,6 +2,8 @@
 
 #include "process.h"
 
+#include <roost/edit.h>
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +18,7 @@ enum {
     CHURN_CHANGES = 3 /* a frame, so a request lasts about five */
 };
 
-const char *const scenario_names[] = {"teleport", "flight", "border", "churn", "stand", NULL};
+const char *const scenario_names[] = {"teleport", "flight", "border", "churn", "edit", "stand", NULL};
 
 static void release_all(script *sc)
 {
@@ -109,6 +111,21 @@ static void churn(script *sc)
         roost_set_priority(s->streamer, reordered, priority);
 }
 
+/* Each period one tile is released, and it returns halfway through. */
+static void edit(script *sc, uint32_t frame)
+{
+    const block *edited = &sc->route.blocks[0];
+    uint32_t period = sc->options.period;
+    size_t absent = frame / period % edited->count;
+    if (frame == 0)
+        replace_held(sc, edited->tiles, edited->count);
+    else if (frame % period == 0)
+        session_release(sc->session, &sc->held[absent]);
+    if (!sc->held[absent].id && (frame % period == period / 2 || frame + 1 == sc->options.frames))
+        sc->held[absent] = session_request(sc->session, edited->tiles[absent]);
+    edits_play(sc->options.edits, sc->session, frame, period);
+}
+
 static void act(script *sc, uint32_t frame)
 {
     if (sc->options.scenario == SCENARIO_TELEPORT)
@@ -117,6 +134,8 @@ static void act(script *sc, uint32_t frame)
         fly(sc, frame);
     else if (sc->options.scenario == SCENARIO_BORDER)
         cross_border(sc, frame);
+    else if (sc->options.scenario == SCENARIO_EDIT)
+        edit(sc, frame);
     else
         churn(sc);
 }
@@ -157,7 +176,7 @@ static void act_last(script *sc)
         replace_held(sc, sc->route.blocks[0].tiles, sc->route.blocks[0].count);
     else if (played == SCENARIO_STAND)
         stand(sc);
-    else if (played != SCENARIO_TELEPORT)
+    else if (played != SCENARIO_TELEPORT && played != SCENARIO_EDIT)
         park_camera(sc, spot);
     session_end_frame(s);
 }
@@ -206,6 +225,8 @@ void script_leave(script *played)
         session_begin_frame(s);
         release_all(played);
         session_focus(s, NULL);
+        if (played->options.edits)
+            roost_drop_edits(s->streamer, NULL, NULL);
         configure(s, &s->options.settings);
         session_end_frame(s);
         session_settle(s);

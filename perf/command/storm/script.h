@@ -2,14 +2,14 @@
 #ifndef STORM_SCRIPT_H
 #define STORM_SCRIPT_H
 
-#include "route.h"
-#include "session.h"
+#include "edits.h"
 
 typedef enum scenario {
     SCENARIO_TELEPORT,
     SCENARIO_FLIGHT,
     SCENARIO_BORDER,
     SCENARIO_CHURN,
+    SCENARIO_EDIT,
     SCENARIO_STAND, /* this and the next have no script, and only settle */
     SCENARIO_TILES  /* all of the site's tiles, in one frame */
 } scenario;
@@ -19,10 +19,11 @@ extern const char *const scenario_names[];
 
 typedef struct script_options {
     scenario scenario;
-    uint32_t frames;   /* before settling */
-    uint32_t period;   /* frames from one teleport to the next; a flight crosses three tiles in as many */
-    const char *label; /* for the progress bar; NULL for none */
-    float spot[3];     /* where the camera stands, in world space */
+    uint32_t frames;    /* before settling */
+    uint32_t period;    /* frames from one teleport to the next; a flight crosses three tiles in as many */
+    const char *label;  /* for the progress bar; NULL for none */
+    float spot[3];      /* where the camera stands, in world space */
+    edit_script *edits; /* of the first block, for SCENARIO_EDIT */
 } script_options;
 
 typedef struct script {

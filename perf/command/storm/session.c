@@ -36,6 +36,7 @@ session *session_open(const site *where, const session_options *options)
     s->options = *options;
     s->audit.content = options->content;
     s->audit.swaps_textures = where->host.swaps_textures;
+    s->audit.replaces_batches = options->replaces_batches;
     s->source.read_ms = where->host.read_ms;
     s->source.hanging_part = where->host.hanging_part;
     reserve_heap(s, where->is_light ? SPARE_MB_A_TERRAIN : FIRST_MB_A_REAL_TILE);
@@ -47,7 +48,8 @@ session *session_open(const site *where, const session_options *options)
                        .source = where->host.read_ms > 0 || where->host.hanging_part ? &source : NULL,
                        .settings = &options->settings,
                        .renderer = &renderer,
-                       .content = options->content};
+                       .content = options->content,
+                       .editable = options->is_editable};
     events_connect(s, &desc);
     roost_error error;
     if (roost_create(&desc, &s->streamer, &error) != ROOST_OK) {

@@ -13,6 +13,7 @@
 typedef struct session_options {
     roost_settings settings;
     uint32_t content; /* as in roost_desc */
+    bool is_editable, replaces_batches;
     double hz;
     uint32_t sync_loads; /* unless 0, a frame sees this many loads through itself; FLAG_OFF for all */
     bool skips_idle;     /* no pause after a frame that left nothing to do */

@@ -56,6 +56,10 @@ static void note_listed(subject *self, rst_occurrence *occurrence)
     const rst_resource *tile = &occurrence->tile->resource;
     if (rst_resource_is_dying(tile) || tile->is_successor || tile->is_replaced)
         return;
+    /* In a large tile these are cache misses, and an edit needs them next. */
+    rst_prefetch(&occurrence->tile->grouping->identities[occurrence->head]);
+    rst_prefetch_to_write(&occurrence->tile->index->states[occurrence->head].transform);
+    rst_prefetch_to_write(&occurrence->tile->index->states[occurrence->head].is_hidden);
     if (occurrence->is_crowded || (self->listed && !rst_are_one_object(self->listed, occurrence)))
         self->namesake = occurrence;
     self->listed = self->listed ? self->listed : occurrence;
