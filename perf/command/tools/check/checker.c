@@ -84,7 +84,7 @@ static bool open_streamer(checker *self)
                              .source = self->host_source,
                              .settings = &self->parsed->settings,
                              .renderer = &renderer,
-                             .content = ROOST_CONTENT_EFFECTS, /* so that emitters are checked too */
+                             .content = self->content,
                              .user = self,
                              .on_event = on_event,
                              .on_log = on_log,

@@ -37,6 +37,7 @@ struct checker {
     const char *source;              /* for the findings */
     const char *root;                /* optional: a folder or archive over the flags' data paths */
     const roost_source *host_source; /* optional */
+    uint32_t content;                /* as in roost_desc; with effects, emitters are checked too */
     void *user;
 
     roost_streamer *streamer;

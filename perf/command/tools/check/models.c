@@ -30,5 +30,6 @@ void check_models(findings *found, const flags *parsed, const char *container, c
 {
     found->models += paths->count;
     checker_run(&(checker){found, parsed, &model_kind, paths->items, paths->count,
-                           .source = container ? container : "", .root = container});
+                           .source = container ? container : "", .root = container,
+                           .content = ROOST_CONTENT_EFFECTS});
 }
