@@ -143,7 +143,9 @@ static bool add_if_wanted(void *user, const char *name, rst_os_kind kind)
     folder **end = find_child(parent, name);
     char disk_path[RST_OS_MAX_PATH];
     rst_os_status status;
-    if (*end || snprintf(disk_path, sizeof disk_path, "%s/%s", parent->disk_path, name) >= RST_OS_MAX_PATH ||
+    const char *slash = *parent->name ? "/" : ""; /* a root ends in one */
+    if (*end ||
+        snprintf(disk_path, sizeof disk_path, "%s%s%s", parent->disk_path, slash, name) >= RST_OS_MAX_PATH ||
         rst_os_path_status(disk_path, &status) != 0 || status.kind != RST_OS_FOLDER)
         return true;
     folder *child = add_folder(parent->folders, end, disk_path, strlen(path), false);

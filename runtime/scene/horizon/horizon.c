@@ -20,6 +20,7 @@ static bool end_one_outside(rst_horizon_view *self, rst_area kept)
     rst_horizon_tile *tile = self->tiles[at.row][at.col];
     self->tiles[at.row][at.col] = NULL;
     rst_tile_set_remove(&self->held, at);
+    rst_tile_set_remove(&self->outdated, at);
     if (tile)
         rst_horizon_tile_end(tile);
     return true;
@@ -31,8 +32,9 @@ static void start_nearest(rst_horizon_view *self)
     rst_tile_set candidates;
     rst_tile_coord at;
     for (unsigned row = 0; row < ROOST_MAP_SIDE; row++)
-        candidates.rows[row] = ~self->held.rows[row];
-    if (!rst_viewpoint_find_nearest(&self->view, &candidates, &at)) {
+        candidates.rows[row] = ~self->held.rows[row] | self->outdated.rows[row];
+    if (!rst_viewpoint_find_nearest(&self->view, &candidates, &at) &&
+        !rst_tile_set_find_outside(&self->outdated, (rst_area){0}, &at)) {
         rst_park(&self->task);
         return;
     }
@@ -40,7 +42,13 @@ static void start_nearest(rst_horizon_view *self)
     rst_horizon_tile *tile = exists ? rst_horizon_tile_start(self, at) : NULL;
     if (exists && !tile && rst_pressure_hold_task(self->scene->resources, &self->task))
         return;
+    rst_horizon_tile *old = self->tiles[at.row][at.col];
     self->tiles[at.row][at.col] = tile;
+    rst_tile_set_remove(&self->outdated, at);
+    if (old && tile)
+        rst_horizon_tile_succeed(tile, old);
+    else if (old)
+        rst_horizon_tile_end(old);
     rst_tile_set_add(&self->held, at);
     self->lacks_something |= exists && !tile;
     if (exists && !tile)
@@ -76,6 +84,9 @@ static void step(rst_task *task)
         open_file(self);
     } else if (!file || file->state != RST_SETTLED || file->code != ROOST_OK) {
         rst_park(task);
+    } else if (file->is_replaced) {
+        rst_use_move(&self->file, rst_newest(self->file.resource));
+        self->outdated = self->held;
     } else if (!end_one_outside(self, rst_viewpoint_kept(&self->view))) {
         start_nearest(self);
     }
@@ -126,10 +137,11 @@ void rst_horizon_retry(rst_scene *scene)
     rst_horizon_view *self = scene->horizon;
     if (!self || scene->base->is_closing)
         return;
-    if (self->lacks_something || (self->file.resource && !rst_cache_is_current(self->file.resource))) {
-        self->is_stale = true;
+    const rst_resource *file = self->file.resource;
+    bool can_follow = file && file->is_replaced && file->code == ROOST_OK;
+    self->is_stale |= self->lacks_something || (file && !can_follow && !rst_cache_is_current(file));
+    if (self->is_stale || can_follow)
         schedule_step(self);
-    }
 }
 
 void rst_horizon_close(rst_scene *scene)

@@ -19,6 +19,7 @@ typedef struct rst_horizon_view {
     bool lacks_something; /* through a failure that may pass */
     rst_viewpoint view;
     rst_tile_set held;
+    rst_tile_set outdated; /* those of them that are from before a reload of the file */
     rst_horizon_tile *tiles[ROOST_MAP_SIDE][ROOST_MAP_SIDE];
 } rst_horizon_view;
 
@@ -33,6 +34,8 @@ void rst_horizon_close(rst_scene *scene);
 
 /* Starts a tile from the view's file. NULL when memory is refused. */
 rst_horizon_tile *rst_horizon_tile_start(rst_horizon_view *view, rst_tile_coord at);
+/* Has a tile that was just started leave `old` on show until it can take its place. Inside a step. */
+void rst_horizon_tile_succeed(rst_horizon_tile *tile, rst_horizon_tile *old);
 /* Shows or hides it, after terrain there was created or destroyed. Inside a step. */
 void rst_horizon_tile_review(rst_horizon_tile *tile);
 /* Hides it at once, and has it destroyed. Inside a step. */

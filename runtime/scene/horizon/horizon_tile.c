@@ -11,6 +11,7 @@ struct rst_horizon_tile {
     rst_use file;
     rst_task showing;
     rst_horizon_view *view;
+    rst_horizon_tile *predecessor; /* stands in for it after a reload, or NULL */
     roost_horizon_info info;
     roost_object object;
     bool is_shown;
@@ -37,7 +38,7 @@ static void hide(rst_horizon_tile *self)
 }
 
 /* Gives the renderer's answer. */
-static roost_code show_or_hide(rst_horizon_tile *self)
+static roost_code show_or_hide_alone(rst_horizon_tile *self)
 {
     const rst_base *base = self->view->scene->base;
     const rst_resource *resource = &self->drawable.resource;
@@ -62,6 +63,21 @@ static roost_code show_or_hide(rst_horizon_tile *self)
     return code;
 }
 
+static roost_code show_or_hide(rst_horizon_tile *self)
+{
+    rst_horizon_tile *old = self->predecessor;
+    if (old && self->drawable.resource.state == RST_LOADING) {
+        rst_horizon_tile_review(old);
+        return ROOST_OK;
+    }
+    roost_code code = show_or_hide_alone(self);
+    if (old && code != ROOST_NOT_NOW) {
+        self->predecessor = NULL;
+        rst_horizon_tile_end(old);
+    }
+    return code;
+}
+
 static void show(rst_task *task)
 {
     rst_horizon_tile *self = RST_OWNER(task, rst_horizon_tile, showing);
@@ -81,9 +97,20 @@ void rst_horizon_tile_review(rst_horizon_tile *tile)
 
 void rst_horizon_tile_end(rst_horizon_tile *tile)
 {
+    if (tile->predecessor)
+        rst_horizon_tile_end(tile->predecessor);
     hide(tile);
     rst_park(&tile->showing);
     rst_use_end(&tile->self);
+}
+
+void rst_horizon_tile_succeed(rst_horizon_tile *tile, rst_horizon_tile *old)
+{
+    tile->predecessor = old->predecessor ? old->predecessor : old;
+    if (tile->predecessor != old) {
+        old->predecessor = NULL;
+        rst_horizon_tile_end(old);
+    }
 }
 
 static void publish(rst_drawable *drawable)

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#define HORIZON_FILE "world/maps/vale/vale.wdl"
 #define NEXT_FILE "world/maps/vale/vale_1_0.adt"
 
 HOST_SUITE(reload_tiles);
@@ -99,8 +100,8 @@ Test(reload_tiles, a_root_brings_its_new_doodads_to_a_map_and_tells_a_host_with_
                                                                    .building_path_count = 1,
                                                                    .building_count = 1});
     settle();
-    put_file(INN,
-             gen_wmo(&(gen_building){.doodads = GEN_ITEMS(gen_doodad, {.path = TREE}, {TREE, .position = {3}})}));
+    put_file(INN, gen_wmo(&(gen_building){
+                      .doodads = GEN_ITEMS(gen_doodad, {.path = TREE}, {TREE, .position = {3}})}));
     reload(INN);
     settle();
     cr_assert(times_shown(INN_ID) == 2 && event_of(request)->type == ROOST_EVENT_OUTDATED);
@@ -133,4 +134,19 @@ Test(reload_tiles, a_model_in_a_large_tile_is_swapped_within_the_budget)
     for (const roost_frame_report *report; !(report = frame())->is_settled; count++)
         cr_assert_leq(report->elapsed_ms, host.settings.budget_ms);
     cr_assert(gpu.calls[BATCH] == 500 && count > 15);
+}
+
+Test(reload_tiles, the_horizon_is_replaced_mesh_by_mesh)
+{
+    const gen_map map = {.tiles = {[31] = UINT64_C(7) << 31, [32] = UINT64_C(7) << 31}};
+    put_file(MAP_FILE, gen_wdt(&map));
+    put_file(HORIZON_FILE, gen_wdl(&map, flat_ground, NULL, NULL));
+    host.desc.content = ROOST_CONTENT_HORIZON;
+    roost_focus(streamer(), &(roost_focus_desc){sizeof(roost_focus_desc), MAP, {0}, {0}}, NULL);
+    settle();
+    put_file(HORIZON_FILE, gen_wdl(&map, higher_ground, NULL, NULL));
+    reload(HORIZON_FILE);
+    while (step())
+        cr_assert_eq(gpu.live[HORIZON], 6);
+    cr_assert(gpu.calls[HORIZON] == 12 && gpu.live[MESH] == 6);
 }
