@@ -271,7 +271,8 @@ typedef struct roost_renderer {
      * only its small levels, and keeps its name while it gains and loses detail.
      *
      * For replacing textures whole: Roost creates and fills `replacement` as any other. Exchange what the two
-     * names stand for; Roost then destroys `replacement`, which holds the old levels. */
+     * names stand for; Roost then destroys `replacement`, which holds the old levels. A reload calls this
+     * too, with or without `texture_streaming`, and its replacement may be any other picture. */
     void (*swap_textures)(void *user, roost_object texture, roost_object replacement);
     /* For a texture with a base level, which starts as the `first_level` that it was created with. Needs
      * `fill_texture`, which is called again with finer levels: make room for each at its first slice, and
