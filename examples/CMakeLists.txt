@@ -2,7 +2,7 @@
 add_library(roost_example_flags INTERFACE)
 target_link_libraries(roost_example_flags INTERFACE roost::roost)
 target_compile_definitions(roost_example_flags INTERFACE _GNU_SOURCE)
-target_compile_options(roost_example_flags INTERFACE ${roost_warnings} -Wno-unused-parameter)
+target_compile_options(roost_example_flags INTERFACE ${roost_warnings} $<$<NOT:$<BOOL:${MSVC}>>:-Wno-unused-parameter>)
 
 if(ROOST_VIEWER)
     add_subdirectory(viewer)

@@ -6,7 +6,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <threads.h>
 
 #define MAX_IMPORTS 16
 #define IMPORT_FRAMES 3
@@ -124,7 +123,7 @@ int main(int argc, char **argv)
     }
     while (!roost_frame(streamer)->is_settled) {
         run_importer(&self, streamer);
-        thrd_sleep(&(struct timespec){.tv_nsec = 16000000}, NULL); /* an engine would draw here */
+        roost_await_work(streamer, 16); /* an engine would draw here instead */
     }
     roost_destroy(streamer);
     return report(&self);

@@ -1,5 +1,5 @@
 /* A host with a libuv loop and no frames, such as a server. Roost starts no threads: its jobs run on
- * libuv's pool, and its descriptor wakes the loop when there are results.
+ * libuv's pool, and it wakes the loop when there are results.
  *
  *     roost generate world && example_libuv_loop world */
 #include <roost/roost.h>
@@ -8,9 +8,19 @@
 #include <stdlib.h>
 #include <uv.h>
 
+/* Windows has no descriptor to poll. Elsewhere polling is better, since a loop spins for as long as a thread
+ * is preempted in uv_async_send. */
+#ifdef _WIN32
+#define POLLS false
+#else
+#define POLLS true
+#endif
+
 typedef struct host {
     uv_loop_t loop;
-    uv_poll_t wake;
+    uv_poll_t poll;
+    uv_async_t async;
+    uv_handle_t *wake; /* the one of those two that is in use */
     roost_streamer *streamer;
     unsigned jobs;
     int status;
@@ -49,18 +59,31 @@ static void on_event(void *user, const roost_event *event)
     } else {
         fprintf(stderr, "%s\n", event->message);
     }
-    uv_close((uv_handle_t *)&self->wake, NULL);
+    uv_unref(self->wake);
 }
 
-static void on_wake(uv_poll_t *wake, int status, int events)
+static void on_poll(uv_poll_t *poll, int status, int events)
 {
-    roost_frame(((host *)wake->data)->streamer);
+    roost_frame(((host *)poll->data)->streamer);
+}
+
+static void on_async(uv_async_t *async)
+{
+    roost_frame(((host *)async->data)->streamer);
+}
+
+static void on_wake(void *user)
+{
+    uv_async_send(&((host *)user)->async);
 }
 
 int main(int argc, char **argv)
 {
     const char *data = argc > 1 ? argv[1] : "world";
-    host self = {.wake.data = &self, .status = EXIT_FAILURE};
+    host self = {.poll.data = &self, .async.data = &self, .status = EXIT_FAILURE};
+    self.wake = POLLS ? (uv_handle_t *)&self.poll : (uv_handle_t *)&self.async;
+    if (uv_loop_init(&self.loop) || (!POLLS && uv_async_init(&self.loop, &self.async, on_async)))
+        abort();
     roost_settings settings;
     roost_settings_init(&settings, sizeof settings);
     settings.workers = 0;
@@ -70,6 +93,7 @@ int main(int argc, char **argv)
                        .settings = &settings,
                        .user = &self,
                        .on_event = on_event,
+                       .on_wake = POLLS ? NULL : on_wake,
                        .on_jobs = on_jobs};
     roost_tile_desc tile = {.size = sizeof tile, .map = "storm", .col = 32, .row = 32};
     roost_error error;
@@ -79,13 +103,17 @@ int main(int argc, char **argv)
         roost_destroy(self.streamer);
         return EXIT_FAILURE;
     }
-    if (uv_loop_init(&self.loop) || uv_poll_init(&self.loop, &self.wake, roost_wake_fd(self.streamer)) ||
-        uv_poll_start(&self.wake, UV_READABLE, on_wake))
+    if (POLLS && (uv_poll_init(&self.loop, &self.poll, roost_wake_fd(self.streamer)) ||
+                  uv_poll_start(&self.poll, UV_READABLE, on_poll)))
         abort();
 
-    /* It returns once the poll is closed and every job has run, which is what roost_destroy needs. */
+    /* It returns once the tile has settled and every job has run, which is what roost_destroy needs. */
     uv_run(&self.loop, UV_RUN_DEFAULT);
+    if (POLLS)
+        uv_poll_stop(&self.poll);
     roost_destroy(self.streamer);
+    uv_close(self.wake, NULL);
+    uv_run(&self.loop, UV_RUN_DEFAULT);
     uv_loop_close(&self.loop);
     return self.status;
 }

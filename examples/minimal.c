@@ -1,6 +1,5 @@
 #include <roost/roost.h>
 #include <stdio.h>
-#include <threads.h>
 
 static roost_code create_batch(void *user, const roost_batch_info *info, roost_object *batch)
 {
@@ -32,7 +31,7 @@ int main(int argc, char **argv)
         return 1;
     }
     while (!roost_frame(streamer)->is_settled) /* each call keeps to a budget: 2 ms by default */
-        thrd_sleep(&(struct timespec){.tv_nsec = 16000000}, NULL); /* a renderer would draw here */
+        roost_await_work(streamer, 16);        /* a renderer would draw here instead */
     printf("%u instances\n", instances);
     roost_destroy(streamer);
     return instances == 0;

@@ -1,11 +1,32 @@
 #include "pool_state.h"
 
+static void on_time(void *pool)
+{
+    rst_pool_wake_host(pool);
+}
+
+void rst_pool_prepare_wake(rst_pool *pool)
+{
+    if (!pool->is_awaited && !pool->options.workers)
+        pool->has_timer = rst_os_event_add_timer(&pool->wake, on_time, pool);
+    pool->is_awaited = true;
+}
+
 int rst_pool_wake_fd(rst_pool *pool)
 {
-    if (!pool->has_given_fd && !pool->options.workers)
-        pool->has_timer = rst_os_timed_event_open(&pool->timed_wake, pool->wake_fd);
-    pool->has_given_fd = true;
-    return pool->has_timer ? pool->timed_wake.fd : pool->wake_fd;
+    rst_pool_prepare_wake(pool);
+    return rst_os_event_fd(&pool->wake);
+}
+
+void *rst_pool_wake_handle(rst_pool *pool)
+{
+    rst_pool_prepare_wake(pool);
+    return rst_os_event_handle(&pool->wake);
+}
+
+bool rst_pool_await_wake(const rst_pool *pool, int timeout_ms)
+{
+    return rst_os_event_await(&pool->wake, timeout_ms);
 }
 
 void rst_pool_set_alarm(rst_pool *pool, uint64_t delay_ns)
@@ -18,7 +39,7 @@ void rst_pool_set_alarm(rst_pool *pool, uint64_t delay_ns)
         rst_wake_worker(pool);
         rst_wake_watcher(pool); /* for when every worker is in a job */
     } else if (pool->has_timer && !pool->options.on_wake) {
-        rst_os_timed_event_set(&pool->timed_wake, delay_ns);
+        rst_os_event_set_timer(&pool->wake, delay_ns);
     } else if (delay_ns) {
         rst_pool_wake_host(pool);
     }
@@ -41,7 +62,7 @@ void rst_pool_wake_host(rst_pool *pool)
 {
     if (!atomic_load(&pool->is_armed) || !atomic_exchange(&pool->is_armed, false))
         return;
-    rst_os_event_signal(pool->wake_fd);
+    rst_os_event_signal(&pool->wake);
     if (pool->options.on_wake)
         pool->options.on_wake(pool->options.user);
 }
@@ -53,7 +74,7 @@ static void rearm(rst_pool *pool)
     bool has_signalled = !atomic_exchange(&pool->is_armed, false) && pool->was_armed;
     pool->uncleared_signals += has_signalled;
     if (pool->uncleared_signals)
-        pool->uncleared_signals -= rst_os_event_clear(pool->wake_fd);
+        pool->uncleared_signals -= rst_os_event_clear(&pool->wake);
     pool->was_armed = true;
     atomic_store(&pool->is_armed, true);
 }
@@ -69,5 +90,5 @@ void rst_pool_arm_host_wake(rst_pool *pool)
 void rst_pool_await(rst_pool *pool, int timeout_ms)
 {
     rst_pool_arm_host_wake(pool);
-    rst_os_event_await(pool->wake_fd, timeout_ms);
+    rst_os_event_await(&pool->wake, timeout_ms);
 }

@@ -1,5 +1,7 @@
 #include <roost/jobs/memory.h>
 
+#include "os/threads.h"
+
 #include <roost/jobs/page_heap.h>
 
 #include <stdlib.h>
@@ -7,7 +9,6 @@
 
 #ifdef RST_MIMALLOC
 #include <mimalloc.h>
-#include <uv.h>
 #endif
 
 struct rst_memory {
@@ -59,6 +60,7 @@ static void default_free(void *user, void *block, size_t size)
 
 rst_memory *rst_memory_open(const rst_backend *backend, size_t cap)
 {
+    rst_os_start();
     rst_backend chosen = {.alloc = default_alloc, .free = default_free};
     if (backend && backend->alloc)
         chosen = *backend;

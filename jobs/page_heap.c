@@ -90,23 +90,39 @@ static rst_segment *segment_at(rst_page_heap *heap, size_t index, size_t page_by
     rst_segment *made = segment ? NULL : rst_os_pages_map(RST_SEGMENT_PAGES * page_bytes);
     if (!made)
         return segment;
-    made->page_bytes = page_bytes;
-    take(made, (run){0, pages_for(sizeof *made, page_bytes)});
-    if (atomic_compare_exchange_strong(&heap->segments[index], &segment, made))
-        return made;
+    if (rst_os_pages_commit(made, sizeof *made)) {
+        made->page_bytes = page_bytes;
+        take(made, (run){0, pages_for(sizeof *made, page_bytes)});
+        if (atomic_compare_exchange_strong(&heap->segments[index], &segment, made))
+            return made;
+    }
     rst_os_pages_unmap(made, RST_SEGMENT_PAGES * page_bytes);
     return segment;
 }
 
-/* Returns how many of the pages were resident already. */
-static size_t mark_resident(rst_segment *segment, run pages)
+static size_t count_resident(const rst_segment *segment, run pages)
 {
     size_t count = 0;
-    for (size_t word = pages.first / 64; word * 64 < pages.end; word++) {
-        uint64_t mask = mask_of(pages, word);
-        count += rst_popcount(atomic_fetch_or(&segment->resident[word], mask) & mask);
-    }
+    for (size_t word = pages.first / 64; word * 64 < pages.end; word++)
+        count += rst_popcount(atomic_load(&segment->resident[word]) & mask_of(pages, word));
     return count;
+}
+
+/* For pages that were just taken. It gives them back if the system has no memory for them. */
+static void *make_resident(rst_page_heap *heap, rst_segment *segment, run pages)
+{
+    char *start = (char *)segment + pages.first * segment->page_bytes;
+    size_t count = pages.end - pages.first;
+    size_t resident = count_resident(segment, pages);
+    if (resident < count && !rst_os_pages_commit(start, count * segment->page_bytes)) {
+        untake(segment, pages);
+        return NULL;
+    }
+    for (size_t word = pages.first / 64; resident < count && word * 64 < pages.end; word++)
+        atomic_fetch_or(&segment->resident[word], mask_of(pages, word));
+    atomic_fetch_sub(&heap->idle_bytes, resident * segment->page_bytes);
+    atomic_fetch_add_explicit(&heap->claims, 1, memory_order_relaxed);
+    return start;
 }
 
 void *rst_page_heap_claim(rst_page_heap *heap, size_t size)
@@ -118,11 +134,8 @@ void *rst_page_heap_claim(rst_page_heap *heap, size_t size)
     rst_segment *segment;
     for (size_t i = 0; i < RST_HEAP_SEGMENTS && (segment = segment_at(heap, i, page_bytes)); i++) {
         size_t first = take_lowest(segment, count);
-        if (first == NO_RUN)
-            continue;
-        atomic_fetch_sub(&heap->idle_bytes, mark_resident(segment, (run){first, first + count}) * page_bytes);
-        atomic_fetch_add_explicit(&heap->claims, 1, memory_order_relaxed);
-        return (char *)segment + first * page_bytes;
+        if (first != NO_RUN)
+            return make_resident(heap, segment, (run){first, first + count});
     }
     return NULL;
 }

@@ -2,8 +2,6 @@
 
 #include <roost/jobs/cores.h>
 
-#include <errno.h>
-
 #define MOST_DEFAULT_WORKERS 8U
 
 uint64_t rst_monotonic_ns(void)
@@ -19,7 +17,7 @@ uint32_t rst_pool_default_workers(void)
     return cores > 1 ? cores - 1 : 1;
 }
 
-static void init_crews(rst_pool *pool)
+static int init_crews(rst_pool *pool)
 {
     pool->most_jobs = pool->options.workers + pool->options.spares;
     pool->usual.threads = pool->threads;
@@ -29,9 +27,10 @@ static void init_crews(rst_pool *pool)
     pool->boosted.threads = pool->threads + pool->most_jobs;
     pool->boosted.priority = RST_OS_BATCH;
     atomic_init(&pool->on_duty, &pool->usual);
-    rst_os_semaphore_init(&pool->usual.wakeups);
-    rst_os_semaphore_init(&pool->boosted.wakeups);
-    rst_os_semaphore_init(&pool->watcher_wakeups);
+    int causes[] = {rst_os_semaphore_init(&pool->usual.wakeups),
+                    rst_os_semaphore_init(&pool->boosted.wakeups),
+                    rst_os_semaphore_init(&pool->watcher_wakeups)};
+    return causes[0] ? causes[0] : causes[1] ? causes[1] : causes[2];
 }
 
 static int start_threads(rst_pool *pool)
@@ -40,7 +39,7 @@ static int start_threads(rst_pool *pool)
     int cause = rst_crew_start(pool, &pool->usual, options->workers);
     if (cause || !options->workers || (!options->spares && options->priority != RST_PRIORITY_AUTO))
         return cause;
-    cause = -uv_thread_create(&pool->watcher, rst_watcher_main, pool);
+    cause = uv_thread_create(&pool->watcher, rst_watcher_main, pool);
     pool->has_watcher = !cause;
     if (pool->has_watcher)
         rst_os_give_process_cores(pool->watcher);
@@ -71,7 +70,7 @@ rst_pool *rst_pool_create(rst_memory *memory, const rst_pool_options *options, i
     size_t thread_count = 2 * (size_t)(options->workers + options->spares);
     rst_pool *pool =
         rst_alloc_zeroed(memory, sizeof *pool + thread_count * sizeof *pool->threads, RST_FOR_MAIN);
-    *cause = pool ? -uv_mutex_init(&pool->mutex) : ENOMEM;
+    *cause = pool ? uv_mutex_init(&pool->mutex) : UV_ENOMEM;
     if (!pool || *cause) {
         rst_free(pool);
         return NULL;
@@ -79,9 +78,10 @@ rst_pool *rst_pool_create(rst_memory *memory, const rst_pool_options *options, i
     pool->memory = memory;
     pool->options = *options;
     rst_channel_init(&pool->mailbox);
-    init_crews(pool);
-    pool->wake_fd = rst_os_event_open();
-    *cause = pool->wake_fd < 0 ? errno : start_threads(pool);
+    int crews_cause = init_crews(pool);
+    *cause = rst_os_event_open(&pool->wake);
+    if (!*cause)
+        *cause = crews_cause ? crews_cause : start_threads(pool);
     if (*cause) {
         rst_pool_destroy(pool);
         return NULL;
@@ -107,10 +107,7 @@ void rst_pool_destroy(rst_pool *pool)
     if (!pool)
         return;
     rst_pool_stop(pool);
-    if (pool->has_timer)
-        rst_os_timed_event_close(&pool->timed_wake);
-    if (pool->wake_fd >= 0)
-        rst_os_event_close(pool->wake_fd);
+    rst_os_event_close(&pool->wake);
     rst_os_semaphore_destroy(&pool->usual.wakeups);
     rst_os_semaphore_destroy(&pool->boosted.wakeups);
     rst_os_semaphore_destroy(&pool->watcher_wakeups);

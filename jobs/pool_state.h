@@ -47,9 +47,8 @@ struct rst_pool {
     uv_thread_t watcher;
     bool order_changed;
     bool was_armed;
-    bool has_given_fd, has_timer, has_alarm;
-    rst_os_timed_event timed_wake; /* what the host of a pool without workers polls */
-    uint64_t uncleared_signals;    /* sent, or about to be, and not yet cleared from the descriptor */
+    bool is_awaited, has_timer, has_alarm; /* only a pool without workers has a timer */
+    uint64_t uncleared_signals;            /* sent, or about to be, and not yet cleared from the event */
     char main_apart[RST_CACHE_LINE];
 
     /* Flushed jobs, newest first, taken all at once under the mutex. It is not a channel, where a half-done
@@ -62,7 +61,7 @@ struct rst_pool {
     /* Shared, and rarely written. */
     rst_memory *memory;
     rst_pool_options options;
-    int wake_fd;
+    rst_os_event wake;
     uint32_t most_jobs; /* that ever run at once, which is also the highest number */
     rst_crew usual, boosted;
     _Atomic(rst_crew *) on_duty;
@@ -84,7 +83,7 @@ struct rst_pool {
 
 /* Moves the inbox into the backlog. Under the mutex, or once no thread runs jobs. */
 void rst_file_inbox(rst_pool *pool);
-/* Starts those of the first `count` threads that are missing. Returns 0 or an errno value. */
+/* Starts those of the first `count` threads that are missing. Returns 0 or one of libuv's codes. */
 int rst_crew_start(rst_pool *pool, rst_crew *crew, uint32_t count);
 /* Whether one more of its threads may take a job. Any thread. */
 bool rst_crew_has_room(const rst_pool *pool, const rst_crew *crew);

@@ -221,7 +221,7 @@ int rst_crew_start(rst_pool *pool, rst_crew *crew, uint32_t count)
         *thread = (rst_thread){.pool = pool, .crew = crew};
         int failure = uv_thread_create(&thread->handle, work, thread);
         if (failure)
-            return -failure;
+            return failure;
         rst_os_give_process_cores(thread->handle);
         thread->clock = rst_os_clock_of(thread->handle);
         thread->is_started = true;

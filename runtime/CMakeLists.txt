@@ -8,7 +8,7 @@ add_dependencies(roost_runtime roost_layers)
 
 # Archives: libdeflate, libbz2 and, for PKWARE's format, StormLib unpack their sectors.
 find_path(ROOST_STORM_INCLUDE StormLib.h)
-find_library(ROOST_STORM_LIBRARY storm)
+find_library(ROOST_STORM_LIBRARY NAMES storm StormLib)
 find_path(ROOST_DEFLATE_INCLUDE libdeflate.h)
 find_library(ROOST_DEFLATE_LIBRARY deflate)
 find_package(BZip2 QUIET)
@@ -20,7 +20,7 @@ option(ROOST_MPQ "Read MPQ archives" ${mpq_is_found})
 if(ROOST_MPQ AND NOT mpq_is_found)
     message(FATAL_ERROR "ROOST_MPQ needs StormLib, libdeflate and libbz2: libstorm-dev, libdeflate-dev and libbz2-dev")
 elseif(ROOST_MPQ)
-    target_compile_definitions(roost_runtime PUBLIC RST_MPQ)
+    target_compile_definitions(roost_runtime PUBLIC RST_MPQ __STORMLIB_NO_STATIC_LINK__)
     target_include_directories(roost_runtime SYSTEM PUBLIC ${ROOST_STORM_INCLUDE} ${ROOST_DEFLATE_INCLUDE})
     target_link_libraries(roost_runtime PRIVATE ${ROOST_STORM_LIBRARY} ${ROOST_DEFLATE_LIBRARY} BZip2::BZip2)
 else()
@@ -31,6 +31,9 @@ set(modules roost_m2 roost_jobs roost_scheduler roost_runtime)
 
 if(ROOST_STATIC)
     add_library(roost STATIC)
+elseif(WIN32)
+    add_library(roost SHARED)
+    set_target_properties(roost PROPERTIES PREFIX "")
 else()
     add_library(roost SHARED)
     # nodelete: a thread that used mimalloc crashes on exit if the library was unloaded first.
@@ -45,7 +48,7 @@ else()
                           LINK_DEPENDS ${exports})
 endif()
 add_library(roost::roost ALIAS roost)
-target_link_libraries(roost PRIVATE "$<BUILD_INTERFACE:${modules};Threads::Threads;m>")
+target_link_libraries(roost PRIVATE "$<BUILD_INTERFACE:${modules};Threads::Threads;${roost_math}>")
 target_include_directories(roost INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/m2/include>
                                            $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 
@@ -61,5 +64,5 @@ endif()
 
 # The same code with its private names in reach, for tests and benchmarks.
 add_library(roost_internal STATIC EXCLUDE_FROM_ALL)
-target_link_libraries(roost_internal PUBLIC ${modules} PkgConfig::roost_uv Threads::Threads m)
+target_link_libraries(roost_internal PUBLIC ${modules} PkgConfig::roost_uv Threads::Threads ${roost_math})
 target_include_directories(roost_internal PUBLIC .)

@@ -66,10 +66,24 @@ set(CMAKE_DISABLE_FIND_PACKAGE_ZLIB ON)
 set(STORM_SKIP_INSTALL ON)
 add_subdirectory(${SOURCES}/stormlib stormlib)
 set_target_properties(storm PROPERTIES OUTPUT_NAME storm PUBLIC_HEADER "")
+# Its copies of LibTomCrypt and LibTomMath are 200 small files, which it also offers as three.
+get_target_property(storm_sources storm SOURCES)
+list(FILTER storm_sources EXCLUDE REGEX /libtom)
+file(GLOB tom_sources ${SOURCES}/stormlib/src/LibTom*.c)
+set_property(TARGET storm PROPERTY SOURCES ${storm_sources} ${tom_sources})
 target_precompile_headers(storm PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${SOURCES}/stormlib/src/StormPort.h>")
 install(TARGETS storm)
 install(FILES ${SOURCES}/stormlib/src/StormLib.h ${SOURCES}/stormlib/src/StormPort.h TYPE INCLUDE)
 
+# cglm is all headers, so the machine's own package serves.
+install(DIRECTORY /usr/include/cglm TYPE INCLUDE)
+install(FILES /usr/share/doc/libcglm-dev/copyright DESTINATION licenses RENAME cglm.txt)
+
+if(MINGW)
+    install(FILES /usr/share/doc/mingw-w64-common/copyright DESTINATION licenses RENAME mingw-w64.txt)
+    install(FILES /usr/share/doc/gcc-mingw-w64-base/copyright DESTINATION licenses RENAME gcc-runtime.txt)
+    install(FILES /usr/share/common-licenses/GPL-3 DESTINATION licenses RENAME GPL-3.txt) # which that one cites
+endif()
 file(GLOB notices RELATIVE ${SOURCES} ${SOURCES}/*/debian/copyright ${SOURCES}/libinih/LICENSE.txt)
 foreach(notice ${notices})
     string(REGEX MATCH "^[^/]+" package ${notice})

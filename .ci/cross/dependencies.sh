@@ -22,17 +22,19 @@ fetch_sources() (
     private_apt_state "$PWD/stable" deb-src "$(source /etc/os-release && echo "$VERSION_CODENAME")" || exit
     private_apt_state "$PWD/testing" deb-src forky || exit
     private_apt "$PWD/stable" source --download-only libuv1 mimalloc libdeflate bzip2 cjson xxhash || exit
-    private_apt "$PWD/testing" source --download-only stormlib || exit
+    # apt has checked these files against the archive's signed lists.
     for description in *.dsc; do
-        # apt has checked these files against the archive's signed lists.
         quietly dpkg-source --no-check --no-copy --extract "$description" "../${description%%_*}" || exit
     done
+    # One of the patches for StormLib defines GetLastError, which on Windows would replace the system's.
+    private_apt "$PWD/testing" source --download-only stormlib || exit
+    quietly dpkg-source --no-check --no-copy --skip-patches --extract stormlib_*.dsc ../stormlib || exit
     if private_apt "$PWD/testing" source --download-only --tar-only libinih; then
         mkdir ../libinih && tar -xf libinih_*.orig.tar.* -C ../libinih --strip-components 1 || exit
     else
         echo "The archive has no source of inih, so this build reads no settings files."
     fi
-    cd .. && rm -r .apt && touch .complete
+    cd .. && rm -r .apt
 )
 
 # Prints a file for `cmake -C`, which names the toolchain and the dependencies. They are built at the first
@@ -40,18 +42,18 @@ fetch_sources() (
 cross_dependencies() (
     recipe=$PWD/.ci/cross
     sources=$ROOST_CACHE/cross/sources
-    version=$(cat "$1" "$recipe/CMakeLists.txt" | sha256sum | head -c 12)
+    version=$(cat "$1" "$recipe"/{CMakeLists.txt,dependencies.sh} | sha256sum | head -c 12)
     prefix=$ROOST_CACHE/cross/$(basename "$1" .cmake)-$version
     mkdir -p "$ROOST_CACHE/cross" && exec 9>"$ROOST_CACHE/cross/.lock" && flock 9 || exit
     if [[ ! -f $prefix/.complete ]]; then
         echo "Building the dependencies into $prefix" >&2
-        [[ -f $sources/.complete ]] || fetch_sources "$sources" >&2 || exit
         rm -rf "$prefix" && mkdir "$prefix" && cp "$1" "$prefix/toolchain.cmake" || exit
+        fetch_sources "$sources" >&2 || exit
         quietly cmake -S "$recipe" -B "$prefix/build" -G Ninja --toolchain "$prefix/toolchain.cmake" \
             -DSOURCES="$sources" -DCMAKE_INSTALL_PREFIX="$prefix" -DCMAKE_BUILD_TYPE=Release \
             -DCMAKE_{C,CXX}_FLAGS_RELEASE='-O2 -DNDEBUG' || exit
         quietly cmake --build "$prefix/build" --parallel "$(nproc)" --target install || exit
-        rm -r "$prefix/build" && touch "$prefix/.complete" || exit
+        rm -r "$prefix/build" "$sources" && touch "$prefix/.complete" || exit
     fi
     echo "$prefix/roost.cmake"
 )

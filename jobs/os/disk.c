@@ -1,13 +1,9 @@
-/* libuv's synchronous calls need no loop and allocate nothing, except those that read a folder. */
+/* What libuv does alike on every system. Its synchronous calls need no loop. On Windows it opens a file with
+ * every kind of sharing, so an archive can be read while the game holds it, and replaced while Roost does. */
 #include <roost/jobs/disk.h>
 
-#include <dirent.h>
-#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <uv.h>
 
 static int finish(uv_fs_t *request)
@@ -20,14 +16,10 @@ static int finish(uv_fs_t *request)
 int rst_os_file_open(const char *path)
 {
     uv_fs_t request;
-    uv_fs_open(NULL, &request, path, UV_FS_O_RDONLY | UV_FS_O_NONBLOCK | UV_FS_O_NOCTTY, 0, NULL);
+    char buffer[RST_OS_MAX_PATH];
+    uv_fs_open(NULL, &request, rst_os_system_path(path, buffer),
+               UV_FS_O_RDONLY | UV_FS_O_NONBLOCK | UV_FS_O_NOCTTY, 0, NULL);
     return finish(&request);
-}
-
-/* uv_fs_close bypasses the C library, so ThreadSanitizer would report the descriptor's next use as a race. */
-void rst_os_file_close(int descriptor)
-{
-    close(descriptor);
 }
 
 int rst_os_file_read(int descriptor, uint64_t offset, void *buffer, size_t size)
@@ -50,14 +42,21 @@ static uint64_t nanoseconds(uv_timespec_t time)
     return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 }
 
+static rst_os_kind kind_of(uint64_t mode)
+{
+    const uint64_t fifo = 0010000; /* MSVC has no S_IFIFO */
+    uint64_t type = mode & S_IFMT;
+    return type == S_IFREG   ? RST_OS_FILE
+           : type == S_IFDIR ? RST_OS_FOLDER
+           : type == fifo    ? RST_OS_FIFO
+                             : RST_OS_DEVICE;
+}
+
 static int finish_status(uv_fs_t *request, rst_os_status *status)
 {
     const uv_stat_t *found = &request->statbuf;
     if (request->result == 0)
-        *status = (rst_os_status){.kind = S_ISREG(found->st_mode)    ? RST_OS_FILE
-                                          : S_ISDIR(found->st_mode)  ? RST_OS_FOLDER
-                                          : S_ISFIFO(found->st_mode) ? RST_OS_FIFO
-                                                                     : RST_OS_DEVICE,
+        *status = (rst_os_status){.kind = kind_of(found->st_mode),
                                   .size = found->st_size,
                                   .device = found->st_dev,
                                   .inode = found->st_ino,
@@ -76,7 +75,8 @@ int rst_os_file_status(int descriptor, rst_os_status *status)
 int rst_os_path_status(const char *path, rst_os_status *status)
 {
     uv_fs_t request;
-    uv_fs_stat(NULL, &request, path, NULL);
+    char buffer[RST_OS_MAX_PATH];
+    uv_fs_stat(NULL, &request, rst_os_system_path(path, buffer), NULL);
     return finish_status(&request, status);
 }
 
@@ -84,53 +84,6 @@ bool rst_os_was_just_written(const rst_os_status *status)
 {
     uv_timeval64_t now;
     return uv_gettimeofday(&now) != 0 || llabs(now.tv_sec - (int64_t)(status->written_ns / 1000000000)) <= 2;
-}
-
-static rst_os_kind kind_of(const struct dirent *entry)
-{
-    switch (entry->d_type) {
-    case DT_REG:
-        return RST_OS_FILE;
-    case DT_DIR:
-        return RST_OS_FOLDER;
-    case DT_FIFO:
-        return RST_OS_FIFO;
-    case DT_LNK:
-        return RST_OS_LINK;
-    case DT_UNKNOWN:
-        return RST_OS_UNKNOWN;
-    default:
-        return RST_OS_DEVICE;
-    }
-}
-
-/* uv_fs_readdir would copy each name to the heap. */
-int rst_os_folder_visit(const char *path, bool (*visit)(void *user, const char *name, rst_os_kind kind),
-                        void *user)
-{
-    DIR *stream = opendir(path);
-    if (!stream)
-        return uv_translate_sys_error(errno);
-    const struct dirent *entry;
-    do {
-        errno = 0;
-        entry = readdir(stream);
-    } while (entry && (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0 ||
-                       visit(user, entry->d_name, kind_of(entry))));
-    int failure = entry ? 0 : uv_translate_sys_error(errno);
-    closedir(stream);
-    return failure;
-}
-
-void rst_os_working_folder(char path[RST_OS_MAX_PATH])
-{
-    if (uv_cwd(path, &(size_t){RST_OS_MAX_PATH}) != 0)
-        path[0] = '\0';
-}
-
-bool rst_os_path_is_absolute(const char *path)
-{
-    return path[0] == '/';
 }
 
 bool rst_os_means_absent(int failure)

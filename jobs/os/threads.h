@@ -1,11 +1,13 @@
-/* What libuv 1.44 cannot ask or set about threads. A port of Roost rewrites only this folder. */
+/* What libuv 1.44 cannot ask or set about threads. A port of Roost adds a folder beside this file. */
 #ifndef RST_OS_THREADS_H
 #define RST_OS_THREADS_H
 
 #include <stdbool.h>
 #include <stdint.h>
-#include <time.h>
 #include <uv.h>
+
+/* Comes before the first use of libuv or the allocator. Any thread, any number of times. */
+void rst_os_start(void);
 
 /* A new thread has its creator's affinity. If this is refused, it keeps that. */
 void rst_os_give_process_cores(uv_thread_t thread);
@@ -22,7 +24,7 @@ void rst_os_yield(void);
 /* Joins the thread if that needs no waiting. */
 bool rst_os_try_join(uv_thread_t thread);
 
-typedef clockid_t rst_os_thread_clock;
+typedef intptr_t rst_os_thread_clock;
 
 rst_os_thread_clock rst_os_clock_of(uv_thread_t thread);
 /* How long that thread has run, or 0 once it has ended. */

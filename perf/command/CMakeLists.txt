@@ -9,4 +9,4 @@ add_executable(roost_command ${sources})
 set_target_properties(roost_command PROPERTIES OUTPUT_NAME roost)
 target_include_directories(roost_command PRIVATE .)
 target_link_libraries(roost_command PRIVATE roost_flags roost roost_flags_cli roost_audit PkgConfig::roost_cjson
-                      Threads::Threads m roost_generate)
+                      PkgConfig::roost_uv ${roost_math} roost_generate)

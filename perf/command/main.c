@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <roost/base.h>
+#include <roost/jobs/program.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,6 +75,7 @@ static void *json_allocate(size_t size)
 
 int main(int argc, char **argv)
 {
+    rst_os_start_program();
     cJSON_InitHooks(&(cJSON_Hooks){json_allocate, free});
     int status = dispatch(argc, (const char **)argv);
     if (fflush(stdout) != 0 || ferror(stdout))

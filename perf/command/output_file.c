@@ -3,10 +3,8 @@
 #include "flags/complain.h"
 
 #include <errno.h>
-#include <fcntl.h>
+#include <roost/jobs/program.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static bool refuse(const char *path, int cause)
 {
@@ -16,23 +14,12 @@ static bool refuse(const char *path, int cause)
 
 bool output_check(const char *path)
 {
-    if (!path)
-        return true;
-    int created = open(path, O_WRONLY | O_CREAT | O_EXCL, 0666);
-    if (created >= 0) {
-        close(created);
-        unlink(path);
-        return true;
-    }
-    struct stat status;
-    if (errno != EEXIST || stat(path, &status) != 0 || access(path, W_OK) != 0)
-        return refuse(path, errno);
-    return !S_ISDIR(status.st_mode) || refuse(path, EISDIR);
+    return !path || rst_os_can_write(path) || refuse(path, errno);
 }
 
 FILE *output_open(const char *path)
 {
-    FILE *file = fopen(path, "w");
+    FILE *file = rst_os_fopen(path, "wb");
     if (!file)
         refuse(path, errno);
     return file;

@@ -1,4 +1,4 @@
-/* Clocks, signals and what this process holds. */
+/* Clocks, signals and the progress bar. */
 #ifndef COMMAND_PROCESS_H
 #define COMMAND_PROCESS_H
 
@@ -20,11 +20,6 @@ bool is_interrupted(void);
 
 /* Ends the process by the signal that was caught, if one was. */
 void pass_on_interrupt(void);
-
-/* These read /proc, and give 0 without it. */
-size_t resident_bytes(void);
-size_t descriptor_count(void);
-size_t thread_count(void);
 
 /* Draws a bar on standard error if that is a terminal, ten times a second at most. */
 void progress_show(const char *label, double share);

@@ -4,6 +4,7 @@
 #include "storm/script.h"
 
 #include <math.h>
+#include <roost/jobs/program.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -58,7 +59,7 @@ static void take_readings(soak *k, double resident_goal)
     names_free(&s->measured.messages);
     const double values[GAUGE_COUNT] = {(double)roost_get_stats(s->streamer)->memory_bytes / MEGABYTE,
                                         session_resident_at_rest(s, resident_goal, REST_SECONDS) / MEGABYTE,
-                                        (double)descriptor_count(), (double)thread_count()};
+                                        (double)rst_os_descriptor_count(), (double)rst_os_thread_count()};
     printf("%7.1f%10u%10llu", (wall_ms() - s->opened_ms) / 60000, s->measured.frames,
            (unsigned long long)s->measured.requests.made);
     for (size_t i = 0; i < GAUGE_COUNT; i++) {

@@ -6,12 +6,12 @@
 #ifdef RST_MPQ
 
 #include <generate/bytes.h>
+#include <roost/jobs/program.h>
 
 #include <errno.h>
-#include <fts.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <uv.h>
 
 #pragma push_macro("bool") /* its header makes bool a char */
 #include <StormLib.h>
@@ -21,68 +21,102 @@ enum {
     SECTOR_BYTES = 4096
 };
 
-static int compare_names(const FTSENT **left, const FTSENT **right)
+/* The path of each file, with its terminator. The functions below return 0 or an error number. */
+typedef struct file_list {
+    gen_bytes paths;
+    uint32_t count;
+    const char *folder; /* that is being read */
+    int cause;
+} file_list;
+
+static bool list_entry(void *user, const char *name, rst_os_kind kind);
+
+static void list_folder(file_list *list, const char *folder)
 {
-    return strcmp((*left)->fts_name, (*right)->fts_name);
+    const char *parent = list->folder;
+    list->folder = folder;
+    if (!rst_os_succeeded(rst_os_folder_visit(folder, list_entry, list)))
+        list->cause = errno;
+    list->folder = parent;
 }
 
-/* Appends the path of each file and its terminator, in an order that does not depend on the disk. These
- * functions return 0 or an error number, which on Linux is what StormLib's codes are too. */
-static int list_files(gen_bytes *paths, uint32_t *count, char *folder)
+static bool list_entry(void *user, const char *name, rst_os_kind kind)
 {
-    FTS *walk = fts_open((char *[]){folder, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, compare_names);
-    if (!walk)
-        return errno;
-    int cause = 0;
-    for (const FTSENT *entry; !cause && (entry = fts_read(walk));) {
-        if (entry->fts_info == FTS_F) {
-            gen_append(paths, entry->fts_path, strlen(entry->fts_path) + 1);
-            ++*count;
-        } else if (entry->fts_info != FTS_D && entry->fts_info != FTS_DP) {
-            cause = entry->fts_errno ? entry->fts_errno : EIO;
-        }
+    (void)kind; /* not every disk gives it */
+    file_list *list = user;
+    char path[RST_OS_MAX_PATH];
+    rst_os_status status;
+    (void)snprintf(path, sizeof path, "%s/%s", list->folder, name);
+    if (!rst_os_succeeded(rst_os_path_status(path, &status))) {
+        list->cause = errno;
+    } else if (status.kind == RST_OS_FOLDER) {
+        list_folder(list, path);
+    } else {
+        gen_append(&list->paths, path, strlen(path) + 1);
+        list->count++;
     }
-    fts_close(walk);
-    return cause;
+    return !list->cause;
+}
+
+static int compare_paths(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+/* Pointers to the paths, in an order that does not depend on the disk. */
+static gen_bytes sort_paths(const file_list *list)
+{
+    gen_bytes sorted = {0};
+    const char *path = (const char *)list->paths.data;
+    for (uint32_t i = 0; i < list->count; i++, path += strlen(path) + 1)
+        gen_append(&sorted, &path, sizeof path);
+    if (list->count)
+        qsort(sorted.data, list->count, sizeof path, compare_paths);
+    return sorted;
 }
 
 static int storm_error(void)
 {
-    return GetLastError() ? (int)GetLastError() : EIO;
+    /* StormLib's codes are the system's. */
+    return rst_os_succeeded(uv_translate_sys_error((int)GetLastError())) ? EIO : errno;
 }
 
 static int add_file(HANDLE archive, const char *file, const char *name)
 {
-    char member[PATH_MAX];
+    char member[RST_OS_MAX_PATH];
     (void)snprintf(member, sizeof member, "%s", name);
     for (char *slash = member; (slash = strchr(slash, '/'));)
         *slash = '\\';
-    return SFileAddFileEx(archive, file, member, MPQ_FILE_COMPRESS, MPQ_COMPRESSION_ZLIB,
-                          MPQ_COMPRESSION_ZLIB)
+    char buffer[RST_OS_MAX_PATH];
+    return SFileAddFileEx(archive, rst_os_system_path(file, buffer), member, MPQ_FILE_COMPRESS,
+                          MPQ_COMPRESSION_ZLIB, MPQ_COMPRESSION_ZLIB)
                ? 0
                : storm_error();
 }
 
 /* The archive has a (listfile). It has no (attributes), whose times would differ from run to run. */
-static int pack(const char *file, char *folder)
+static int pack(const char *file, const char *folder)
 {
-    gen_bytes paths = {0};
+    file_list list = {0};
+    list_folder(&list, folder);
+    gen_bytes sorted = sort_paths(&list);
     SFILE_CREATE_MPQ options = {.cbSize = sizeof options,
                                 .dwMpqVersion = MPQ_FORMAT_VERSION_2,
                                 .dwFileFlags1 = MPQ_FILE_DEFAULT_INTERNAL,
-                                .dwSectorSize = SECTOR_BYTES};
+                                .dwSectorSize = SECTOR_BYTES,
+                                .dwMaxFileCount = list.count};
     HANDLE archive = NULL;
-    int cause = list_files(&paths, &options.dwMaxFileCount, folder);
-    if (!cause && !SFileCreateArchive2(file, &options, &archive))
+    int cause = list.cause;
+    char buffer[RST_OS_MAX_PATH];
+    if (!cause && !SFileCreateArchive2(rst_os_system_path(file, buffer), &options, &archive))
         cause = storm_error();
-    for (size_t at = 0; !cause && at < paths.size;) {
-        const char *path = (const char *)paths.data + at;
-        cause = add_file(archive, path, path + strlen(folder) + 1);
-        at += strlen(path) + 1;
-    }
+    const char *const *paths = (const char *const *)sorted.data;
+    for (uint32_t i = 0; !cause && i < list.count; i++)
+        cause = add_file(archive, paths[i], paths[i] + strlen(folder) + 1);
     if (archive && !SFileCloseArchive(archive) && !cause)
         cause = storm_error();
-    gen_bytes_free(&paths);
+    gen_bytes_free(&sorted);
+    gen_bytes_free(&list.paths);
     return cause;
 }
 
@@ -94,16 +128,16 @@ static bool refuse(const char *file, int cause, char *error, size_t capacity)
 
 bool world_generate_archive(const char *file, const world_options *options, char *error, size_t capacity)
 {
-    char staging[PATH_MAX];
+    char staging[RST_OS_MAX_PATH];
     if (snprintf(staging, sizeof staging, "%s.XXXXXX", file) >= (int)sizeof staging)
         return refuse(file, ENAMETOOLONG, error, capacity);
-    if (!mkdtemp(staging))
+    if (!rst_os_make_unique_folder(staging))
         return refuse(file, errno, error, capacity);
-    char packed[PATH_MAX + 16];
+    char packed[RST_OS_MAX_PATH + 16];
     (void)snprintf(packed, sizeof packed, "%s/packed", staging);
     bool is_done = world_generate(staging, options, error, capacity);
     int cause = is_done ? pack(packed, staging) : 0;
-    if (is_done && !cause && rename(packed, file) != 0)
+    if (is_done && !cause && !rst_os_rename(packed, file))
         cause = errno;
     world_remove_folder(staging);
     return cause ? refuse(file, cause, error, capacity) : is_done;

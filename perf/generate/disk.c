@@ -1,14 +1,11 @@
 /* Saving files, and temporary folders. */
 #include <generate/bytes.h>
 #include <generate/world.h>
+#include <roost/jobs/program.h>
 
 #include <errno.h>
-#include <ftw.h>
-#include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static bool join(char *out, size_t capacity, const char *folder, const char *name)
 {
@@ -19,29 +16,31 @@ static bool join(char *out, size_t capacity, const char *folder, const char *nam
     return false;
 }
 
+/* From the deepest up, since the top of a path may be a drive or a server, which cannot be made. */
 static bool make_parents(char *file)
 {
-    for (char *slash = strchr(file + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        bool exists = mkdir(file, 0777) == 0 || errno == EEXIST;
-        *slash = '/';
-        if (!exists)
-            return false;
-    }
-    return true;
+    char *name = file + (rst_os_file_name(file) - file);
+    if (name <= file + 1)
+        return false;
+    char separator = name[-1];
+    name[-1] = '\0';
+    bool exists = rst_os_make_folder(file) || errno == EEXIST ||
+                  (errno == ENOENT && make_parents(file) && (rst_os_make_folder(file) || errno == EEXIST));
+    name[-1] = separator;
+    return exists;
 }
 
 bool gen_save(const char *folder, const char *path, const gen_bytes *bytes)
 {
-    char file[PATH_MAX];
+    char file[RST_OS_MAX_PATH];
     if (!join(file, sizeof file, folder, path))
         return false;
     for (char *slash = strchr(file + strlen(folder), '\\'); slash; slash = strchr(slash, '\\'))
         *slash = '/';
 
-    FILE *stream = fopen(file, "wb");
+    FILE *stream = rst_os_fopen(file, "wb");
     if (!stream && errno == ENOENT && make_parents(file))
-        stream = fopen(file, "wb");
+        stream = rst_os_fopen(file, "wb");
     if (!stream)
         return false;
     bool written = bytes->size == 0 || fwrite(bytes->data, bytes->size, 1, stream) == 1;
@@ -57,18 +56,12 @@ bool gen_save_and_free(const char *folder, const char *path, gen_bytes bytes)
 
 bool world_make_temporary_folder(char *folder, size_t capacity)
 {
-    const char *parent = getenv("TMPDIR");
-    return join(folder, capacity, parent && *parent ? parent : "/tmp", "roost-XXXXXX") && mkdtemp(folder);
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *position)
-{
-    (void)status, (void)kind, (void)position;
-    (void)remove(path);
-    return 0;
+    char buffer[RST_OS_MAX_PATH];
+    return join(folder, capacity, rst_os_temporary_folder(buffer), "roost-XXXXXX") &&
+           rst_os_make_unique_folder(folder);
 }
 
 void world_remove_folder(const char *folder)
 {
-    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    rst_os_remove(folder);
 }

@@ -2,6 +2,7 @@
 #include "api/streamer.h"
 #include "tasks/lanes.h"
 
+#include <limits.h>
 #include <math.h>
 
 /* roost_finish works in short frames, so that the workers hear of new jobs early. */
@@ -215,4 +216,21 @@ int roost_wake_fd(roost_streamer *streamer)
     int fd = rst_pool_wake_fd(streamer->tasks.pool);
     rst_start_waking_host(streamer);
     return fd;
+}
+
+void *roost_wake_handle(roost_streamer *streamer)
+{
+    void *handle = rst_pool_wake_handle(streamer->tasks.pool);
+    rst_start_waking_host(streamer);
+    return handle;
+}
+
+bool roost_await_work(roost_streamer *streamer, double timeout_ms)
+{
+    if (streamer->tasks.is_in_frame)
+        return false;
+    rst_pool_prepare_wake(streamer->tasks.pool);
+    rst_start_waking_host(streamer);
+    return rst_pool_await_wake(streamer->tasks.pool,
+                               timeout_ms < 0 ? -1 : (int)fmin(ceil(timeout_ms), INT_MAX));
 }

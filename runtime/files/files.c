@@ -26,41 +26,34 @@ struct rst_files {
     uint64_t damaged_archive; /* as in rst_mounter */
 
     size_t path_count;
-    const char *paths[];
+    char *paths[];
 };
 
 /* Relative paths are fixed now, so that a host may change its working folder later. */
-static void copy_paths(rst_files *files, const char *const *data_paths, const char *working_folder)
+static roost_code add_path(rst_files *files, const rst_context *context, const char *path)
 {
-    size_t count = files->path_count;
-    char *text = (char *)(files->paths + count);
-    for (size_t i = 0; i < count; i++) {
-        files->paths[i] = text;
-        if (*working_folder && data_paths[i][0] && !rst_os_path_is_absolute(data_paths[i]))
-            text = rst_stpcpy(rst_stpcpy(text, working_folder), "/");
-        text = rst_stpcpy(text, data_paths[i]) + 1;
-    }
+    char buffer[RST_OS_MAX_PATH];
+    const char *full = rst_os_full_path(path, buffer);
+    char *copy = rst_checked_alloc(context, "data paths", strlen(full) + 1);
+    if (!copy)
+        return ROOST_NO_MEMORY;
+    rst_stpcpy(copy, full);
+    files->paths[files->path_count++] = copy;
+    return ROOST_OK;
 }
 
 roost_code rst_files_create(const rst_context *context, const char *const *data_paths, size_t data_path_count,
                             const roost_source *source, rst_files **files)
 {
     *files = NULL;
-    char working_folder[RST_OS_MAX_PATH];
-    working_folder[0] = '\0';
-    size_t size = sizeof **files;
-    for (size_t i = 0; i < data_path_count; i++) {
+    for (size_t i = 0; i < data_path_count; i++)
         if (!data_paths || !data_paths[i])
             return rst_fail(context->error, ROOST_INVALID, "roost_desc: data_paths[%zu]: it is NULL", i);
-        if (!working_folder[0] && !rst_os_path_is_absolute(data_paths[i]))
-            rst_os_working_folder(working_folder);
-        size += sizeof(char *) + strlen(working_folder) + strlen(data_paths[i]) + 2;
-    }
-    rst_files *made = rst_checked_alloc(context, "data paths", size);
+    rst_files *made =
+        rst_checked_alloc(context, "data paths", sizeof *made + data_path_count * sizeof(char *));
     if (!made)
         return ROOST_NO_MEMORY;
-    *made = (rst_files){.release = context->release, .generation = 1, .path_count = data_path_count};
-    copy_paths(made, data_paths, working_folder);
+    *made = (rst_files){.release = context->release, .generation = 1};
     bool has_lock = uv_mutex_init(&made->mount_lock) == 0;
     if (!has_lock || !rst_spellings_init(&made->spellings, context->release, &made->generation)) {
         if (has_lock)
@@ -69,6 +62,8 @@ roost_code rst_files_create(const rst_context *context, const char *const *data_
         return rst_fail(context->error, ROOST_NO_MEMORY, "data paths: lock: the system refused one");
     }
     roost_code code = source ? rst_host_layer_create(context, source, &made->host) : ROOST_OK;
+    for (size_t i = 0; !code && i < data_path_count; i++)
+        code = add_path(made, context, data_paths[i]);
     if (code)
         rst_files_destroy(made);
     else
@@ -86,12 +81,11 @@ static rst_mounter start_mount(rst_files *files, const rst_context *context)
 
 roost_code rst_files_create_plain(const rst_context *context, const char *file, rst_files **files)
 {
-    const char *slash = strrchr(file, '/');
-    const char *name = slash ? slash + 1 : file;
+    const char *name = rst_os_file_name(file);
     const char *dot = strrchr(name, '.');
     char folder[RST_OS_MAX_PATH] = ".";
     char stem[ROOST_MAX_PATH];
-    if (slash)
+    if (name != file)
         (void)snprintf(folder, sizeof folder, "%.*s", (int)(name - file), file);
     (void)snprintf(stem, sizeof stem, "%.*s", dot ? (int)(dot - name) : ROOST_MAX_PATH - 1, name);
     roost_code code = rst_files_create(context, (const char *[]){folder}, 1, NULL, files);
@@ -116,6 +110,8 @@ void rst_files_destroy(rst_files *files)
     rst_mount_release(files->mount, files->release);
     rst_spellings_close(&files->spellings);
     uv_mutex_destroy(&files->mount_lock);
+    for (size_t i = 0; i < files->path_count; i++)
+        files->release(files->paths[i]);
     files->release(files);
 }
 
@@ -217,6 +213,9 @@ roost_code rst_files_mount(rst_files *files, const rst_context *context)
 
 static roost_code ask_data_paths(rst_files *files, rst_lookup *lookup)
 {
+    const char *fault = rst_os_game_path_fault(lookup->path);
+    if (fault)
+        return rst_fail(lookup->context->error, ROOST_INVALID, "%s: path: %s", lookup->path, fault);
     rst_mount *mount;
     roost_code code = take_mount(files, lookup->context, &mount);
     if (!code && files->watch && lookup->wants_version)

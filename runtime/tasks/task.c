@@ -42,7 +42,7 @@ roost_code rst_tasks_init(rst_tasks *tasks, rst_base *base, roost_error *error)
     tasks->pool = rst_pool_create(base->memory, &options, &cause);
     return tasks->pool ? ROOST_OK
                        : rst_fail(error, ROOST_NO_MEMORY, "roost_create: workers: %s",
-                                  uv_strerror_r(-cause, words, sizeof words));
+                                  uv_strerror_r(cause, words, sizeof words));
 }
 
 void rst_announce_work(rst_tasks *tasks)

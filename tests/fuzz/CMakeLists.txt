@@ -9,12 +9,12 @@ endif()
 get_target_property(parser_sources roost_m2 SOURCES)
 get_target_property(file_sources roost_runtime SOURCES)
 list(FILTER file_sources INCLUDE REGEX "/runtime/(files/|base/options\\.c)")
-add_library(roost_fuzzed STATIC ${parser_sources} ${file_sources} ${PROJECT_SOURCE_DIR}/jobs/os/disk.c)
+add_library(roost_fuzzed STATIC ${parser_sources} ${file_sources})
 target_include_directories(roost_fuzzed PUBLIC $<TARGET_PROPERTY:roost_m2,INCLUDE_DIRECTORIES>
                            $<TARGET_PROPERTY:roost_runtime,INCLUDE_DIRECTORIES>)
 target_compile_definitions(roost_fuzzed PUBLIC RST_MPQ)
 target_compile_options(roost_fuzzed PRIVATE -fsanitize=fuzzer-no-link)
-target_link_libraries(roost_fuzzed PUBLIC roost_flags PkgConfig::roost_uv ${ROOST_STORM_LIBRARY}
+target_link_libraries(roost_fuzzed PUBLIC roost_flags roost_program PkgConfig::roost_uv ${ROOST_STORM_LIBRARY}
                       ${ROOST_DEFLATE_LIBRARY} bz2 m)
 
 file(GLOB support CONFIGURE_DEPENDS ../support/test_*.c ../support/*_check.c ../support/*_parser.c)

@@ -308,7 +308,7 @@ Test(pool_setup, creation_reports_a_lack_of_memory_or_descriptors, .timeout = 12
     int cause;
     rst_memory *memory = rst_memory_open(NULL, 256);
     cr_assert_null(rst_pool_create(memory, &(rst_pool_options){.workers = 1}, &cause));
-    cr_assert_eq(cause, ENOMEM);
+    cr_assert_eq(cause, -ENOMEM);
 
     struct rlimit usual;
     rst_memory_set_cap(memory, 1 << 20);
@@ -316,6 +316,6 @@ Test(pool_setup, creation_reports_a_lack_of_memory_or_descriptors, .timeout = 12
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, usual.rlim_max});
     rst_pool *made = rst_pool_create(memory, &(rst_pool_options){.workers = 1}, &cause);
     setrlimit(RLIMIT_NOFILE, &usual);
-    cr_assert(!made && cause == EMFILE);
+    cr_assert(!made && cause == -EMFILE);
     cr_assert_eq(rst_memory_close(memory), 0);
 }

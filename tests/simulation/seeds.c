@@ -1,6 +1,5 @@
 #include "seeds.h"
 
-#include "simulation.h"
 #include "support/require.h"
 
 #include <inttypes.h>

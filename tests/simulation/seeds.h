@@ -4,7 +4,9 @@
 
 #include "world.h"
 
-/* A broken promise aborts. Returns the seed's digest. */
+/* Runs one seed to its end, and returns its digest. A broken promise aborts. */
+uint64_t simulate(const world *w, uint64_t seed, int32_t workers);
+/* The same, and it notes the seed for replay_hint. */
 uint64_t run_seed(const world *w, uint64_t seed, int32_t workers);
 
 /* Without workers, so that each replays exactly. */

@@ -1,5 +1,4 @@
 /* ROOST_SEED and ROOST_SEED_COUNT choose the seeds. */
-#include "seeds.h"
 #include "simulation.h"
 
 #include <criterion/criterion.h>

@@ -4,7 +4,7 @@
 #define SIM_SIMULATION_H
 
 #include "base/table.h"
-#include "world.h"
+#include "seeds.h"
 
 #include <stdatomic.h>
 
@@ -144,9 +144,6 @@ struct simulation {
 };
 
 _Noreturn void simulation_fail(const simulation *sim, const char *file, int line, const char *condition);
-
-/* Runs one seed to its end, and returns its digest. */
-uint64_t simulate(const world *w, uint64_t seed, int32_t workers);
 
 /* Any thread. */
 uint32_t roll(simulation *sim, uint32_t sides);

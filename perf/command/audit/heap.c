@@ -1,8 +1,7 @@
 #include "heap.h"
 
 #include <roost/compiler.h>
-
-#include <sys/mman.h>
+#include <roost/jobs/program.h>
 
 enum {
     CHUNK_BYTES = 32 << 20,
@@ -25,10 +24,9 @@ RST_UNSANITIZED static void touch_pages(uint8_t *bytes, size_t size)
 
 static heap_chunk *map_chunk(heap *h, size_t size)
 {
-    uint8_t *bytes = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (bytes == MAP_FAILED)
+    uint8_t *bytes = rst_os_map_block(size);
+    if (!bytes)
         return NULL;
-    madvise(bytes, size, MADV_HUGEPAGE);
     touch_pages(bytes, size);
     h->resident_bytes += size;
     heap_chunk *chunk = (heap_chunk *)bytes;
@@ -101,7 +99,7 @@ static void unmap_all(heap_chunk *chunk)
 {
     while (chunk) {
         heap_chunk *next = chunk->next;
-        munmap(chunk, chunk->size);
+        rst_os_unmap_block(chunk, chunk->size);
         chunk = next;
     }
 }

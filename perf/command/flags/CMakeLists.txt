@@ -2,7 +2,11 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(roost_flags_cli STATIC ${sources})
 target_include_directories(roost_flags_cli PUBLIC ..)
-target_link_libraries(roost_flags_cli PUBLIC roost roost_compiler PRIVATE roost_flags m)
+target_link_libraries(roost_flags_cli PUBLIC roost roost_compiler roost_program PRIVATE roost_flags ${roost_math})
+if(MSVC)
+    find_package(unofficial-getopt-win32 CONFIG REQUIRED)
+    target_link_libraries(roost_flags_cli PUBLIC unofficial::getopt-win32::getopt)
+endif()
 
 pkg_check_modules(roost_inih QUIET IMPORTED_TARGET inih)
 if(NOT roost_inih_FOUND)

@@ -1,7 +1,7 @@
 #include "complain.h"
 
-#include <errno.h>
 #include <roost/base.h>
+#include <roost/jobs/program.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,8 +14,7 @@ int complain(int status, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "%s: %s\n", program_invocation_short_name,
-            roost_printable(printable, sizeof printable, text));
+    fprintf(stderr, "%s: %s\n", rst_os_program_name(), roost_printable(printable, sizeof printable, text));
     return status;
 }
 

@@ -53,14 +53,16 @@ static void append(listfile *list, uint32_t id, const char *path)
 static char *split(char *line)
 {
     char *cut = strpbrk(line, ";\t");
-    cut = cut ? cut : strchrnul(line, ',');
+    cut = cut ? cut : line + strcspn(line, ",");
     char separator = *cut;
     if (!separator)
         return cut;
     while (*cut == separator)
         *cut++ = '\0';
     char *closing_quote = *cut == '"' ? strchr(cut + 1, '"') : NULL;
-    *strchrnul(closing_quote ? closing_quote : cut, separator) = '\0';
+    char *end = strchr(closing_quote ? closing_quote : cut, separator);
+    if (end)
+        *end = '\0';
     return cut;
 }
 

@@ -3,10 +3,10 @@
 #include "complain.h"
 
 #include <errno.h>
+#include <roost/jobs/program.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static bool refuse(text_file *file, const char *cause)
 {
@@ -17,12 +17,11 @@ static bool refuse(text_file *file, const char *cause)
 }
 
 /* Returns 0 or an errno. A pipe has no size, so it gets room for the limit; unused pages cost nothing. */
-static int read_all(FILE *stream, size_t limit, char **bytes, size_t *size)
+static int read_all(FILE *stream, const char *path, size_t limit, char **bytes, size_t *size)
 {
-    struct stat status;
-    if (fstat(fileno(stream), &status) != 0)
-        return errno;
-    size_t room = S_ISREG(status.st_mode) ? (size_t)status.st_size : limit;
+    rst_os_status status;
+    size_t room =
+        rst_os_path_status(path, &status) == 0 && status.kind == RST_OS_FILE ? (size_t)status.size : limit;
     if (room > limit)
         return EFBIG;
     *bytes = or_exit(calloc(room + 2, 1));
@@ -35,11 +34,11 @@ static int read_all(FILE *stream, size_t limit, char **bytes, size_t *size)
 bool text_file_read(text_file *file, const char *path, size_t limit_mb)
 {
     *file = (text_file){.path = path};
-    FILE *stream = fopen(path, "rb");
+    FILE *stream = rst_os_fopen(path, "rb");
     if (!stream)
         return refuse(file, strerror(errno));
     size_t size = 0;
-    int failure = read_all(stream, limit_mb << 20, &file->bytes, &size);
+    int failure = read_all(stream, path, limit_mb << 20, &file->bytes, &size);
     fclose(stream);
     char too_large[64];
     snprintf(too_large, sizeof too_large, "size: over the limit of %zu MB", limit_mb);

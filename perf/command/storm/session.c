@@ -7,6 +7,7 @@
 #include "route.h"
 
 #include <math.h>
+#include <roost/jobs/program.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -233,7 +234,7 @@ double session_resident(const session *s)
 {
     size_t own = s->audit.heap.resident_bytes + (s->options.spans ? spans_bytes(s->options.spans) : 0) +
                  3 * s->measured.wall_ms.count * sizeof(double);
-    return fmax((double)resident_bytes() - (double)own, 0);
+    return fmax((double)rst_os_resident_bytes() - (double)own, 0);
 }
 
 double session_resident_at_rest(session *s, double goal, double patience_s)

@@ -5,9 +5,9 @@
 #include "process.h"
 
 #include <roost/compiler.h>
+#include <roost/jobs/program.h>
 
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,8 +30,8 @@ typedef struct site_flags {
 } site_flags;
 
 /* Static, so that an exit for want of memory removes it too. */
-static char generated_folder[PATH_MAX];
-static char generated_archive[PATH_MAX + sizeof "/world.mpq"];
+static char generated_folder[RST_OS_MAX_PATH];
+static char generated_archive[RST_OS_MAX_PATH + sizeof "/world.mpq"];
 
 /* Failures are left to the storm's first request, whose message also lists what is there. */
 static void find_tiles(site *where)

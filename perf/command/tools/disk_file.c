@@ -1,9 +1,9 @@
 #include "disk_file.h"
 
 #include <errno.h>
+#include <roost/jobs/program.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static roost_code fail_by_errno(const char *path, roost_error *error)
 {
@@ -14,15 +14,15 @@ static roost_code fail_by_errno(const char *path, roost_error *error)
 roost_code disk_file_read(const char *path, size_t limit, gen_bytes *bytes, roost_error *error)
 {
     *bytes = (gen_bytes){0};
-    struct stat status;
-    if (stat(path, &status) != 0)
+    rst_os_status status;
+    if (!rst_os_succeeded(rst_os_path_status(path, &status)))
         return fail_by_errno(path, error);
-    if (!S_ISREG(status.st_mode)) /* opening a pipe could block */
+    if (status.kind != RST_OS_FILE) /* opening a pipe could block */
         return fail_with(error, ROOST_UNSUPPORTED, "%s: not a regular file", path);
-    FILE *stream = fopen(path, "rb");
+    FILE *stream = rst_os_fopen(path, "rb");
     if (!stream)
         return fail_by_errno(path, error);
-    size_t size = (uint64_t)status.st_size < limit ? (size_t)status.st_size : limit;
+    size_t size = status.size < limit ? (size_t)status.size : limit;
     if (size) {
         gen_append(bytes, NULL, size);
         bytes->size = fread(bytes->data, 1, size, stream);
@@ -34,8 +34,9 @@ roost_code disk_file_read(const char *path, size_t limit, gen_bytes *bytes, roos
 
 bool is_container(const char *path)
 {
-    struct stat status;
-    if (has_extension(path, ".mpq") || (stat(path, &status) == 0 && S_ISDIR(status.st_mode)))
+    rst_os_status status;
+    if (has_extension(path, ".mpq") ||
+        (rst_os_path_status(path, &status) == 0 && status.kind == RST_OS_FOLDER))
         return true;
     gen_bytes head;
     roost_error error;

@@ -6,9 +6,9 @@
 #include <generate/world.h>
 #include <roost/base.h>
 #include <roost/compiler.h>
+#include <roost/jobs/program.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const char *const weight_names[] = {WORLD_WEIGHT_NAMES, NULL};
 
@@ -16,9 +16,9 @@ static const char *const weight_names[] = {WORLD_WEIGHT_NAMES, NULL};
 static bool names_archive(const char *path)
 {
     const char *extension = strrchr(path, '.');
-    struct stat status;
+    rst_os_status status;
     return extension && strcasecmp(extension, ".mpq") == 0 &&
-           (stat(path, &status) != 0 || !S_ISDIR(status.st_mode));
+           (rst_os_path_status(path, &status) != 0 || status.kind != RST_OS_FOLDER);
 }
 
 static bool generate(const char *path, const world_options *options, char *error, size_t capacity)

@@ -4,7 +4,6 @@
 #include <roost/m2/context.h>
 #include <roost/m2/path.h>
 
-#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -64,17 +63,38 @@ static bool in_range(const rst_setting *setting, double number)
            (setting->storage == RST_STORE_DOUBLE || number == floor(number));
 }
 
-/* Numbers are read and written with a point, whatever the host's locale. */
-static locale_t enter_c_locale(void)
+/* Numbers are read and written with a point, whatever the host's locale puts in its place. */
+typedef struct decimal_mark {
+    char text[16];
+} decimal_mark;
+
+static decimal_mark local_mark(void)
 {
-    return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+    decimal_mark mark = {0};
+    char half[sizeof mark.text];
+    int length = snprintf(half, sizeof half, "%.1f", 0.5);
+    memcpy(mark.text, half + 1, (size_t)length - 2);
+    return mark;
 }
 
-static void leave_c_locale(locale_t previous)
+/* Returns false if the result does not fit. */
+static bool replace_mark(char out[512], const char *text, const char *old_mark, const char *new_mark)
 {
-    locale_t ours = uselocale(previous);
-    if (ours != previous)
-        freelocale(ours);
+    const char *at = strstr(text, old_mark);
+    return (at ? snprintf(out, 512, "%.*s%s%s", (int)(at - text), text, new_mark, at + strlen(old_mark))
+               : snprintf(out, 512, "%s", text)) < 512;
+}
+
+static bool parse_number(const char *text, double *number)
+{
+    decimal_mark mark = local_mark();
+    char local[512];
+    if ((strcmp(mark.text, ".") != 0 && strstr(text, mark.text)) ||
+        !replace_mark(local, text, ".", mark.text))
+        return false;
+    char *end;
+    *number = strtod(local, &end);
+    return end != local && !*end;
 }
 
 static bool parse_word(const rst_setting *setting, const char *text, double *number)
@@ -99,11 +119,7 @@ static bool parse(const rst_setting *setting, const char *text, double *number)
         *number = -1;
         return true;
     }
-    char *end;
-    locale_t previous = enter_c_locale();
-    *number = strtod(text, &end);
-    leave_c_locale(previous);
-    return end != text && !*end && in_range(setting, *number);
+    return parse_number(text, number) && in_range(setting, *number);
 }
 
 static void format(const roost_settings *settings, const rst_setting *setting, char text[512])
@@ -116,9 +132,13 @@ static void format(const roost_settings *settings, const rst_setting *setting, c
     const char *word = number == -1 ? setting->info.no_number : NULL;
     if (setting->info.words[0] && in_range(setting, number))
         word = setting->info.words[(int)number];
-    locale_t previous = enter_c_locale();
-    (void)(word ? snprintf(text, 512, "%s", word) : snprintf(text, 512, "%.15g", number));
-    leave_c_locale(previous);
+    if (word) {
+        (void)snprintf(text, 512, "%s", word);
+        return;
+    }
+    char local[48];
+    (void)snprintf(local, sizeof local, "%.15g", number);
+    replace_mark(text, local, local_mark().text, ".");
 }
 
 static roost_code refuse(const rst_setting *setting, const char *value, roost_error *error)

@@ -157,8 +157,17 @@ ROOST_API uint32_t roost_run_jobs(roost_streamer *streamer, uint32_t limit);
  * Poll it, with uv_poll_t for one; never read or close it, and stop polling before roost_destroy. A pose
  * or prefetch that answers ROOST_NOT_NOW signals neither this nor `on_wake`: follow it with a frame. It
  * stays readable while the renderer answers ROOST_NOT_NOW, a job's `finish` ROOST_NEXT_FRAME, or a provider
- * has to be polled. */
+ * has to be polled. On Windows it is -1. */
 ROOST_API int roost_wake_fd(roost_streamer *streamer);
+
+/* The same on Windows: the HANDLE of an event, for WaitForMultipleObjects and the like. Never set, reset or
+ * close it. Elsewhere it is NULL. */
+ROOST_API void *roost_wake_handle(roost_streamer *streamer);
+
+/* Waits for that descriptor or handle, on any system, and does no work. Returns whether roost_frame has
+ * something to do. A negative timeout is none; a signal may end the wait early. From a callback it returns
+ * false at once. */
+ROOST_API bool roost_await_work(roost_streamer *streamer, double timeout_ms);
 
 #ifdef __cplusplus
 }

@@ -4,12 +4,14 @@
 
 #include <stdint.h>
 
+/* How many of them it can keep busy, within its quota. */
+uint32_t rst_os_usable_cores(void);
+
+/* The rest is for Linux alone. */
+
 /* Takes the widest affinity among the process's threads as what it was given. It runs by itself when the
  * library is loaded, and is not safe beside any other call. */
 void rst_os_record_process_cores(void);
-
-/* How many of those cores the control groups' quotas let it keep busy. */
-uint32_t rst_os_usable_cores(void);
 
 /* The tightest quota of the process's control group and those above it, rounded up to whole cores, or
  * UINT32_MAX. `root` is the folder that holds proc and sys: "" for the system's own. */

@@ -1,4 +1,5 @@
-/* The system's calls for files and folders, from any thread. A failure is one of libuv's negative codes. */
+/* The system's calls for files and folders, from any thread. A failure is one of libuv's negative codes.
+ * Paths are UTF-8. On Windows, one that is not valid as such is read in the process's code page. */
 #ifndef RST_JOBS_DISK_H
 #define RST_JOBS_DISK_H
 
@@ -45,9 +46,17 @@ bool rst_os_was_just_written(const rst_os_status *status);
 int rst_os_folder_visit(const char *path, bool (*visit)(void *user, const char *name, rst_os_kind kind),
                         void *user);
 
-/* Writes "" when the working folder is gone or its path does not fit. */
-void rst_os_working_folder(char path[RST_OS_MAX_PATH]);
-bool rst_os_path_is_absolute(const char *path);
+/* These two return `buffer`, or `path` itself when that needs no change or the result would not fit. */
+/* An absolute path in UTF-8 with forward slashes, to which more can be appended. */
+const char *rst_os_full_path(const char *path, char buffer[RST_OS_MAX_PATH]);
+/* What to give libuv for `path`, however long it is. */
+const char *rst_os_system_path(const char *path, char buffer[RST_OS_MAX_PATH]);
+
+/* What follows the last folder or drive. */
+const char *rst_os_file_name(const char *path);
+
+/* Why a normal game path would name something other than a file below its folder, or NULL. */
+const char *rst_os_game_path_fault(const char *path);
 
 /* Whether a failure means that the path names nothing of the kind that was wanted. */
 bool rst_os_means_absent(int failure);

@@ -53,7 +53,7 @@ typedef struct rst_pool_options {
 /* One less than the cores that this process may use, from 1 to 8. */
 uint32_t rst_pool_default_workers(void);
 
-/* Returns NULL with an errno value in `cause`. */
+/* Returns NULL with one of libuv's codes in `cause`. */
 rst_pool *rst_pool_create(rst_memory *memory, const rst_pool_options *options, int *cause);
 /* Waits for running jobs, and puts every other job in the mailbox as cancelled. */
 void rst_pool_stop(rst_pool *pool);
@@ -80,9 +80,14 @@ uint32_t rst_pool_run(rst_pool *pool, uint32_t limit);
 /* For a running job: yields when that is due, and returns false once the job is cancelled. */
 bool rst_worker_proceed(rst_worker *worker);
 
-/* Waking the host makes a descriptor readable and calls `on_wake`. It happens once for each arming: at the
- * next result, or when the main thread asks. A pool that was never armed makes no system call for it. */
+/* Waking the host signals an event and calls `on_wake`. It happens once for each arming: at the next result,
+ * or when the main thread asks. A pool that was never armed makes no system call for it. */
+void rst_pool_prepare_wake(rst_pool *pool);
+/* These prepare it too. A system has one of the two, and the other is -1 or NULL. */
 int rst_pool_wake_fd(rst_pool *pool);
+void *rst_pool_wake_handle(rst_pool *pool);
+/* Returns whether the host was woken. A negative timeout is none. */
+bool rst_pool_await_wake(const rst_pool *pool, int timeout_ms);
 void rst_pool_arm_host_wake(rst_pool *pool);
 void rst_pool_wake_host(rst_pool *pool);
 /* After arming: wakes the host in `delay_ns` at the latest, or with 0 withdraws that. Without workers nothing

@@ -7,15 +7,14 @@
 #include "tools/disk_file.h"
 
 #include <errno.h>
+#include <roost/jobs/program.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* With its last slash; 0 for a bare name. */
 static size_t folder_length(const char *file)
 {
-    const char *slash = strrchr(file, '/');
-    return slash ? (size_t)(slash - file) + 1 : 0;
+    return (size_t)(rst_os_file_name(file) - file);
 }
 
 /* Files that follow each other in one folder share a streamer. */
@@ -27,7 +26,8 @@ static void check_by_folder(findings *found, const flags *parsed, const names *f
         while (end < files->count && folder_length(paths[end]) == length &&
                strncmp(paths[end], paths[first], length) == 0)
             end++;
-        char *folder = or_exit(length ? strndup(paths[first], length) : strdup("."));
+        char *folder = or_exit(strdup(length ? paths[first] : "."));
+        folder[length ? length : 1] = '\0';
         check_disk_files(found, parsed, folder, paths + first, end - first);
         free(folder);
     }
@@ -42,7 +42,7 @@ static int check(const flags *parsed, bool wants_json)
     if (parsed->argument_count == 0 && !parsed->map)
         return complain(EXIT_BAD_USAGE, "check: needs a PATH, or --data and --map; see roost check --help");
     for (size_t i = 0; i < parsed->data_path_count; i++)
-        if (access(parsed->data_paths[i], R_OK) != 0)
+        if (!rst_os_can_read(parsed->data_paths[i]))
             return complain(EXIT_BAD_DATA, "--data: %s: %s", parsed->data_paths[i], strerror(errno));
 
     findings found = {0};

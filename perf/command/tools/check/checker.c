@@ -1,9 +1,9 @@
 #include "checker.h"
 
+#include <roost/jobs/program.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     MOST_IN_FLIGHT = 64, /* keeps the workers busy, and memory the same for any number of files */
@@ -102,7 +102,7 @@ void checker_run(checker *self)
     if (self->file_count == 0 || !open_streamer(self))
         return;
     start_more(self);
-    bool shows_bar = isatty(STDERR_FILENO);
+    bool shows_bar = rst_os_stderr_is_terminal();
     while (roost_finish(self->streamer, PROGRESS_MS) == ROOST_NOT_NOW) {
         if (shows_bar)
             (void)fprintf(stderr, "\r[%-*.*s] %zu of %zu", BAR_WIDTH,

@@ -4,7 +4,7 @@
 #include "files.h"
 #include "models.h"
 
-#include <fnmatch.h>
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -13,20 +13,24 @@ typedef struct contents {
     names models, tiles, buildings, horizons;
 } contents;
 
-/* How the name of a part of a tile or building ends. */
-typedef struct name_end {
-    const char *pattern;
-    size_t length;
-} name_end;
+/* In `pattern`, "#" stands for any digit. */
+static bool matches(const char *text, const char *pattern)
+{
+    for (; *pattern; text++, pattern++)
+        if (*pattern == '#' ? !isdigit((unsigned char)*text) : *text != *pattern)
+            return false;
+    return true;
+}
 
-/* Adds `path`, or the file that it is a part of. */
-static void add_whole(names *wholes, const char *path, const name_end *parts, size_t part_count)
+/* Adds `path`, or the file that it is a part of. `parts` are patterns for how the name of a part ends. */
+static void add_whole(names *wholes, const char *path, const char *const *parts, size_t part_count)
 {
     size_t length = strlen(path);
-    for (const name_end *part = parts; part < parts + part_count; part++) {
-        if (length > part->length && fnmatch(part->pattern, path + length - part->length, 0) == 0) {
+    for (size_t i = 0; i < part_count; i++) {
+        size_t end_length = strlen(parts[i]);
+        if (length > end_length && matches(path + length - end_length, parts[i])) {
             char whole[ROOST_MAX_PATH];
-            (void)snprintf(whole, sizeof whole, "%.*s%s", (int)(length - part->length), path,
+            (void)snprintf(whole, sizeof whole, "%.*s%s", (int)(length - end_length), path,
                            strrchr(path, '.'));
             names_add(wholes, whole);
             return;
@@ -46,9 +50,8 @@ static bool has_groups(const names *all, const char *path)
 /* A part stands for its whole, since a patch may replace only one group or one half of a tile. */
 static void sort_file(contents *wanted, const flags *parsed, const names *all, const char *path)
 {
-    static const name_end tile_parts[] = {{"_obj[01].adt", 9}, {"_tex[01].adt", 9}, {"_lod.adt", 8}};
-    static const name_end groups[] = {
-        {"_[0-9][0-9][0-9].wmo", 8}, {"_[12][0-9][0-9][0-9].wmo", 9}, {"_[0-9][0-9][0-9]_lod[0-9].wmo", 13}};
+    static const char *const tile_parts[] = {"_obj0.adt", "_obj1.adt", "_tex0.adt", "_tex1.adt", "_lod.adt"};
+    static const char *const groups[] = {"_###.wmo", "_1###.wmo", "_2###.wmo", "_###_lod#.wmo"};
     if (has_extension(path, ".m2") && wants_content(parsed, ROOST_CONTENT_MODELS))
         names_add(&wanted->models, path);
     else if (has_extension(path, ".adt") &&

@@ -1,4 +1,4 @@
-#include "threads.h"
+#include "os/threads.h"
 
 #include <roost/compiler.h>
 #include <roost/jobs/cores.h>
@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <time.h>
 #include <unistd.h>
 
 /* Linux keeps an affinity for each thread and none for the process, so it is noted before the host has had
@@ -36,6 +37,10 @@ RST_ON_LOAD void rst_os_record_process_cores(void)
             given_cores = cores;
     }
     closedir(threads);
+}
+
+void rst_os_start(void)
+{
 }
 
 /* A forked child may have been given other cores than its parent. */
@@ -100,7 +105,9 @@ rst_os_thread_clock rst_os_clock_of(uv_thread_t thread)
 uint64_t rst_os_thread_cpu_ns(rst_os_thread_clock clock)
 {
     struct timespec time;
-    return clock_gettime(clock, &time) == 0 ? (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec : 0;
+    return clock_gettime((clockid_t)clock, &time) == 0
+               ? (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec
+               : 0;
 }
 
 int rst_os_thread_id(void)

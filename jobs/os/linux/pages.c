@@ -1,4 +1,4 @@
-#include "pages.h"
+#include "os/pages.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -22,6 +22,13 @@ void *rst_os_pages_map(size_t bytes)
 void rst_os_pages_unmap(void *start, size_t bytes)
 {
     munmap(start, bytes);
+}
+
+/* Touching them is enough. */
+bool rst_os_pages_commit(void *start, size_t bytes)
+{
+    (void)start, (void)bytes;
+    return true;
 }
 
 void rst_os_pages_discard(void *start, size_t bytes)
