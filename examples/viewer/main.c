@@ -1,6 +1,5 @@
 /* roost-view: an SDL2 and OpenGL 3.3 renderer on Roost's public API. Start reading at renderer.c. */
 #include "app/viewer.h"
-#include "draw/pick.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,12 +10,10 @@
 static int run_screenshot(viewer *app)
 {
     const options *wishes = &app->wishes;
-    char text[ROOST_MAX_PATH + 256] = "";
-    stream_finish(app);
+    pick_result picked = {0};
+    stream_settle(app);
     if (app->has_failed)
         return EXIT_BAD_DATA;
-    travel_settle(app); /* the ground may move the camera, and detail follows it */
-    stream_finish(app);
     frame_advance(app, wishes->time_ms);
     frame_draw(app, wishes->width, wishes->height);
     if (!roost_frame(app->streamer)->is_settled) { /* posing asked for an .anim file */
@@ -29,12 +26,11 @@ static int run_screenshot(viewer *app)
         puts(counts);
     }
     if (wishes->has_pick) {
-        pick_describe(&app->visible, app->world, &app->from, (int)wishes->pick[0], (int)wishes->pick[1], text,
-                      sizeof text);
-        puts(*text ? text : "nothing");
+        picked = pick_at(&app->visible, app->world, &app->from, (int)wishes->pick[0], (int)wishes->pick[1]);
+        puts(*picked.text ? picked.text : "nothing");
     }
     if (wishes->overlay)
-        frame_draw_overlay(app, text);
+        frame_draw_overlay(app, picked.text);
     return window_save_png(wishes->screenshot, wishes->width, wishes->height) ? EXIT_DONE : EXIT_BAD_DATA;
 }
 
@@ -47,6 +43,8 @@ static int run(viewer *app)
         !painter_init(&app->painter, !app->files.model) || !overlay_init(&app->panel) ||
         !stream_open(app, app->wishes.mode) || !travel_start(app))
         return EXIT_BAD_DATA;
+    if (app->wishes.script)
+        return run_script(app);
     if (app->wishes.screenshot)
         return run_screenshot(app);
     return app->wishes.measure == MEASURE_NOTHING ? run_interactive(app) : run_measurement(app);
@@ -60,8 +58,8 @@ int main(int argc, char **argv)
         return status;
     status = run(&app);
     stream_close(&app);
-    visible_free(&app.visible);
     poses_free(&app.poses);
+    editor_free(&app.edit);
     data_close(&app.files);
     window_close(&app.screen);
     flags_free(&app.wishes.shared);

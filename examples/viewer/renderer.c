@@ -58,6 +58,22 @@ static roost_code create_instance(void *user, roost_object group, const roost_in
     return ROOST_OK;
 }
 
+/* Transforms go to the GPU every frame, so changing the copy is all that a move takes. */
+static roost_code update_node(void *user, roost_object object, const roost_update_info *update)
+{
+    scene_node *node = (scene_node *)(uintptr_t)object;
+    for (uint32_t i = 0; i < update->count; i++)
+        node->transforms[update->indices[i]] = update->transforms[i];
+    return ROOST_OK;
+}
+
+static roost_code update_instances(void *user, roost_object group, const roost_update_info *update)
+{
+    for (uint32_t i = 0; i < update->count; i++)
+        ((scene_node *)(uintptr_t)update->instances[i])->transforms[0] = update->transforms[i];
+    return ROOST_OK;
+}
+
 static void destroy_node(void *user, roost_object object)
 {
     scene_remove((scene_node *)(uintptr_t)object);
@@ -159,6 +175,8 @@ roost_renderer scene_renderer(scene *nodes)
     renderer.destroy_instance = destroy_node;
     renderer.create_buildings = create_buildings;
     renderer.destroy_buildings = destroy_node;
+    renderer.update_batch = renderer.update_placeholders = renderer.update_buildings = update_node;
+    renderer.update_group = update_instances;
     renderer.create_terrain = create_terrain;
     renderer.destroy_terrain = destroy_terrain;
     renderer.create_water = create_water;

@@ -48,13 +48,6 @@ static void remove_files(void)
 
 TestSuite(content, .init = make_textures, .fini = remove_files, .timeout = 240);
 
-#define expect_color(actual, red, green, blue)                                                               \
-    do {                                                                                                     \
-        pixel p = actual;                                                                                    \
-        cr_expect(abs(p.r - (red)) + abs(p.g - (green)) + abs(p.b - (blue)) < 16, #actual " is %d,%d,%d",    \
-                  p.r, p.g, p.b);                                                                            \
-    } while (0)
-
 /* Level ground, and a plateau from two tiles north on. */
 static float height_at(const void *user, double x, double y)
 {

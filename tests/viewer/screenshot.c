@@ -33,16 +33,21 @@ viewer_run viewer_shell(const temp_dir *dir, const char *format, ...)
     return run;
 }
 
-picture last_screenshot(void)
+picture read_screenshot(const char *file)
 {
     int width, height, channels;
-    stbi_uc *bytes = stbi_load("shot.png", &width, &height, &channels, 3);
+    stbi_uc *bytes = stbi_load(file, &width, &height, &channels, 3);
     cr_assert(bytes && width == WIDTH && height == HEIGHT);
     picture image;
     memcpy(&image, bytes, sizeof image);
     stbi_image_free(bytes);
-    cr_assert_eq(remove("shot.png"), 0);
+    cr_assert_eq(remove(file), 0);
     return image;
+}
+
+picture last_screenshot(void)
+{
+    return read_screenshot("shot.png");
 }
 
 static viewer_run shoot(const temp_dir *dir, const char *format, va_list arguments)

@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 enum {
     WIDTH = 320,
@@ -43,8 +44,16 @@ typedef struct drawn {
 
 __attribute__((format(printf, 2, 3))) drawn viewer_counts(const temp_dir *dir, const char *format, ...);
 
-/* Reads and removes the picture that viewer_counts left. */
+/* These read and remove a picture; the second takes the one that viewer_counts left. */
+picture read_screenshot(const char *file);
 picture last_screenshot(void);
+
+#define expect_color(actual, red, green, blue)                                                               \
+    do {                                                                                                     \
+        pixel p = actual;                                                                                    \
+        cr_expect(abs(p.r - (red)) + abs(p.g - (green)) + abs(p.b - (blue)) < 16, #actual " is %d,%d,%d",    \
+                  p.r, p.g, p.b);                                                                            \
+    } while (0)
 
 bool is_sky(pixel p);
 

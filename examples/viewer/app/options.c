@@ -22,6 +22,9 @@ static const char summary[] =
     "--animate '*'.\n"
     "Keys: W A S D, Space and C fly, Shift hurries, dragging looks round, T teleports, M switches between\n"
     "the roost and sync modes, P switches portal culling, O hides the overlay, Esc quits.\n"
+    "Over a map: a click selects, dragging that moves it, Q and E turn it, Page Up and Down raise it, "
+    "Ctrl+D\n"
+    "copies it, Delete removes it, Ctrl+Z and Ctrl+Y undo and redo. --watch shows files as they are saved.\n"
     "With a model: Left and Right choose a sequence, F attacks above the waist, H changes the hair style.";
 
 static const char examples[] = "  roost-view\n"
@@ -30,14 +33,12 @@ static const char examples[] = "  roost-view\n"
                                "  roost-view Inn.wmo\n"
                                "  roost-view --measure teleport --mode sync\n";
 
-/* Reads exactly `count` numbers with `separator` between them. */
-static bool read_numbers(const char *text, char separator, double *numbers, size_t count)
+bool options_read_numbers(const char *text, double *numbers, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         char *end;
         numbers[i] = strtod(text, &end);
-        if (end == text || !(fabs(numbers[i]) <= LARGEST_NUMBER) ||
-            *end != (i + 1 < count ? separator : '\0'))
+        if (end == text || !(fabs(numbers[i]) <= LARGEST_NUMBER) || *end != (i + 1 < count ? ',' : '\0'))
             return false;
         text = end + 1;
     }
@@ -53,9 +54,9 @@ static int read_lists(options *parsed, const char *size, const char *camera, con
                         LARGEST_SIDE);
     parsed->width = (int)width;
     parsed->height = (int)height;
-    if (camera && !read_numbers(camera, ',', parsed->camera, 5))
+    if (camera && !options_read_numbers(camera, parsed->camera, 5))
         return complain(EXIT_BAD_USAGE, "--camera: \"%s\" is not X,Y,Z,HEADING,PITCH", camera);
-    if (pick && !read_numbers(pick, ',', parsed->pick, 2))
+    if (pick && !options_read_numbers(pick, parsed->pick, 2))
         return complain(EXIT_BAD_USAGE, "--pick: \"%s\" is not X,Y", pick);
     parsed->has_camera = camera != NULL;
     parsed->has_pick = pick != NULL;
@@ -68,7 +69,7 @@ static int read_character(options *parsed, const char *look, const char *geosets
     for (const char *c = geosets; c && *c; c++)
         parsed->geoset_count += *c == ',';
     bool is_list = parsed->geoset_count <= ROOST_GEOSET_GROUPS &&
-                   read_numbers(geosets, ',', parsed->geosets, parsed->geoset_count);
+                   options_read_numbers(geosets, parsed->geosets, parsed->geoset_count);
     for (size_t i = 0; is_list && i < parsed->geoset_count; i++) {
         double geoset = parsed->geosets[i];
         is_list = geoset >= 0 && geoset < 100 * ROOST_GEOSET_GROUPS && geoset == floor(geoset);
@@ -76,7 +77,7 @@ static int read_character(options *parsed, const char *look, const char *geosets
     if (!is_list)
         return complain(EXIT_BAD_USAGE, "--geosets: \"%s\" is not a list of up to %u whole numbers below %u",
                         geosets, ROOST_GEOSET_GROUPS, 100 * ROOST_GEOSET_GROUPS);
-    if (look && !read_numbers(look, ',', parsed->look, 2))
+    if (look && !options_read_numbers(look, parsed->look, 2))
         return complain(EXIT_BAD_USAGE, "--look: \"%s\" is not YAW,PITCH", look);
     bool is_model = parsed->model && !parsed->is_building;
     if (!is_model && (look || geosets || parsed->animation != ROOST_NONE || parsed->upper_body != ROOST_NONE))
@@ -103,6 +104,8 @@ static int check_combination(const options *parsed)
         return complain(EXIT_BAD_USAGE, "--sequence and --skin need a model");
     if (parsed->measure != MEASURE_NOTHING && (parsed->model || parsed->screenshot))
         return complain(EXIT_BAD_USAGE, "--measure goes with neither a model nor --screenshot");
+    if (parsed->script && (parsed->screenshot || parsed->measure != MEASURE_NOTHING))
+        return complain(EXIT_BAD_USAGE, "--script goes with neither --screenshot nor --measure");
     if ((parsed->has_pick || parsed->counts) && !parsed->screenshot)
         return complain(EXIT_BAD_USAGE, "%s needs --screenshot", parsed->has_pick ? "--pick" : "--counts");
     return FLAGS_GO_ON;
@@ -143,6 +146,18 @@ static int prefer_own_defaults(roost_settings *settings, int argc, const char **
     return FLAGS_GO_ON;
 }
 
+/* Settings take a value, but this one reads well without. */
+static void allow_bare_watch(int argc, const char **argv)
+{
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
+        roost_settings trial;
+        roost_settings_init(&trial, sizeof trial);
+        if (strcmp(argv[i], "--watch") == 0 &&
+            (i + 1 == argc || roost_settings_set(&trial, "watch", argv[i + 1], NULL) != ROOST_OK))
+            argv[i] = "--watch=on";
+    }
+}
+
 int options_parse(options *parsed, int argc, const char **argv)
 {
     *parsed = (options){.sequence = ROOST_NONE,
@@ -156,6 +171,8 @@ int options_parse(options *parsed, int argc, const char **argv)
     const flag_spec own[] = {
         {"screenshot", "FILE.png", "wait until the scene is complete, save it and exit",
          .text = &parsed->screenshot},
+        {"script", "FILE", "take keys and clicks from a file, or with - from standard input",
+         .text = &parsed->script},
         {"size", "WxH", "of the window or picture, in pixels (1280x720)", .text = &size},
         {"camera", "X,Y,Z,H,P", "start here, in yards, with this heading and pitch in degrees",
          .text = &camera},
@@ -185,6 +202,7 @@ int options_parse(options *parsed, int argc, const char **argv)
         {0},
     };
     const flags_usage usage = {"roost-view", "[MODEL.m2 | BUILDING.wmo]", summary, examples, own, FLAGS_ALL};
+    allow_bare_watch(argc, argv);
     int status = flags_parse(&parsed->shared, &usage, argc, argv);
     if (status != FLAGS_GO_ON)
         return status;

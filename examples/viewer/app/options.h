@@ -23,7 +23,7 @@ typedef struct options {
     flags shared;
     const char *model; /* the lone model or building; NULL shows a map */
     bool is_building;
-    const char *skin, *screenshot;
+    const char *skin, *screenshot, *script;
     uint32_t sequence;              /* ROOST_NONE: the model's default */
     uint32_t animation, upper_body; /* the game's ids, or ROOST_NONE */
     double look[2];                 /* yaw and pitch, in degrees */
@@ -40,5 +40,8 @@ typedef struct options {
 
 /* Answers as flags_parse does; then give `shared` to flags_free. */
 int options_parse(options *parsed, int argc, const char **argv);
+
+/* Reads exactly `count` numbers with commas between them. */
+bool options_read_numbers(const char *text, double *numbers, size_t count);
 
 #endif

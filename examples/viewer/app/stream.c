@@ -8,6 +8,7 @@ static void on_event(void *user, const roost_event *event)
 {
     viewer *app = user;
     app->is_world_stale |= event->tile != NULL;
+    app->reloads += event->type == ROOST_EVENT_RELOADED;
     if (app->files.model) {
         app->has_failed |= !showcase_on_event(&app->show, app->streamer, event);
     } else if (event->type == ROOST_EVENT_FOCUS_FAILED || event->type == ROOST_EVENT_FAILED) {
@@ -72,11 +73,17 @@ bool stream_open(viewer *app, int mode)
         .content = ROOST_CONTENT_MODELS | ROOST_CONTENT_TERRAIN | ROOST_CONTENT_WATER |
                    ROOST_CONTENT_BUILDINGS | ROOST_CONTENT_HORIZON | ROOST_CONTENT_EFFECTS,
         .keep_queries = true,
+        .editable = !app->files.model,
     };
     roost_error error;
     roost_code code = roost_create(&desc, &app->streamer, &error);
     if (code == ROOST_OK && app->files.model)
         code = showcase_request(&app->show, app->streamer, app->files.model, &error);
+    if (code == ROOST_OK && desc.editable) {
+        app->edit.map = app->files.map;
+        app->edit.up_axis = settings.up_axis;
+        editor_attach(&app->edit, app->streamer);
+    }
     return code == ROOST_OK || complain(false, "%s", error.message);
 }
 
@@ -85,10 +92,11 @@ void stream_close(viewer *app)
     if (!app->streamer)
         return;
     showcase_clear(&app->show);
+    visible_free(&app->visible); /* it points into the scene */
     roost_world_release(app->world);
     app->world = NULL;
     roost_destroy(app->streamer);
-    app->streamer = NULL;
+    app->streamer = app->edit.streamer = NULL;
 }
 
 bool stream_read_map(viewer *app)
@@ -142,4 +150,13 @@ void stream_finish(viewer *app)
     move_focus(app);
     roost_finish(app->streamer, ROOST_OFF);
     refresh_world(app);
+}
+
+void stream_settle(viewer *app)
+{
+    stream_finish(app);
+    if (app->has_failed)
+        return;
+    travel_settle(app);
+    stream_finish(app);
 }

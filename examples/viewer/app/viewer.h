@@ -1,15 +1,22 @@
-/* The viewer's state, and the steps that its three ways of running share. */
+/* The viewer's state, and the steps that its ways of running share. */
 #ifndef VIEWER_VIEWER_H
 #define VIEWER_VIEWER_H
 
 #include "draw/overlay.h"
 #include "draw/painter.h"
+#include "edit/editor.h"
 #include "window.h"
 #include "world/atlas.h"
 #include "world/data.h"
 #include "world/showcase.h"
 
 #include <time.h>
+
+typedef struct controls {
+    int x, y;   /* of the pointer, in pixels from the top left */
+    int travel; /* pixels that it has moved since the left button went down */
+    bool wants_quit, hides_overlay;
+} controls;
 
 typedef struct viewer {
     options wishes;
@@ -24,7 +31,10 @@ typedef struct viewer {
     roost_map map;            /* a copy without its name */
     const roost_world *world; /* for heights and rays; may be NULL */
     bool is_world_stale;
+    uint32_t reloads; /* events so far */
     showcase show;
+    editor edit;
+    controls input;
 
     camera eye;
     bool is_landing; /* the camera's height waits for the ground under it */
@@ -52,6 +62,16 @@ bool stream_frame(viewer *app);
 /* Streams until the scene is complete. */
 void stream_finish(viewer *app);
 
+/* The same, and again once the camera has found the ground, since detail follows it. */
+void stream_settle(viewer *app);
+
+/* controls.c: keys and the mouse. Both need the last frame's `visible`, so call them before streaming on. */
+
+void controls_handle(viewer *app, const SDL_Event *event);
+
+/* What is under the pointer. */
+pick_result controls_pick(viewer *app);
+
 /* travel.c: where the camera goes. */
 
 /* Puts it where the flags say. Prints a failure. */
@@ -64,6 +84,9 @@ void travel_settle(viewer *app);
 /* frame.c: time and drawing. */
 
 void frame_advance(viewer *app, double elapsed_ms);
+
+/* Finds what is in sight. The next does that too, and draws it. */
+void frame_look(viewer *app, int width, int height);
 void frame_draw(viewer *app, int width, int height);
 
 /* What the last frame drew, in one line. */
@@ -78,6 +101,7 @@ double frame_clock_ms(clockid_t clock);
 /* The ways to run. Each returns the exit status. */
 
 int run_interactive(viewer *app);
+int run_script(viewer *app);
 int run_measurement(viewer *app);
 
 #endif

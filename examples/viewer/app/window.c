@@ -2,6 +2,7 @@
 
 #include <epoxy/gl.h>
 #include <errno.h>
+#include <stb_ds.h>
 #include <stb_image_write.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -48,7 +49,8 @@ static bool draw_to_framebuffer(int width, int height)
 
 bool window_open(window *screen, const options *wishes)
 {
-    bool is_interactive = !wishes->screenshot && wishes->measure == MEASURE_NOTHING;
+    bool is_hidden = wishes->screenshot || wishes->script;
+    bool is_interactive = !is_hidden && wishes->measure == MEASURE_NOTHING;
     if (!choose_driver(is_interactive))
         return complain(false,
                         "no display: DISPLAY and WAYLAND_DISPLAY are not set; --screenshot needs none");
@@ -60,12 +62,12 @@ bool window_open(window *screen, const options *wishes)
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 24);
     screen->handle = SDL_CreateWindow(
         "Roost", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, wishes->width, wishes->height,
-        SDL_WINDOW_OPENGL | (wishes->screenshot ? SDL_WINDOW_HIDDEN : SDL_WINDOW_RESIZABLE));
+        SDL_WINDOW_OPENGL | (is_hidden ? SDL_WINDOW_HIDDEN : SDL_WINDOW_RESIZABLE));
     screen->context = screen->handle ? SDL_GL_CreateContext(screen->handle) : NULL;
     if (!screen->context)
         return complain(false, "no OpenGL 3.3: %s", SDL_GetError());
     SDL_GL_SetSwapInterval(is_interactive);
-    return !wishes->screenshot || draw_to_framebuffer(wishes->width, wishes->height);
+    return !is_hidden || draw_to_framebuffer(wishes->width, wishes->height);
 }
 
 void window_close(window *screen)
@@ -75,6 +77,23 @@ void window_close(window *screen)
     if (screen->handle)
         SDL_DestroyWindow(screen->handle);
     SDL_Quit();
+}
+
+/* RGB, from the bottom row up; the caller frees them. */
+static void *read_pixels(int width, int height)
+{
+    void *pixels = or_exit(malloc((size_t)width * (size_t)height * 3));
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    glReadPixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, pixels);
+    return pixels;
+}
+
+uint64_t window_hash_pixels(int width, int height)
+{
+    void *pixels = read_pixels(width, height);
+    uint64_t hash = stbds_hash_bytes(pixels, (size_t)width * (size_t)height * 3, 0);
+    free(pixels);
+    return hash;
 }
 
 static void write_bytes(void *file, void *bytes, int size)
@@ -87,9 +106,7 @@ bool window_save_png(const char *file, int width, int height)
     FILE *out = fopen(file, "wb");
     if (!out)
         return complain(false, "%s: %s", file, strerror(errno));
-    void *pixels = or_exit(malloc((size_t)width * (size_t)height * 3));
-    glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    glReadPixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, pixels);
+    void *pixels = read_pixels(width, height);
     stbi_flip_vertically_on_write(true);
     /* Through a stream of our own, because stbi_write_png reports success on a full disk. */
     bool is_saved = stbi_write_png_to_func(write_bytes, out, width, height, 3, pixels, 0) && !ferror(out);

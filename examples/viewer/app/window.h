@@ -20,4 +20,7 @@ void window_close(window *screen);
 /* Saves what has been drawn. */
 bool window_save_png(const char *file, int width, int height);
 
+/* Of what has been drawn: equal pictures give equal numbers. */
+uint64_t window_hash_pixels(int width, int height);
+
 #endif

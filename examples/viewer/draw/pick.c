@@ -4,12 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Distances along a ray count in its direction's length, so they survive a change of space. */
-typedef struct ray {
-    vec3 origin, direction;
-} ray;
-
-static float box_distance(const ray *line, const roost_box *box)
+static float box_distance(const pick_ray *line, const roost_box *box)
 {
     float enters = 0, leaves = INFINITY;
     for (size_t i = 0; i < 3; i++) {
@@ -21,7 +16,7 @@ static float box_distance(const ray *line, const roost_box *box)
     return enters <= leaves ? enters : INFINITY;
 }
 
-static float mesh_distance(ray *line, const roost_mesh *mesh)
+static float mesh_distance(pick_ray *line, const roost_mesh *mesh)
 {
     float nearest = INFINITY;
     for (uint32_t i = 0; i < mesh->index_count; i += 3) {
@@ -35,48 +30,56 @@ static float mesh_distance(ray *line, const roost_mesh *mesh)
     return nearest;
 }
 
-static float instance_distance(ray *world, const scene_node *node, const roost_transform *transform,
+static float instance_distance(pick_ray *world, const scene_node *node, const roost_transform *transform,
                                float nearest)
 {
     mat4 to_model;
-    ray line;
+    pick_ray line;
     transform_to_matrix(transform, to_model);
     glm_mat4_inv(to_model, to_model);
     glm_mat4_mulv3(to_model, world->origin, 1, line.origin);
     glm_mat4_mulv3(to_model, world->direction, 0, line.direction);
-    if (!node->asset || !node->asset->mesh)
-        return box_distance(&line, &placeholder_box);
+    if (!node->asset || !node->asset->mesh) {
+        float distance = box_distance(&line, &placeholder_box);
+        return distance > 0 ? distance : INFINITY; /* from inside, it would hide everything */
+    }
     const roost_model *model = node->asset->model;
     float distance = box_distance(&line, &model->bounds);
     return distance < nearest && model->mesh ? mesh_distance(&line, model->mesh) : distance;
 }
 
-static ray pixel_ray(view *from, int x, int y)
+pick_ray pick_pixel_ray(view *from, int x, int y)
 {
     vec3 in_view = {(2 * ((float)x + 0.5F) / (float)from->width - 1) / from->view_to_clip[0][0],
                     (1 - 2 * ((float)y + 0.5F) / (float)from->height) / from->view_to_clip[1][1], -1};
     mat4 to_world;
-    ray line;
+    pick_ray line;
     glm_mat4_inv(from->world_to_view, to_world);
     glm_mat4_mulv3(to_world, in_view, 0, line.direction);
     glm_vec3_copy(from->eye, line.origin);
     return line;
 }
 
-static void describe(const scene_node *node, const roost_identity *identity, char *text, size_t capacity)
+static void describe(const scene_node *node, const roost_identity *identity, pick_result *picked)
 {
     char path[ROOST_MAX_PATH];
     roost_printable(path, sizeof path, node->path);
     const char *state = node->asset ? "" : " (not loaded)";
     if (identity->origin == ROOST_ORIGIN_BUILDING_DOODAD)
-        snprintf(text, capacity, "%s%s, doodad %u of building %llu", path, state, identity->doodad_index,
-                 (unsigned long long)identity->id);
+        snprintf(picked->text, sizeof picked->text, "%s%s, doodad %u of building %llu", path, state,
+                 identity->doodad_index, (unsigned long long)identity->id);
     else
-        snprintf(text, capacity, "%s%s, id %llu", path, state, (unsigned long long)identity->id);
+        snprintf(picked->text, sizeof picked->text, "%s%s, id %llu", path, state,
+                 (unsigned long long)identity->id);
+    picked->is_placement = true;
+    picked->identity = *identity;
+    picked->box = node->building                     ? node->building->building->bounds
+                  : node->asset && node->asset->mesh ? node->asset->model->bounds
+                                                     : placeholder_box;
 }
 
 /* Returns the distance to the ground or building on the ray, or INFINITY. */
-static float pick_solid(const roost_world *world, const ray *line, char *text, size_t capacity)
+static float pick_solid(const roost_world *world, const pick_ray *line, pick_result *picked)
 {
     roost_ray asked = {.reach = INFINITY};
     memcpy(asked.origin, line->origin, sizeof asked.origin);
@@ -86,30 +89,34 @@ static float pick_solid(const roost_world *world, const ray *line, char *text, s
     char path[ROOST_MAX_PATH];
     if (!roost_world_raycast(world, &asked, ROOST_COLLIDER_TERRAIN | ROOST_COLLIDER_BUILDING, &hit, &found))
         return INFINITY;
-    if (found.building)
-        snprintf(text, capacity, "%s, id %llu, group %u",
-                 roost_printable(path, sizeof path, found.building->path),
-                 (unsigned long long)found.identity.id, hit.part);
-    else
-        snprintf(text, capacity, "the ground of tile %u,%u, chunk %u, area %u", found.terrain->col,
-                 found.terrain->row, hit.part, found.terrain->chunks[hit.part].area_id);
+    if (!found.building) {
+        snprintf(picked->text, sizeof picked->text, "the ground of tile %u,%u, chunk %u, area %u",
+                 found.terrain->col, found.terrain->row, hit.part, found.terrain->chunks[hit.part].area_id);
+        return hit.distance;
+    }
+    *picked = (pick_result){.is_placement = true, .identity = found.identity, .box = found.building->bounds};
+    snprintf(picked->text, sizeof picked->text, "%s, id %llu, group %u",
+             roost_printable(path, sizeof path, found.building->path), (unsigned long long)found.identity.id,
+             hit.part);
     return hit.distance;
 }
 
-void pick_describe(const visible_set *set, const roost_world *world, view *from, int x, int y, char *text,
-                   size_t capacity)
+pick_result pick_at(const visible_set *set, const roost_world *world, view *from, int x, int y)
 {
-    ray line = pixel_ray(from, x, y);
-    text[0] = '\0';
-    float nearest = pick_solid(world, &line, text, capacity);
+    pick_ray line = pick_pixel_ray(from, x, y);
+    pick_result picked = {0};
+    float nearest = pick_solid(world, &line, &picked);
     for (size_t r = 0; r < arrlenu(set->runs); r++) {
         const visible_run *run = &set->runs[r];
         for (uint32_t i = run->first; i < run->first + run->count; i++) {
             float distance = instance_distance(&line, run->node, &set->instances[i].transform, nearest);
             if (distance < nearest) {
                 nearest = distance;
-                describe(run->node, set->identities[i], text, capacity);
+                describe(run->node, set->identities[i], &picked);
             }
         }
     }
+    glm_vec3_copy(line.origin, picked.point);
+    glm_vec3_muladds(line.direction, nearest, picked.point);
+    return picked;
 }

@@ -78,31 +78,55 @@ static void measure(showcase *show, const roost_model *model)
     frame_box(show, box);
 }
 
-/* A lone model often has its textures beside it, and a creature leaves its skin to the host. */
-static void request_textures(showcase *show, roost_streamer *streamer)
+static void replace_request(roost_streamer *streamer, roost_request *held, roost_request next)
 {
-    const roost_model *model = show->asset.model;
-    for (uint32_t i = 0; i < model->texture_count; i++) {
-        const roost_texture_slot *slot = &model->textures[i];
-        const char *name = strrchr(slot->path, '/');
-        const char *path = slot->type != ROOST_TEXTURE_FILE ? show->wishes->skin : NULL;
-        roost_texture_desc texture = {
-            .size = sizeof texture, .path = name ? name + 1 : path, .user = &show->textures[i]};
-        roost_error error;
-        if (!show->textures[i] && texture.path && roost_request_texture(streamer, &texture, NULL, &error))
-            complain(0, "%s", error.message);
-        else if (slot->file_id && !*slot->path)
-            complain(0, "texture %u: --listfile would give its name; drawn white", slot->file_id);
-    }
+    if (held->id)
+        roost_release(streamer, *held);
+    *held = next;
 }
 
-static bool adopt(showcase *show, roost_streamer *streamer, const roost_asset *asset)
+static void request_texture(roost_streamer *streamer, const char *path, roost_object *slot)
 {
-    const roost_model *model = asset->model;
+    roost_texture_desc texture = {.size = sizeof texture, .path = path, .user = slot};
+    roost_error error;
+    if (roost_request_texture(streamer, &texture, NULL, &error) != ROOST_OK)
+        complain(0, "%s", error.message);
+}
+
+/* A lone model often has its textures beside it, and a creature leaves its skin to the host. `older` is the
+ * model that this one replaces, or NULL. */
+static void fill_slot(showcase *show, roost_streamer *streamer, const roost_asset *asset, uint32_t index,
+                      const roost_model *older)
+{
+    const roost_texture_slot *slot = &asset->model->textures[index];
+    bool is_as_before = older && index < older->texture_count && older->textures[index].type == slot->type &&
+                        strcmp(older->textures[index].path, slot->path) == 0;
+    if (is_as_before && !asset->textures[index] && show->texture_requests[index].id)
+        return;
+    show->textures[index] = asset->textures[index];
+    replace_request(streamer, &show->texture_requests[index], (roost_request){0});
+    const char *name = strrchr(slot->path, '/');
+    const char *skin = slot->type != ROOST_TEXTURE_FILE ? show->wishes->skin : NULL;
+    if (!show->textures[index] && (name || skin))
+        request_texture(streamer, name ? name + 1 : skin, &show->textures[index]);
+    else if (slot->file_id && !*slot->path)
+        complain(0, "texture %u: --listfile would give its name; drawn white", slot->file_id);
+}
+
+/* The first model, or a newer one in its place. */
+static bool adopt(showcase *show, roost_streamer *streamer, const roost_event *event)
+{
+    const roost_asset *asset = event->asset;
+    const roost_model *model = asset->model, *older = show->node ? show->asset.model : NULL;
     if (!model->mesh && !roost_model_emitters(model))
-        return complain(false, "%s: it has neither triangles nor emitters to show", asset->path);
+        return complain(older != NULL, "%s: it has neither triangles nor emitters to show", asset->path);
     for (uint32_t i = 0; i < model->texture_count; i++)
-        show->textures[i] = asset->textures[i];
+        fill_slot(show, streamer, asset, i, older);
+    if (older)
+        scene_remove(show->node);
+    else
+        measure(show, model);
+    replace_request(streamer, &show->model_request, event->request);
     show->asset = (roost_asset){asset->path, model, asset->mesh, show->textures};
     roost_batch_info alone = {.path = asset->path,
                               .asset = &show->asset,
@@ -113,11 +137,22 @@ static bool adopt(showcase *show, roost_streamer *streamer, const roost_asset *a
     show->node->is_animated = true;
     show->node->playback_clock_ms = show->nodes->clock_ms;
     show->node->actor = &show->actor;
-    if (!actor_start(show->node, show->wishes))
-        return false;
-    measure(show, model);
-    request_textures(show, streamer);
-    return true;
+    return actor_start(show->node, show->wishes);
+}
+
+/* What is on show stays held until the newer one is complete. */
+static void ask_again(showcase *show, roost_streamer *streamer, const roost_event *event)
+{
+    roost_object *texture = event->user;
+    const roost_request *shown =
+        texture ? &show->texture_requests[texture - show->textures] : &show->model_request;
+    roost_error error;
+    if (texture)
+        request_texture(streamer, event->path, texture);
+    else if (showcase_request(show, streamer, event->path, &error) != ROOST_OK)
+        complain(0, "%s", error.message);
+    if (shown->id != event->request.id)
+        roost_release(streamer, event->request);
 }
 
 /* Placed like any other, a building brings its doodads, and reaches the scene through the renderer. */
@@ -145,13 +180,18 @@ bool showcase_on_event(showcase *show, roost_streamer *streamer, const roost_eve
         return event->type != ROOST_EVENT_FAILED; /* the log has the cause */
     }
     roost_object *texture = event->user;
+    if (event->type == ROOST_EVENT_OUTDATED)
+        ask_again(show, streamer, event);
+    if (event->type == ROOST_EVENT_RELOADED && event->code != ROOST_OK)
+        return complain(true, "%s", event->message);
     if (event->type == ROOST_EVENT_FAILED)
-        return complain(texture != NULL, "%s%s", event->message, texture ? "; drawn white" : "");
+        return complain(texture || show->node, "%s%s", event->message, texture ? "; drawn white" : "");
     if (event->type != ROOST_EVENT_COMPLETE)
         return true;
     if (!texture)
-        return adopt(show, streamer, event->asset);
+        return adopt(show, streamer, event);
     *texture = event->texture;
+    replace_request(streamer, &show->texture_requests[texture - show->textures], event->request);
     return true;
 }
 
@@ -159,8 +199,7 @@ void showcase_clear(showcase *show)
 {
     if (show->node)
         scene_remove(show->node);
-    show->node = NULL;
-    show->building = NULL;
+    *show = (showcase){.wishes = show->wishes, .nodes = show->nodes, .zoom = show->zoom};
 }
 
 void showcase_aim(const showcase *show, camera *eye)

@@ -13,6 +13,8 @@ typedef struct showcase {
     character actor;
     roost_asset asset; /* Roost's, but with the textures below */
     roost_object textures[ROOST_MAX_TEXTURE_SLOTS];
+    /* What the model and each of its textures that the showcase asked for are held by; zero for none. */
+    roost_request model_request, texture_requests[ROOST_MAX_TEXTURE_SLOTS];
     vec3 center;      /* in the game's axes */
     float size, zoom; /* its radius; the camera's distance in radii */
 } showcase;
