@@ -38,14 +38,10 @@ static void send_scenario(const render_scene *scene, const render_instance *inst
 void instance_show(render_scene *scene, render_instance *instance, gd_rid base,
                    const roost_transform *transform, roost_appearance appearance)
 {
-    if (!instance->rid.id) {
-        instance->rid = scene_own(scene, scene->spare_count ? scene->spare_instances[--scene->spare_count]
-                                                            : gd_RenderingServer_instance_create());
-        ring_push_back(&scene->instances, &instance->link);
-    }
-    if (instance->base.id != base.id)
-        gd_RenderingServer_instance_set_base(instance->rid, base);
-    instance->base = base;
+    instance->rid = scene_own(scene, scene->spare_count ? scene->spare_instances[--scene->spare_count]
+                                                        : gd_RenderingServer_instance_create());
+    ring_push_back(&scene->instances, &instance->link);
+    gd_RenderingServer_instance_set_base(instance->rid, base);
     instance->transform = *transform;
     instance->appearance = appearance;
     gd_RenderingServer_instance_geometry_set_cast_shadows_setting(
@@ -99,7 +95,7 @@ void instance_release(render_scene *scene, render_instance *instance)
         scene_free(scene, &instance->rid);
     }
     ring_leave(&instance->link);
-    instance->rid = instance->base = NO_RID;
+    instance->rid = NO_RID;
 }
 
 void instances_free_spares(render_scene *scene)
@@ -193,6 +189,24 @@ bool copies_show(render_scene *scene, render_copies *copies, gd_rid mesh, const 
     gd_RenderingServer_multimesh_set_mesh(multimesh, mesh);
     gd_RenderingServer_multimesh_set_buffer(multimesh, copies->buffer);
     instance_show(scene, &copies->instance, multimesh, &AFFINE_IDENTITY, appearance);
+    return true;
+}
+
+bool copies_update(render_scene *scene, render_copies *copies, const roost_update_info *update)
+{
+    if (copies->multimesh.id) {
+        float *buffer = gd_floats(&copies->buffer);
+        if (!buffer)
+            return false;
+        for (uint32_t i = 0; i < update->count; i++)
+            memcpy(buffer + (size_t)update->indices[i] * copies->stride, &update->transforms[i],
+                   sizeof(roost_transform));
+        gd_RenderingServer_multimesh_set_buffer(copies->multimesh, copies->buffer);
+    } else if (update->count) {
+        instance_move(scene, &copies->instance, update->transforms);
+    }
+    copies->instance.appearance = appearance_within(copies->appearance, &update->bounds);
+    send_range(scene, &copies->instance);
     return true;
 }
 

@@ -7,13 +7,13 @@
 /* Zeroed, it shows nothing. It must not move in memory while it shows something. */
 typedef struct render_instance {
     ring_link link;
-    gd_rid rid, base;
+    gd_rid rid;
     roost_transform transform; /* to the scene's space */
     roost_appearance appearance;
     bool is_hidden;
 } render_instance;
 
-/* Shows a mesh or a MultiMesh, in place of any other. Godot measures the range to the centre of its box. */
+/* Has an unused instance show a mesh or a MultiMesh. Godot measures the range to the centre of its box. */
 void instance_show(render_scene *scene, render_instance *instance, gd_rid base,
                    const roost_transform *transform, roost_appearance appearance);
 void instance_move(const render_scene *scene, render_instance *instance, const roost_transform *transform);
@@ -33,8 +33,9 @@ typedef struct render_copies {
     uint32_t stride;
 } render_copies;
 
-/* False without memory. */
+/* The first two are false without memory. */
 bool copies_show(render_scene *scene, render_copies *copies, gd_rid mesh, const roost_batch_info *batch);
+bool copies_update(render_scene *scene, render_copies *copies, const roost_update_info *update);
 void copies_release(render_scene *scene, render_copies *copies);
 
 /* The light of a doodad that stands indoors, with an alpha of 1; for any other placement, zeros. */

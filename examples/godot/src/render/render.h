@@ -12,6 +12,8 @@ typedef struct render_imports {
     void *user;
     roost_code (*create)(void *user, const roost_instance_info *info, roost_object *instance);
     void (*destroy)(void *user, roost_object instance);
+    /* For edits. Without it, a moved instance is created anew with all of its group. */
+    void (*move)(void *user, roost_object instance, const roost_transform *transform);
 } render_imports;
 
 /* What Godot holds now, with the meanings that `roost storm` gives these figures. */

@@ -129,6 +129,23 @@ static roost_code create_instance(void *user, roost_object group, const roost_in
     return ROOST_OK;
 }
 
+static roost_code update_group(void *user, roost_object group, const roost_update_info *update)
+{
+    const render_scene *scene = user;
+    for (uint32_t i = 0; i < update->count; i++) {
+        actor *self = OBJECT_AS(actor, update->instances[i]);
+        if (self->is_imported && !scene->imports.move)
+            return ROOST_UNSUPPORTED;
+        if (self->is_imported)
+            scene->imports.move(scene->imports.user, self->imported, &update->transforms[i]);
+        if (self->shown) {
+            render_model_move(self->shown, &update->transforms[i]);
+            locate(self, &update->transforms[i]);
+        }
+    }
+    return ROOST_OK;
+}
+
 static void destroy_instance(void *user, roost_object object)
 {
     render_scene *scene = user;
@@ -142,5 +159,6 @@ static void destroy_instance(void *user, roost_object object)
 void actor_add_callbacks(roost_renderer *renderer)
 {
     renderer->create_instance = create_instance;
+    renderer->update_group = update_group;
     renderer->destroy_instance = destroy_instance;
 }

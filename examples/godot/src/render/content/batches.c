@@ -33,6 +33,11 @@ static roost_code create_batch(void *user, const roost_batch_info *info, roost_o
     return ROOST_OK;
 }
 
+static roost_code update_batch(void *user, roost_object object, const roost_update_info *update)
+{
+    return copies_update(user, &OBJECT_AS(static_batch, object)->copies, update) ? ROOST_OK : ROOST_NO_MEMORY;
+}
+
 static void destroy_batch(void *user, roost_object object)
 {
     render_scene *scene = user;
@@ -55,6 +60,11 @@ static roost_code create_placeholders(void *user, const roost_batch_info *info, 
     return ROOST_OK;
 }
 
+static roost_code update_placeholders(void *user, roost_object object, const roost_update_info *update)
+{
+    return ROOST_OK;
+}
+
 static void destroy_placeholders(void *user, roost_object object)
 {
     render_scene *scene = user;
@@ -66,7 +76,9 @@ static void destroy_placeholders(void *user, roost_object object)
 void batch_add_callbacks(roost_renderer *renderer)
 {
     renderer->create_batch = create_batch;
+    renderer->update_batch = update_batch;
     renderer->destroy_batch = destroy_batch;
     renderer->create_placeholders = create_placeholders;
+    renderer->update_placeholders = update_placeholders;
     renderer->destroy_placeholders = destroy_placeholders;
 }

@@ -133,6 +133,15 @@ static roost_code create_buildings(void *user, const roost_batch_info *info, roo
     return ROOST_OK;
 }
 
+static roost_code update_buildings(void *user, roost_object object, const roost_update_info *update)
+{
+    buildings *self = OBJECT_AS(buildings, object);
+    for (uint32_t i = 0; i < self->part_count; i++)
+        if (!copies_update(user, &self->parts[i].copies, update))
+            return ROOST_NO_MEMORY;
+    return ROOST_OK;
+}
+
 static void destroy_buildings(void *user, roost_object object)
 {
     render_scene *scene = user;
@@ -145,5 +154,6 @@ static void destroy_buildings(void *user, roost_object object)
 void building_add_callbacks(roost_renderer *renderer)
 {
     renderer->create_buildings = create_buildings;
+    renderer->update_buildings = update_buildings;
     renderer->destroy_buildings = destroy_buildings;
 }

@@ -64,8 +64,8 @@ void fragment() {
 	c = clamp(c, 0.0, 1.0);
 
 #if defined(ADD)
-	ALBEDO = to_output(c.rgb);
-	PREMUL_ALPHA_FACTOR = mix(1.0, c.a, COLOR_BY_ALPHA);
+	// Not by PREMUL_ALPHA_FACTOR, which does not compile in Godot 4.6's Compatibility renderer.
+	ALBEDO = to_output(c.rgb) * mix(1.0, c.a, COLOR_BY_ALPHA);
 	ALPHA = c.a * COVERS;
 #elif defined(MULTIPLY)
 	ALBEDO = to_output(c.rgb * COVERS);
