@@ -144,6 +144,21 @@ Test(storm_content, each_kind_comes_alone_and_changes_no_other)
     command_free(&all);
 }
 
+Test(storm_content, effects_add_to_the_world_and_leave_the_models_as_they_were)
+{
+    scratch_generate(1, 1);
+    command_result models = storm_of("models"), effects = storm_of("effects");
+    const cJSON *without = json_at(models.json, "runs.0"), *with = json_at(effects.json, "runs.0");
+    expect_same(with, without, "placements");
+    expect_same(with, without, "scene_hash");
+    cr_expect_str_neq(json_string(with, "world_hash"), json_string(without, "world_hash"));
+    cr_expect_eq(json_number(without, "effects.emitters"), 0);
+    cr_expect_geq(json_number(with, "effects.instances"), 3);
+    cr_expect_gt(json_number(with, "effects.emitters"), json_number(with, "effects.instances"));
+    command_free(&models);
+    command_free(&effects);
+}
+
 Test(storm_content, the_camera_stands_on_the_ground_inside_its_horizon)
 {
     scratch_generate(3, 1);

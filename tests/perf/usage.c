@@ -43,7 +43,7 @@ Test(usage, wrong_usage_names_the_flag)
     expect_refusal(command_run("storm", "--tile", "64,1"), 2, "--tile: \"64,1\"");
     expect_refusal(command_run("storm", "--tile", "3"), 2, "--tile: \"3\"");
     expect_refusal(command_run("storm", "--tile", "3,3", "--scenario", "churn"), 2, "--scenario");
-    expect_refusal(command_run("storm", "--content", "water,effects"), 2, "--content: \"effects\" is not");
+    expect_refusal(command_run("storm", "--content", "water,weather"), 2, "--content: \"weather\" is not");
     expect_refusal(command_run("tune", "--content", "models,"), 2, "--content: \"\" is not");
     expect_refusal(command_run("soak", "--content", "wat"), 2, "--content: \"wat\" is not");
     expect_refusal(command_run("storm", "--scenario", "stand"), 2, "--at: needed");

@@ -182,8 +182,6 @@ bool showcase_on_event(showcase *show, roost_streamer *streamer, const roost_eve
     roost_object *texture = event->user;
     if (event->type == ROOST_EVENT_OUTDATED)
         ask_again(show, streamer, event);
-    if (event->type == ROOST_EVENT_RELOADED && event->code != ROOST_OK)
-        return complain(true, "%s", event->message);
     if (event->type == ROOST_EVENT_FAILED)
         return complain(texture || show->node, "%s%s", event->message, texture ? "; drawn white" : "");
     if (event->type != ROOST_EVENT_COMPLETE)
