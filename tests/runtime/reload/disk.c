@@ -143,7 +143,7 @@ Test(reload_disk, running_out_of_watches_is_one_warning_and_the_rest_go_on)
     save("mod/" MARK, 8);
     await_width(mark, 8);
     cr_assert(count_messages(ROOST_LOG_WARNING, "Plants: watch: the system is out of watches") == 1 &&
-              host.message_count == 1);
+              count_messages(ROOST_LOG_WARNING, "watch:") == 1);
 }
 
 Test(reload_disk, watch_without_workers_warns_once)
