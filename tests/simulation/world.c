@@ -143,8 +143,8 @@ static void add_building(world *w)
 {
     gen_doodad doodads[DOODADS_INSIDE];
     for (uint32_t i = 0; i < DOODADS_INSIDE; i++) {
-        doodads[i] =
-            (gen_doodad){.path = world_models[3 * i], .position = {(float)i, w->is_revision && i % 2}};
+        doodads[i] = (gen_doodad){.path = world_models[3 * i],
+                                  .position = {(float)i, w->is_revision && i % 2 ? 1.0F : 0.0F}};
         for (uint32_t building = 0; building < BUILDINGS; building++)
             w->model_of[FIRST_INSIDE + building * DOODADS_INSIDE + i] = (uint8_t)(3 * i);
     }

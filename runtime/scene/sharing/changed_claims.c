@@ -47,8 +47,11 @@ void rst_claim_settle_changes(rst_claim *owner)
         make_variant(successor);
     if (!successor)
         return;
-    rst_link_remove(&successor->ring);
-    rst_list_prepend(&owner->ring, &successor->ring);
+    rst_link *first = owner->ring.next;
+    if (first != &successor->ring) {
+        rst_link_remove(&successor->ring);
+        rst_list_append(first, &successor->ring);
+    }
     /* Such a tile is about to hand the old object on in its turn. */
     if (!successor->is_changed && rst_tile_is_outgoing(successor->job->tile))
         return;

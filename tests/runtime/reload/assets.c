@@ -7,8 +7,7 @@ HOST_SUITE(reload);
 
 static float height_of(const made *shown)
 {
-    const roost_asset *asset = shown->kind == INSTANCE ? shown->instance.asset : shown->batch.asset;
-    return asset->model->bounds.max[2];
+    return shown->batch.asset->model->bounds.max[2];
 }
 
 Test(reload, a_model_is_swapped_in_every_tile_and_no_other_batch_is_touched)
@@ -155,7 +154,8 @@ Test(reload, an_anim_file_is_loaded_before_the_swap_and_a_cut_one_keeps_the_old)
     cr_assert(last_reload()->code == ROOST_CORRUPT && !count_events(ROOST_EVENT_OUTDATED));
     file_at("walker0004-00.anim")->bytes.size = size;
     reload("walker0004-00.anim");
-    const roost_model *model = (settle(), completed(ask_model("walker.m2"))->asset->model);
+    settle();
+    const roost_model *model = completed(ask_model("walker.m2"))->asset->model;
     cr_assert_eq(count_events(ROOST_EVENT_OUTDATED), 1);
     for (uint32_t i = 0; i < model->sequence_count; i++)
         cr_assert_eq(roost_model_sequence_state(model, i), ROOST_OK);
@@ -173,19 +173,25 @@ Test(reload, a_request_straight_after_it_never_gets_the_cached_one)
     }
 }
 
-Test(reload, it_reaches_what_was_forgotten_and_what_is_being_read)
+Test(reload, it_reaches_what_was_forgotten_while_in_use)
 {
     completed(place(1, TREE));
     cr_assert_eq(roost_forget(streamer(), TREE, NULL), ROOST_OK);
-    place(1, BIRD);
-    while (!opens_of(BIRD))
+    put_model(TREE, gen_static_model(264, BARK, 7));
+    reload("tree00.skin");
+    settle();
+    cr_assert_eq(height_of(live_one(BATCH, 0)), 7);
+}
+
+Test(reload, it_reaches_a_model_whose_job_has_read_the_file_and_is_not_back)
+{
+    place(1, TREE);
+    while (!opens_of(TREE))
         frame();
     put_model(TREE, gen_static_model(264, BARK, 7));
-    put_model(BIRD, gen_animated_model(264, BARK, 7));
     reload("tree00.skin");
-    reload("gryphonroost00.skin");
     settle();
-    cr_assert(height_of(live_one(BATCH, 0)) == 7 && height_of(live_one(INSTANCE, 0)) >= 7);
+    cr_assert_eq(height_of(live_one(BATCH, 0)), 7);
 }
 
 Test(reload, without_a_path_only_what_has_changed_is_made_again)

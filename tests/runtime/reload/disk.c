@@ -23,10 +23,10 @@ static const char *data_paths[] = {data[0].text, data[1].text};
 static atomic_int watches_left = INT32_MAX;
 
 /* libuv calls this in place of the C library's, so that a test can run out without changing the system. */
-int inotify_add_watch(int descriptor, const char *path, uint32_t mask)
+int inotify_add_watch(int fd, const char *name, uint32_t mask)
 {
     if (atomic_fetch_sub(&watches_left, 1) > 0)
-        return (int)syscall(SYS_inotify_add_watch, descriptor, path, mask);
+        return (int)syscall(SYS_inotify_add_watch, fd, name, mask);
     errno = ENOSPC;
     return -1;
 }
@@ -159,8 +159,8 @@ Test(reload_disk, watch_without_workers_warns_once)
 static void save_patch(uint32_t side, bool is_half_written)
 {
     gen_bytes file = gen_blp(&(gen_image){.encoding = GEN_RAW, .width = side});
-    gen_bytes archive =
-        test_archive_bytes(&(test_archive){.members = GEN_ITEMS(test_member, {LEAF, file.data, .size = file.size})});
+    gen_bytes archive = test_archive_bytes(
+        &(test_archive){.members = GEN_ITEMS(test_member, {LEAF, file.data, .size = file.size})});
     temp_dir_write(&dir, "next", archive.data, archive.size / (is_half_written ? 2 : 1));
     const struct timespec dates[2] = {{side, 0}, {side, 0}};
     cr_assert_eq(utimensat(AT_FDCWD, temp_dir_path(&dir, "next").text, dates, 0), 0);
