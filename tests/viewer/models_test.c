@@ -114,9 +114,12 @@ Test(models, effects_are_drawn_in_their_place_among_what_blends)
                              {.path = "smoke.m2", .id = 3, .position = AT(0, 0, 0)},
                              {.path = "by_depth.m2", .id = 4, .position = AT(-2, 1, 0)},
                              {.path = "by_priority.m2", .id = 5, .position = AT(-2, -1, 0)},
-                             {.path = "trail.m2", .id = 6, .position = AT(2, 0, 0)})});
+                             {.path = "trail.m2", .id = 6, .position = AT(2, 0, 0)},
+                             {.path = "glass.m2", .id = 7, .position = AT(0, 2, -1)},
+                             {.path = "smoke.m2", .id = 8, .position = AT(0, 2, 2)})});
     picture image = viewer_screenshot(&stage_dir, STAGE "--time-ms 2000");
     expect_color(stage_pixel(&image, 0, 0), 0, 100, 100); /* between two members of one batch */
+    expect_color(stage_pixel(&image, 0, 2), 0, 200, 0);
     expect_color(stage_pixel(&image, -2, 1), 0, 200, 0);
     expect_color(stage_pixel(&image, -2, -1), 0, 100, 100);
     expect_color(stage_pixel(&image, 2, -0.25), 200, 0, 0);
