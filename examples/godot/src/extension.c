@@ -1,6 +1,7 @@
 /* The entry point that roost.gdextension names. */
 #include "binding/class.h"
 #include "binding/interface.h"
+#include "model/model.h"
 #include "render/render.h"
 #include "world/world.h"
 
@@ -11,6 +12,8 @@ static const struct {
     void (*add_members)(void);
 } classes[] = {
     {&world_class, world_add_members},
+    {&model_class, model_add_members},
+    {&attachment_class, attachment_add_members},
 };
 
 #define CLASS_COUNT (sizeof classes / sizeof *classes)

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#define FIGURE_PATH "Character\\Storm\\Figure.m2"
 #define MAP_STEM "World\\Maps\\" WORLD_MAP "\\" WORLD_MAP
 
 enum {
@@ -90,6 +91,13 @@ static bool save_model(writer *out, const role *part)
     saved = saved && report(out, shape_save(&model, textures, out->folder, part->path), part->path);
     shape_free(&model);
     return saved;
+}
+
+/* No tile places it. */
+static bool save_figure(writer *out)
+{
+    const gen_model figure = gen_character_model(264);
+    return report(out, gen_m2_save(&figure, out->folder, FIGURE_PATH), FIGURE_PATH);
 }
 
 /* A ring of stones, with a fire in its second doodad set. */
@@ -232,7 +240,7 @@ static bool save_land_textures(writer *out)
 static bool save_world(writer *out)
 {
     gen_map map = {.flags = MAP_HAS_VERTEX_COLORS | (is_real(out) ? MAP_HAS_8_BIT_ALPHA : 0U)};
-    bool saved = save_circle(out, &out->tiles[0].cast);
+    bool saved = save_circle(out, &out->tiles[0].cast) && save_figure(out);
     for (uint32_t i = 0; saved && i < out->options.cols * out->options.rows; i++) {
         const cast *tile = &out->tiles[i].cast;
         if (i == 0 || is_real(out))

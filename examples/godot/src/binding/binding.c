@@ -300,12 +300,12 @@ gd_variant gd_call_with(gd_object *object, const char *method, gd_variant *argum
     return result;
 }
 
-void gd_emit_with(gd_object *object, const char *signal, gd_variant *arguments, size_t count)
+void gd_emit_deferred_with(gd_object *object, const char *signal, gd_variant *arguments, size_t count)
 {
-    gd_variant all[GD_MAX_ARGUMENTS + 1] = {gd_from_text(signal)};
-    count = count < GD_MAX_ARGUMENTS ? count : GD_MAX_ARGUMENTS;
-    memcpy(all + 1, arguments, count * sizeof *all);
-    gd_variant result = gd_call_with(object, "emit_signal", all, count + 1);
+    gd_variant all[GD_MAX_ARGUMENTS + 1] = {gd_from_text("emit_signal"), gd_from_text(signal)};
+    count = count < GD_MAX_ARGUMENTS ? count : GD_MAX_ARGUMENTS - 1;
+    memcpy(all + 2, arguments, count * sizeof *all);
+    gd_variant result = gd_call_with(object, "call_deferred", all, count + 2);
     gd_free(&result);
 }
 

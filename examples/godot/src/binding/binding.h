@@ -115,9 +115,11 @@ gd_color *gd_colors(gd_packed_color_array *array);
 
 /* Calls by name */
 
-/* gd_emit(node, "failed", gd_from_text(path)), and gd_call likewise, which returns a variant. */
+/* gd_call(node, "add", gd_from_int(1)) returns a variant. gd_emit_deferred is alike, and signals after the
+ * frame's other work, so that a handler may do anything, even free the node. */
 #define gd_call(object, ...) GD_WITH_ARGUMENTS(gd_call_with, object, __VA_ARGS__, GD_NOTHING)
-#define gd_emit(object, ...) GD_WITH_ARGUMENTS(gd_emit_with, object, __VA_ARGS__, GD_NOTHING)
+#define gd_emit_deferred(object, ...)                                                                        \
+    GD_WITH_ARGUMENTS(gd_emit_deferred_with, object, __VA_ARGS__, GD_NOTHING)
 #define GD_WITH_ARGUMENTS(function, object, name, ...)                                                       \
     function(object, name, (gd_variant[]){__VA_ARGS__},                                                      \
              sizeof((gd_variant[]){__VA_ARGS__}) / sizeof(gd_variant) - 1)
@@ -125,7 +127,7 @@ gd_color *gd_colors(gd_packed_color_array *array);
 #define GD_MAX_ARGUMENTS 8
 
 gd_variant gd_call_with(gd_object *object, const char *method, gd_variant *arguments, size_t count);
-void gd_emit_with(gd_object *object, const char *signal, gd_variant *arguments, size_t count);
+void gd_emit_deferred_with(gd_object *object, const char *signal, gd_variant *arguments, size_t count);
 
 /* A callable that ignores its arguments. `user` must outlive it. */
 typedef struct gd_closure {

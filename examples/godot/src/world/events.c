@@ -10,13 +10,11 @@
 
 void world_signal_with(world_node *world, const char *signal, gd_variant *arguments, size_t count)
 {
-    gd_variant all[GD_MAX_ARGUMENTS + 2] = {gd_from_text("emit_signal"), gd_from_text(signal)};
-    memcpy(all + 2, arguments, count * sizeof *all);
     if (!world->is_ending)
-        gd_call_with(world->object, "call_deferred", all, count + 2);
+        gd_emit_deferred_with(world->object, signal, arguments, count);
     else
-        for (size_t i = 0; i < count + 2; i++)
-            gd_free(&all[i]);
+        for (size_t i = 0; i < count; i++)
+            gd_free(&arguments[i]);
 }
 
 static gd_variant printable(const char *path)

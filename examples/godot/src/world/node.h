@@ -2,6 +2,7 @@
 #ifndef ROOST_GODOT_NODE_H
 #define ROOST_GODOT_NODE_H
 
+#include "imports/imports.h"
 #include "world/collision.h"
 #include "world/world.h"
 
@@ -41,7 +42,8 @@ struct world_node {
     /* Properties */
     gd_packed_string_array data_paths;
     char map[ROOST_MAX_PATH];
-    uint64_t camera; /* an object's id */
+    char *imports_folder; /* NULL for none */
+    uint64_t camera;      /* an object's id */
     uint32_t content;
     bool follows_camera, is_editable;
     roost_settings settings;
@@ -56,6 +58,8 @@ struct world_node {
     roost_streamer *streamer;
     render_scene *scene;
     collision *collision;
+    imported_scenes *imports;
+    ring guests;
     double budget_ms; /* the streamer's, which is not that of settings that it refused */
     bool has_workers, was_editable, is_in_frame;
     roost_request list_request, map_request;
@@ -95,6 +99,9 @@ void world_add_signals(void);
 #define world_signal(world, ...) GD_WITH_ARGUMENTS(world_signal_with, world, __VA_ARGS__, GD_NOTHING)
 void world_signal_with(world_node *world, const char *signal, gd_variant *arguments, size_t count);
 
+/* guests.c */
+void world_dismiss_guests(world_node *world);
+
 /* tiles.c */
 void world_request_pins(world_node *world);
 void world_drop_pins(world_node *world);
@@ -104,7 +111,6 @@ void world_on_tile_released(world_node *world, const roost_event *event);
 void world_add_tile_methods(void);
 
 /* queries.c */
-gd_transform3d world_map_to_global(const world_node *world);
 gd_vector3 world_to_map(const world_node *world, gd_vector3 global);
 gd_vector3 world_to_global(const world_node *world, gd_vector3 point);
 const roost_world *world_snapshot(world_node *world); /* borrowed until the next frame; may be NULL */

@@ -51,21 +51,29 @@ void world_follow_node(world_node *world)
     gd_unref(place);
 }
 
+static void destroy_helpers(world_node *world)
+{
+    collision_destroy(world->collision);
+    render_destroy(world->scene);
+    imports_destroy(world->imports);
+    world->collision = NULL;
+    world->scene = NULL;
+    world->imports = NULL;
+}
+
 void world_stop(world_node *world)
 {
     if (!world->streamer)
         return;
+    world_dismiss_guests(world);
     world_outdate_snapshot(world);
     world->is_in_frame = true;
     roost_destroy(world->streamer);
     world->is_in_frame = false;
     world->streamer = NULL;
-    collision_destroy(world->collision);
-    render_destroy(world->scene);
+    destroy_helpers(world);
     world_forget_tiles(world);
     free(world->map_hint);
-    world->collision = NULL;
-    world->scene = NULL;
     world->map_hint = NULL;
     world->map_list = NULL;
     world->map_info = NULL;
@@ -104,16 +112,20 @@ static size_t resolve_paths(const gd_packed_string_array *given, char **paths)
 static roost_code create_streamer(world_node *world, char **paths, size_t path_count, roost_error *error)
 {
     *error = (roost_error){ROOST_NO_MEMORY, "RoostWorld: out of memory"};
-    world->scene = render_create(NULL);
+    render_imports instancer = imports_instancer(world->object);
+    world->scene = render_create(&instancer);
+    world->imports = imports_create(world->imports_folder ? world->imports_folder : "");
     world->collision = collision_create(gd_id_of(world->object));
     roost_code code = ROOST_NO_MEMORY;
-    if (world->scene && world->collision) {
+    if (world->scene && world->collision && world->imports) {
+        roost_animation_provider provider = imports_provider(world->imports);
         roost_renderer renderer = render_callbacks(world->scene);
         roost_desc desc = {.size = sizeof desc,
                            .data_paths = (const char *const *)paths,
                            .data_path_count = path_count,
                            .settings = &world->settings,
                            .renderer = &renderer,
+                           .provider = &provider,
                            .user = world,
                            .on_event = world_on_event,
                            .on_log = world_on_log,
@@ -122,12 +134,8 @@ static roost_code create_streamer(world_node *world, char **paths, size_t path_c
                            .editable = world->is_editable};
         code = roost_create(&desc, &world->streamer, error);
     }
-    if (code != ROOST_OK) {
-        collision_destroy(world->collision);
-        render_destroy(world->scene);
-        world->collision = NULL;
-        world->scene = NULL;
-    }
+    if (code != ROOST_OK)
+        destroy_helpers(world);
     return code;
 }
 

@@ -25,6 +25,7 @@ static void create(void *self, gd_object *object)
     world->follows_camera = true;
     world->collision_options.layer = 1;
     world_default_settings(&world->settings);
+    ring_init(&world->guests);
 }
 
 static void destroy(void *self)
@@ -33,6 +34,7 @@ static void destroy(void *self)
     gd_free(&world->data_paths);
     gd_free(&world->kept_edits);
     free(world->pins);
+    free(world->imports_folder);
 }
 
 static void notify(void *self, int32_t what)
@@ -175,6 +177,21 @@ static gd_variant get_editable(void *self, const gd_property *property)
     return gd_from_bool(((world_node *)self)->is_editable);
 }
 
+static void set_imported_scenes(void *self, const gd_variant *value, const gd_property *property)
+{
+    world_node *world = self;
+    char *folder = gd_to_text(value);
+    if (folder && strcmp(folder, world->imports_folder ? world->imports_folder : "") != 0)
+        world_mark_stale(world, STALE_STREAMER);
+    free(world->imports_folder);
+    world->imports_folder = folder;
+}
+
+static gd_variant get_imported_scenes(void *self, const gd_property *property)
+{
+    return gd_from_text(((world_node *)self)->imports_folder);
+}
+
 static void set_collision_radius(void *self, const gd_variant *value, const gd_property *property)
 {
     double radius = gd_to_float(value);
@@ -279,6 +296,13 @@ static const gd_property properties[] = {
      .set = set_editable,
      .get = get_editable,
      .help = "Allows [method add_placement] and the other edits. A change loads the world again."},
+    {.name = "imported_scenes",
+     .type = GD_STRING,
+     .set = set_imported_scenes,
+     .get = get_imported_scenes,
+     .help = "A folder of the project. A scene in it, such as World/Oak.glb, is placed instead of the model "
+             "with the same path, World/Oak.m2.",
+     .hint = GD_PROPERTY_HINT_DIR},
     {.name = "collision_radius",
      .type = GD_FLOAT,
      .set = set_collision_radius,
