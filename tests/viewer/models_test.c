@@ -2,6 +2,7 @@
 #include "stage.h"
 
 #include <criterion/criterion.h>
+#include <generate/character.h>
 
 #define UNLIT_TWO_SIDED_WITHOUT_DEPTH 0x15
 

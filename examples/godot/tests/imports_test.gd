@@ -12,14 +12,14 @@ func add_importing_tile(folder: String = SCENES) -> RoostWorld:
 	return world
 
 
-## Saves a scene for the oak in a new folder, and returns that.
-func save_oak(root: Node, folder_name: String) -> String:
+## Saves a scene for a model in a new folder, and returns that.
+func save_scene(root: Node, folder_name: String, model: String = OAK) -> String:
 	var folder := "user://" + folder_name
 	var scene := PackedScene.new()
 	scene.pack(root)
 	root.free()
-	DirAccess.make_dir_recursive_absolute(folder.path_join(OAK.get_base_dir()))
-	check_equal(ResourceSaver.save(scene, folder.path_join(OAK + ".tscn")), OK, "saving")
+	DirAccess.make_dir_recursive_absolute(folder.path_join(model.get_base_dir()))
+	check_equal(ResourceSaver.save(scene, folder.path_join(model + ".tscn")), OK, "saving")
 	return folder
 
 
@@ -88,6 +88,15 @@ func test_the_scene_and_its_instances_go_with_their_tile() -> void:
 	check(not ResourceLoader.has_cached(SCENES.path_join(OAK + ".glb")), "the scene was given back")
 
 
+func test_finish_waits_for_the_scene() -> void:
+	var world := add_importing_tile(save_scene(Node3D.new(), "awaited", "Unplaced"))
+	world.workers = 0
+	world.editable = true
+	world.finish()
+	world.add_placement("Unplaced.m2", Transform3D(Basis(), world.get_tile_center(TILES[3])))
+	check(world.finish() and world.get_child_count(true) == 1, "the instance is there")
+
+
 func test_freeing_the_world_while_a_scene_loads_leaves_nothing_with_the_loader() -> void:
 	var world := add_importing_tile()
 	var status := ResourceLoader.load_threaded_get_status.bind(SCENES.path_join(OAK + ".glb"))
@@ -97,7 +106,7 @@ func test_freeing_the_world_while_a_scene_loads_leaves_nothing_with_the_loader()
 
 
 func test_an_edit_moves_an_instance() -> void:
-	var world := add_importing_tile(save_oak(Node3D.new(), "movable"))
+	var world := add_importing_tile(save_scene(Node3D.new(), "movable"))
 	world.editable = true
 	await settle(world)
 	var spot := Transform3D(Basis(), world.get_tile_center(TILES[3]))
@@ -112,7 +121,7 @@ func test_an_edit_moves_an_instance() -> void:
 func test_a_useless_scene_or_folder_leaves_the_model_in_place() -> void:
 	var plain := add_importing_tile("")
 	await settle(plain)
-	for folder: String in [save_oak(Node2D.new(), "flat"), "res://nowhere"]:
+	for folder: String in [save_scene(Node2D.new(), "flat"), "res://nowhere"]:
 		var world := add_importing_tile(folder)
 		await settle(world)
 		check_equal(world.get_child_count(true), 0, "instances")

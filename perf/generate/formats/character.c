@@ -1,30 +1,11 @@
 /* A ready-made player model: a figure of boxes. */
-#include <generate/m2.h>
+#include <generate/character.h>
 
 #define SIN15 0.25881905F
 #define COS15 0.96592583F
 #define SIN45 0.70710678F
 #define BOXES 12
 #define BOX_INDICES 36
-
-enum {
-    STAND,
-    WALK,
-    RUN,
-    ATTACK,
-    OTHER_ATTACK,
-    DEATH
-};
-enum {
-    ROOT,
-    WAIST,
-    SPINE,
-    HEAD,
-    LEFT_ARM,
-    RIGHT_ARM,
-    LEFT_LEG,
-    RIGHT_LEG
-};
 
 /* clang-format off */
 #define CORNER(bone, x, y, z, dx, dy, dz, i, j, k) \

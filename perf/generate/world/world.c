@@ -2,6 +2,8 @@
 #include "ground.h"
 #include "land.h"
 
+#include <generate/character.h>
+
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>

@@ -1,34 +1,15 @@
 /* Animations by id, layers, turned bones and geosets, on the figure of gen_character_model. */
 #include "posed.h"
 
+#include <generate/character.h>
 #include <roost/character.h>
 
 #include <math.h>
 
 TestSuite(characters, .timeout = 120);
 
-enum {
-    STAND,
-    WALK,
-    RUN,
-    ATTACK,
-    OTHER_ATTACK,
-    DEATH
-};
-enum {
-    ROOT,
-    WAIST,
-    SPINE,
-    HEAD,
-    LEFT_ARM,
-    RIGHT_ARM,
-    LEFT_LEG,
-    RIGHT_LEG,
-    BONES
-};
-
 typedef struct skeleton {
-    roost_transform bones[BONES];
+    roost_transform bones[FIGURE_BONES];
 } skeleton;
 
 static skeleton pose_of(const roost_model *model, roost_pose_desc desc)

@@ -172,7 +172,7 @@ Test(check, an_archive_is_listed_and_loaded)
 Test(check, a_generated_tile_is_faultless)
 {
     scratch_generate(1, 1);
-    expect_totals(check_json(scratch.path), 87, 0, 0);
+    expect_totals(check_json(scratch.path), 88, 0, 0);
 }
 
 static command_result check_corpus(const char *folder)

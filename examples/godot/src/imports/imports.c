@@ -16,6 +16,7 @@
 struct imported_scenes {
     gd_dictionary files;   /* a model's path without its extension, to the scene's resource path */
     gd_dictionary loading; /* the same, for those that the threaded loader has */
+    bool waits;
 };
 
 /* Later ones win, so that a scene that inherits from a GLB replaces it. */
@@ -35,7 +36,7 @@ static void lower(const char *text, char out[MAX_PATH_BYTES])
 {
     size_t i = 0;
     for (; text[i] && i + 1 < MAX_PATH_BYTES; i++)
-        out[i] = text[i] >= 'A' && text[i] <= 'Z' ? (char)(text[i] - 'A' + 'a') : text[i];
+        out[i] = (char)(text[i] >= 'A' && text[i] <= 'Z' ? text[i] - 'A' + 'a' : text[i]);
     out[i] = '\0';
 }
 
@@ -109,7 +110,7 @@ imported_scenes *imports_create(const char *folder)
     imported_scenes *scenes = malloc(sizeof *scenes);
     if (!scenes)
         return NULL;
-    *scenes = (imported_scenes){gd_dictionary_new(), gd_dictionary_new()};
+    *scenes = (imported_scenes){.files = gd_dictionary_new(), .loading = gd_dictionary_new()};
     char root[MAX_PATH_BYTES];
     snprintf(root, sizeof root, "%s%s", folder, *folder && folder[strlen(folder) - 1] == '/' ? "" : "/");
     if (*folder && gd_DirAccess_dir_exists_absolute(root))
@@ -162,7 +163,7 @@ static roost_code poll_scene(void *user, const char *path, roost_object *prototy
 {
     imported_scenes *scenes = user;
     char *file = find_file(&scenes->loading, path);
-    roost_code code = file && is_in_progress(file) ? ROOST_NOT_NOW : ROOST_NOT_FOUND;
+    roost_code code = file && !scenes->waits && is_in_progress(file) ? ROOST_NOT_NOW : ROOST_NOT_FOUND;
     if (file && code != ROOST_NOT_NOW) {
         gd_Dictionary_erase(&scenes->loading, key_of(path));
         gd_object *scene = gd_ResourceLoader_load_threaded_get(file);
@@ -176,6 +177,11 @@ static roost_code poll_scene(void *user, const char *path, roost_object *prototy
     }
     free(file);
     return code;
+}
+
+void imports_set_waiting(imported_scenes *scenes, bool waits)
+{
+    scenes->waits = waits;
 }
 
 static void release(void *user, roost_object prototype)

@@ -17,6 +17,9 @@ void imports_destroy(imported_scenes *scenes);
 /* For roost_desc. */
 roost_animation_provider imports_provider(imported_scenes *scenes);
 
+/* While it `waits`, the provider blocks for a scene instead of answering that it is pending. */
+void imports_set_waiting(imported_scenes *scenes, bool waits);
+
 /* Whether a resource is a scene whose root is a Node3D. */
 bool imports_is_3d(gd_object *resource);
 

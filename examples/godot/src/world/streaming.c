@@ -344,7 +344,9 @@ bool world_finish(world_node *world, double timeout_ms)
         world->is_in_frame = true;
         prepare_frame(world, 0, INFINITY);
         double left_ms = isinf(end_ms) ? ROOST_OFF : fmax(end_ms - now_ms(), 0);
+        imports_set_waiting(world->imports, timeout_ms > 0);
         bool is_idle = roost_finish(world->streamer, left_ms) == ROOST_OK;
+        imports_set_waiting(world->imports, false);
         conclude_frame(world, is_idle);
         world->is_in_frame = false;
         if (world->is_settled || !is_idle || now_ms() >= end_ms)

@@ -281,8 +281,4 @@ gen_model gen_full_model(uint32_t version);
  * 272 it is chunked. */
 gen_model gen_effects_model(uint32_t version);
 
-/* A player model of boxes that stands, walks, runs, punches and dies, with key bones, geosets, replaceable
- * textures, attachments and events: see formats/character.c. */
-gen_model gen_character_model(uint32_t version);
-
 #endif
