@@ -97,6 +97,8 @@ void act(simulation *sim)
     sim->has_acted = true;
     if (sim->reloads && happens(sim, 200)) {
         save_something(sim);
+    } else if (sim->is_editable && happens(sim, 400)) {
+        edit_something(sim);
     } else if (choice < 35) {
         make_wish(sim);
     } else if (choice < 62) {

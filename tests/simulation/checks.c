@@ -24,8 +24,7 @@ void check_frame(simulation *sim, const roost_frame_report *report, const roost_
     sim->has_acted = false;
 }
 
-/* In whichever edition of its file is on show. */
-static uint32_t times_listed(const simulation *sim, uint32_t tile, uint32_t number)
+uint32_t times_listed(const simulation *sim, uint32_t tile, uint32_t number)
 {
     bool is_in_doubt =
         !sim->world->revision->listed[tile][number] || (sim->has_cut_inn && world_is_inside_inn(number));
@@ -54,6 +53,8 @@ void check_scene(simulation *sim)
     uint32_t listers[WORLD_OBJECTS] = {0};
     if (!sim->is_spoiled && sim->undone_creates < UNDONE_CREATES_WITHOUT_A_GAP)
         count_listers(sim, true, listers);
+    if (sim->is_editable && !sim->is_spoiled && sim->undone_creates < UNDONE_CREATES_WITHOUT_A_GAP)
+        apply_edits_to_listers(sim, false, listers);
     for (uint32_t i = 0; i < WORLD_OBJECTS; i++) {
         CHECK(sim, sim->shown[i] >= (i < WORLD_FIRST_TAG ? listers[i] > 0 : listers[i]));
         CHECK(sim, sim->shown[i] <= 1 || i >= WORLD_FIRST_TAG || (sim->has_saved && world_may_show_twice(i)));
@@ -106,6 +107,8 @@ void check_settled_scene(simulation *sim)
     check_ground(sim, true);
     uint32_t listers[WORLD_OBJECTS] = {0};
     count_listers(sim, sim->has_saved, listers);
+    if (sim->is_editable)
+        apply_edits_to_listers(sim, true, listers);
     for (uint32_t i = 0; i < WORLD_OBJECTS; i++) {
         uint32_t expected = i < WORLD_FIRST_TAG ? listers[i] > 0 : listers[i];
         CHECK(sim, sim->shown[i] <= expected || sim->has_saved);

@@ -63,13 +63,14 @@ void add_ground_callbacks(roost_renderer *renderer)
     renderer->destroy_horizon = destroy_horizon;
 }
 
-static bool is_held(const simulation *sim, uint32_t tile, bool only_complete)
+bool is_held(const simulation *sim, uint32_t tile, bool only_complete)
 {
     for (const wish *w = sim->wishes; w < sim->wishes + MOST_WISHES; w++)
-        if (w->kind == WISH_TILE && w->subject == tile && !w->is_released &&
+        if ((w->kind == WISH_TILE || w->kind == WISH_LAYOUT) && w->subject == tile && !w->is_released &&
             (w->is_complete || !only_complete))
             return true;
-    return only_complete ? sim->focus_state[tile] == ROOST_EVENT_TILE_COMPLETE : sim->focus_state[tile] != 0;
+    uint8_t state = tile < WORLD_TILES ? sim->focus_state[tile] : 0;
+    return only_complete ? state == ROOST_EVENT_TILE_COMPLETE : state != 0;
 }
 
 void check_ground(simulation *sim, bool is_settled)

@@ -8,7 +8,7 @@ object *object_make(simulation *sim, object_kind kind, uint32_t member_count)
 {
     object *made = calloc(1, sizeof *made + member_count * sizeof *made->members);
     CHECK(sim, made && (!sim->is_destroying || kind == PROTOTYPE));
-    CHECK(sim, !member_count || (made->places = calloc(member_count, sizeof *made->places)));
+    CHECK(sim, !member_count || (made->transforms = calloc(member_count, sizeof *made->transforms)));
     made->older = sim->newest;
     made->kind = kind;
     made->is_live = true;
@@ -188,18 +188,26 @@ static object *show(simulation *sim, object_kind kind, verdict shown_as, const r
 {
     object *made = object_make(sim, kind, info->count);
     made->shown_as = shown_as;
+    made->tile = *info->tile;
+    made->model = model_at_path(info->path);
     made->content = rst_hash(info->path, strlen(info->path), shown_as);
     made->is_provided = strcmp(info->path, "imported.m2") == 0 || strcmp(info->path, "flag.m2") == 0;
     for (uint32_t i = 0; i < info->count; i++) {
         uint32_t number = world_object_number(&info->identities[i], &info->transforms[i]);
         CHECK(sim, number < WORLD_OBJECTS);
-        uint32_t model = sim->world->model_of[number];
+        /* An edit may give these another model. */
+        bool is_free =
+            (sim->is_editable || sim->is_comparison) && number < WORLD_FIRST_INSIDE && shown_as != BUILDING;
+        uint32_t model = is_free ? made->model : sim->world->model_of[number];
         CHECK(sim, shown_as == BUILDING || strcmp(info->path, world_models[model]) == 0 ||
                        (sim->has_saved &&
                         strcmp(info->path, world_models[sim->world->revision->model_of[number]]) == 0));
         CHECK(sim, shown_as == world_model_verdict(model) || (shown_as == FAILED && !sim->is_fresh) ||
                        sim->has_saved);
-        made->places[i] = rst_hash(&info->transforms[i], sizeof *info->transforms, number);
+        made->transforms[i] = info->transforms[i];
+        sim->last_holders[number] = made;
+        if (!sim->identities[number].id)
+            sim->identities[number] = info->identities[i];
         made->members[made->member_count++] = (uint16_t)number;
         note(sim, number);
     }
@@ -235,6 +243,9 @@ static roost_code create_placed(simulation *sim, object_kind kind, verdict shown
         return code;
     object *made = kind == GROUP ? object_make(sim, GROUP, 0) : show(sim, kind, shown_as, info);
     made->is_complete = kind != GROUP;
+    made->tile = *info->tile;
+    if (info->asset)
+        made->box = info->asset->model->bounds;
     if (kind == BATCH)
         use_asset(sim, made, info->asset);
     use_building(sim, made, info);
@@ -271,8 +282,11 @@ static roost_code create_instance(void *user, roost_object group, const roost_in
     roost_code code = renderer_answer(sim, false);
     if (code != ROOST_OK)
         return code;
-    roost_batch_info one = {
-        .path = info->path, .transforms = info->transform, .identities = info->identity, .count = 1};
+    roost_batch_info one = {.tile = info->tile,
+                            .path = info->path,
+                            .transforms = info->transform,
+                            .identities = info->identity,
+                            .count = 1};
     bool is_empty = info->asset && !info->asset->mesh;
     CHECK(sim, has_effects(sim, info->asset) || (!is_empty && !info->asset != !info->prototype));
     object *made = show(sim, INSTANCE, is_empty && !info->prototype ? EMPTY : SHOWN, &one);
@@ -346,5 +360,6 @@ roost_renderer simulated_renderer(simulation *sim)
                                .swap_textures = sim->can_swap || !sim->reloads ? swap_textures : NULL,
                                .set_base_level = sim->has_base_levels ? set_base_level : NULL};
     add_ground_callbacks(&renderer);
+    add_update_callbacks(sim, &renderer);
     return renderer;
 }

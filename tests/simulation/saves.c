@@ -79,7 +79,7 @@ static uint64_t look_of(const object *shown)
 
 /* A sum, so that the order does not count and a double does. The provider answers at random, so what its
  * models look like is left out, as is the horizon, which needs a focus. */
-static uint64_t world_hash(const simulation *sim)
+static uint64_t world_hash(const simulation *sim, const simulation *with_edits)
 {
     uint64_t sum = 0;
     for (const object *each = sim->newest; each; each = each->older) {
@@ -87,7 +87,9 @@ static uint64_t world_hash(const simulation *sim)
             continue;
         uint64_t look = each->is_provided ? 0 : look_of(each);
         for (uint32_t i = 0; i < each->member_count; i++)
-            sum += rst_mix(look + each->places[i]);
+            if (sim == with_edits || !is_replaced_by_final_placement(sim, with_edits, each, each->members[i]))
+                sum += rst_mix(look +
+                               rst_hash(&each->transforms[i], sizeof *each->transforms, each->members[i]));
         sum += each->kind == TERRAIN || each->kind == WATER ? rst_mix(look + each->kind) : 0;
     }
     return sum;
@@ -113,7 +115,7 @@ static void ask_like(simulation *fresh, const simulation *sim)
 
 static void compare(const simulation *sim, const simulation *fresh)
 {
-    CHECK(sim, world_hash(sim) == world_hash(fresh));
+    CHECK(sim, world_hash(sim, sim) == world_hash(fresh, sim));
     for (uint32_t i = 0; i < MOST_WISHES; i++) {
         const wish *w = &sim->wishes[i];
         const wish *again = &fresh->wishes[i];
@@ -131,6 +133,7 @@ void check_against_fresh_streamer(simulation *sim)
 {
     save_whole_files(sim);
     /* This also tries again whatever has failed for want of memory, or in a read or an upload. */
+    sim->reloads |= sim->is_spoiled;
     if (sim->is_spoiled)
         CHECK(sim, roost_reload(sim->streamer, NULL, NULL) == ROOST_OK);
     settle(sim);
@@ -155,9 +158,11 @@ void check_against_fresh_streamer(simulation *sim)
     ask_like(&fresh, sim);
     fresh.is_in_roost = true;
     CHECK(sim, roost_finish(fresh.streamer, ROOST_OFF) == ROOST_OK);
+    request_final_placements(&fresh, sim);
+    CHECK(sim, roost_finish(fresh.streamer, ROOST_OFF) == ROOST_OK);
     compare(sim, &fresh);
     end_streamer(&fresh);
-    note(sim, world_hash(sim));
+    note(sim, world_hash(sim, sim));
 }
 
 void take_reload_event(simulation *sim, const roost_event *event)

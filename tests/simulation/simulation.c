@@ -91,6 +91,8 @@ static bool frame_is_settled(simulation *sim)
     check_frame(sim, report, &settings);
     bool is_settled = report->is_settled;
     check_scene(sim);
+    if (is_settled && sim->is_editable)
+        settle_edits(sim);
     return is_settled;
 }
 
@@ -157,7 +159,7 @@ static void calm_down(simulation *sim)
     sim->settings.memory_mb = 65; /* more than any seed has chosen */
     apply_settings(sim);
     settle(sim);
-    if (sim->reloads)
+    if (sim->reloads || sim->is_editable)
         check_against_fresh_streamer(sim);
     check_focus_is_whole(sim);
     release_everything(sim);
@@ -206,6 +208,8 @@ static bool create(simulation *sim, int32_t workers)
     sim->keeps_queries = happens(sim, 300);
     sim->reloads = happens(sim, 400);
     sim->can_swap = happens(sim, 600);
+    sim->is_editable = happens(sim, 400);
+    sim->updated_kinds = happens(sim, 400) ? 15 : happens(sim, 500) ? roll(sim, 16) : 0;
     set_faults(sim, true);
     return start_streamer(sim);
 }
@@ -229,7 +233,8 @@ bool start_streamer(simulation *sim)
                        .keep_mesh = happens(sim, 300) ? keep_mesh : NULL,
                        .clock_ns = read_clock,
                        .content = sim->content,
-                       .keep_queries = sim->keeps_queries};
+                       .keep_queries = sim->keeps_queries,
+                       .editable = sim->is_editable};
     roost_code code = roost_create(&desc, &sim->streamer, NULL);
     CHECK(sim, code == ROOST_OK || (code == ROOST_NO_MEMORY && sim->was_refused));
     return code == ROOST_OK;
@@ -260,7 +265,7 @@ void end_streamer(simulation *sim)
     CHECK(sim, sim->allocated == 0);
     for (object *older; sim->newest; sim->newest = older) {
         older = sim->newest->older;
-        free(sim->newest->places);
+        free(sim->newest->transforms);
         free(sim->newest);
     }
 }

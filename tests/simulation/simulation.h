@@ -39,9 +39,12 @@ typedef struct object {
     uint32_t used_count;
     uint32_t *counter; /* among the simulation's `ground`, or NULL */
     verdict shown_as;
-    uint64_t content; /* a hash of what a mesh or texture holds, or of how a model is shown */
-    bool is_provided; /* its model is one that the provider is asked for */
-    uint64_t *places; /* a hash of each member's identity and transform */
+    uint64_t content;            /* a hash of what a mesh or texture holds, or of how a model is shown */
+    bool is_provided;            /* its model is one that the provider is asked for */
+    roost_transform *transforms; /* of its members */
+    roost_tile tile;
+    roost_box box;  /* of its model */
+    uint32_t model; /* as in edited_path */
     uint32_t member_count;
     uint16_t members[];
 } object;
@@ -59,6 +62,22 @@ typedef enum wish_kind {
 
 typedef struct simulation simulation;
 
+typedef enum edit_state {
+    AS_LISTED,
+    PLACED,
+    REMOVED
+} edit_state;
+
+/* What the host has done to one object. */
+typedef struct edited {
+    roost_transform transform;
+    roost_identity identity;
+    int32_t col, row; /* where it stands */
+    uint8_t state;
+    uint8_t model;     /* as in edited_path */
+    bool is_unsettled; /* no frame has settled since */
+} edited;
+
 /* A request. Its slot is free again once it is both answered and released. */
 typedef struct wish {
     simulation *sim;
@@ -74,6 +93,7 @@ typedef struct wish {
     const roost_model *model;
     const roost_tile_report *report;
     uint64_t tile_id;
+    edited tags[WORLD_TAGS]; /* of a layout */
 } wish;
 
 /* What a file of the world holds now. */
@@ -125,6 +145,15 @@ struct simulation {
     bool is_comparison;  /* this is the new streamer that another's world is compared with */
     _Atomic(edition) editions[WORLD_FILES]; /* these three in the order of the revision's files */
     bool is_touched[WORLD_FILES], is_unreloaded[WORLD_FILES];
+
+    bool is_editable;
+    uint32_t updated_kinds; /* a bit for each of the renderer's update callbacks */
+    edited edits[WORLD_FIRST_TAG];
+    roost_identity identities[WORLD_OBJECTS]; /* as they were first shown */
+    const object *last_holders[WORLD_OBJECTS];
+    bool is_steady[WORLD_OBJECTS]; /* it is on show, and nothing has happened that may leave a gap */
+    uint32_t complete_tiles;       /* bits, as last seen */
+    uint64_t tile_ids[WORLD_TILES];
 
     object *newest;
     uint32_t shown[WORLD_OBJECTS];
@@ -192,6 +221,27 @@ void save_something(simulation *sim);
 void take_reload_event(simulation *sim, const roost_event *event);
 void check_against_fresh_streamer(simulation *sim);
 
+void edit_something(simulation *sim);
+void add_update_callbacks(const simulation *sim, roost_renderer *renderer);
+/* Models are followed by the inn, and then by the building that is absent. */
+const char *edited_path(uint32_t model);
+uint32_t model_at_path(const char *path);
+bool is_listed_by_held_tile(const simulation *sim, uint32_t number, bool only_complete);
+/* After an edit or a release. */
+void review_steady_objects(simulation *sim);
+/* Turns the counts of edited objects into how often they must be shown: at least, or once settled exactly. */
+void apply_edits_to_listers(simulation *sim, bool is_settled, uint32_t listers[WORLD_OBJECTS]);
+void settle_edits(simulation *sim);
+/* A new streamer without edits is given each placed object as a tile of its own, in place of the listed one.
+ */
+void request_final_placements(simulation *fresh, const simulation *sim);
+bool is_replaced_by_final_placement(const simulation *fresh, const simulation *sim, const object *holder,
+                                    uint32_t number);
+
+/* Takes layouts too. `only_complete` leaves out a tile that is still loading. */
+bool is_held(const simulation *sim, uint32_t tile, bool only_complete);
+/* In whichever edition of its file is on show. */
+uint32_t times_listed(const simulation *sim, uint32_t tile, uint32_t number);
 void check_ground(simulation *sim, bool is_settled);
 void check_frame(simulation *sim, const roost_frame_report *report, const roost_settings *settings);
 void check_scene(simulation *sim);

@@ -153,6 +153,8 @@ void release_wish(simulation *sim, wish *w)
     CHECK(sim, roost_release(sim->streamer, w->handle) == ROOST_OK || sim->is_destroying);
     sim->stale = w->handle;
     w->is_released = true;
+    if (sim->is_editable)
+        review_steady_objects(sim);
     if (w->held)
         w->held->users--;
     if (w->is_answered)
@@ -264,6 +266,8 @@ void on_event(void *user, const roost_event *event)
         return;
     if (event->type == ROOST_EVENT_RELOADED || event->type == ROOST_EVENT_OUTDATED)
         take_reload_event(sim, event);
+    else if (event->type == ROOST_EVENT_QUERIES_CHANGED)
+        CHECK(sim, sim->is_editable && sim->keeps_queries && event->tile->id);
     else if (event->type <= ROOST_EVENT_CANCELLED)
         take_answer(sim, event);
     else if (event->type <= ROOST_EVENT_TILE_RELEASED)
@@ -272,6 +276,11 @@ void on_event(void *user, const roost_event *event)
         CHECK(sim, sim->content & event->content && event->tile);
     else
         sim->is_spoiled |= event->code != ROOST_NOT_FOUND;
+    if (event->report && event->tile->col != ROOST_NO_TILE && event->type != ROOST_EVENT_RELOADED)
+        sim->tile_ids[(event->tile->row - WORLD_FIRST) * WORLD_SIDE + event->tile->col - WORLD_FIRST] =
+            event->tile->id;
+    if (sim->is_editable)
+        review_steady_objects(sim);
     maybe_call_back(sim);
     note(sim, strlen(event->path) + (event->tile ? event->tile->id : 0));
 }

@@ -12,11 +12,11 @@
 #include <string.h>
 
 enum {
-    DOODADS = 200,
-    BUILDINGS = 3,
-    DOODADS_INSIDE = 4,
-    FIRST_INSIDE = 210,
-    FIRST_OF_LAYOUTS = 240,
+    DOODADS = WORLD_FIRST_BUILDING,
+    BUILDINGS = WORLD_FIRST_ADDED - WORLD_FIRST_BUILDING,
+    DOODADS_INSIDE = WORLD_DOODADS_INSIDE,
+    FIRST_INSIDE = WORLD_FIRST_INSIDE,
+    FIRST_OF_LAYOUTS = WORLD_FIRST_OF_LAYOUTS,
     VARIANTS = 20,
     CUT_OFF_TILE = 3,
     ABSENT_TILE = 12
@@ -145,7 +145,7 @@ static void add_building(world *w)
     for (uint32_t i = 0; i < DOODADS_INSIDE; i++) {
         doodads[i] = (gen_doodad){.path = world_models[3 * i],
                                   .position = {(float)i, w->is_revision && i % 2 ? 1.0F : 0.0F}};
-        for (uint32_t building = 0; building < BUILDINGS; building++)
+        for (uint32_t building = 0; building < WORLD_FIRST_ADDED_MODEL - DOODADS; building++)
             w->model_of[FIRST_INSIDE + building * DOODADS_INSIDE + i] = (uint8_t)(3 * i);
     }
     gen_rooms rooms;
@@ -196,7 +196,7 @@ static void add_tile(world *w, uint32_t number)
         w->model_of[id] = (uint8_t)model;
         if (!is_listed(id, (number + (w->is_revision && id % 11 == 0)) % WORLD_TILES))
             continue;
-        gen_placement placed = {.id = id, .position = {(float)id * 20, 5, 1}, .heading = (float)id};
+        gen_placement placed = {.id = id, .position = {world_north_of(id), 5, 1}, .heading = (float)id};
         placed.position[2] += w->is_revision && id % 3 == 0 ? 1.0F : 0.0F;
         /* The last building's file is absent, so it has no doodads. */
         bool is_inn = id >= DOODADS && id < DOODADS + BUILDINGS - 1;
@@ -242,6 +242,8 @@ static void add_all(world *w)
     }
     add(w, "world/maps/sim/sim.wdt", gen_wdt(&map));
     add(w, "world/maps/sim/sim.wdl", gen_wdl(&map, flat, w, NULL));
+    for (uint32_t id = WORLD_FIRST_ADDED; id < FIRST_INSIDE; id++)
+        w->model_of[id] = (uint8_t)(id < WORLD_FIRST_ADDED_MODEL ? WORLD_MODELS : 4 + id % 5);
     for (uint32_t layout = 0; layout < WORLD_LAYOUTS; layout++)
         add_layout(w, layout);
 }
@@ -281,6 +283,19 @@ bool world_may_show_twice(uint32_t object)
 bool world_is_inside_inn(uint32_t object)
 {
     return object >= FIRST_INSIDE && object < FIRST_OF_LAYOUTS;
+}
+
+bool world_has_variant(const world *w, uint32_t object)
+{
+    bool has = false;
+    for (uint32_t layout = 0; layout < WORLD_LAYOUTS; layout++)
+        has |= w->listed[WORLD_TILES + layout][object + VARIANTS] > 0;
+    return has;
+}
+
+float world_north_of(uint32_t object)
+{
+    return (float)object * 20;
 }
 
 const gen_bytes *world_find(const world *w, const char *path)

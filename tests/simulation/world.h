@@ -13,6 +13,13 @@
 #define WORLD_MODELS 12
 #define WORLD_TEXTURES 6
 #define WORLD_OBJECTS 300
+#define WORLD_FIRST_BUILDING 200
+#define WORLD_FIRST_ADDED 203 /* two buildings and then models, which no tile lists */
+#define WORLD_FIRST_ADDED_MODEL 205
+#define WORLD_FIRST_INSIDE 210 /* the buildings' doodads */
+#define WORLD_DOODADS_INSIDE 4
+#define WORLD_FIRST_OF_LAYOUTS 240
+#define WORLD_TAGS (WORLD_OBJECTS - WORLD_FIRST_TAG)
 #define WORLD_FIRST_TAG 280 /* objects from here on are never shared */
 #define WORLD_FILES 80
 #define WORLD_LAYOUT_SIZE 24
@@ -56,6 +63,10 @@ bool world_is_mended(const world *w, const char *path);
 /* Whether tiles of the two editions, held together, may show it in two places. */
 bool world_may_show_twice(uint32_t object);
 bool world_is_inside_inn(uint32_t object);
+/* Whether some layout gives its id to another object. */
+bool world_has_variant(const world *w, uint32_t object);
+/* Where the map's tiles list it, in yards. */
+float world_north_of(uint32_t object);
 
 verdict world_model_verdict(uint32_t model);
 bool world_texture_is_sound(const char *path);

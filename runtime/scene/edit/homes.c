@@ -67,11 +67,15 @@ bool rst_edit_stays_listed(const rst_edit *edit)
     return is_kept && matches;
 }
 
-static bool has_living_home(const rst_edit *edit)
+/* It goes by the part that an unfinished pass would come to last. */
+static bool is_on_show(const rst_edit *edit)
 {
-    for (const rst_occurrence *each = NULL; (each = rst_edit_next(edit, each));)
-        if (rst_is_at_home(edit, each) && rst_tile_is_live(each->tile))
+    for (const rst_occurrence *each = NULL; (each = rst_edit_next(edit, each));) {
+        const rst_placement_state *states = each->tile->index->states;
+        uint32_t last = (edit->cursor + (edit->left ? edit->left - 1 : 0)) % each->count;
+        if (rst_tile_is_live(each->tile) && !states[rst_occurrence_part(each, last)].is_hidden)
             return true;
+    }
     return false;
 }
 
@@ -106,8 +110,9 @@ static bool has_fit_overlay(const rst_edit *edit, const rst_cell *cell)
 /* An object that is on show changes its home only once the new one can draw it at once. */
 static void move_in(rst_edit *edit, rst_home home, bool is_ready)
 {
-    bool is_same = home.overlay == edit->home.overlay && home.is_listed == edit->home.is_listed;
-    edit->is_waiting = !is_same && !is_ready && has_living_home(edit);
+    bool is_there =
+        home.overlay ? home.overlay == edit->home.overlay : home.is_listed && edit->home.is_listed;
+    edit->is_waiting = !is_there && !is_ready && is_on_show(edit);
     if (!edit->is_waiting)
         edit->home = home;
 }
