@@ -128,7 +128,7 @@ static const roost_frame_report *run_frame(roost_streamer *s, const rst_limits *
         work(s, limits);
     else
         arm_host_wake(s);
-    s->tasks.report.is_settled = !s->requests.pending && is_at_rest(s);
+    s->tasks.report.is_settled = !s->requests.pending && !s->scene.loading_overlay_count && is_at_rest(s);
     s->tasks.is_in_frame = false;
     return &s->tasks.report;
 }

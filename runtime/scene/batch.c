@@ -200,7 +200,7 @@ static roost_batch_info describe(const rst_batch *batch, char name[RST_NAME_BYTE
         .name = name,
         .asset = batch->plan.asset,
         .count = batch->count,
-        .serial = job->serial,
+        .serial = job->tile->overlay ? RST_OVERLAY_NUMBER | job->scene->overlay_serial++ : job->serial,
         .appearance = {(float)settings->visibility_end, (float)settings->visibility_margin,
                        settings->cast_shadows},
         .cause = batch->plan.cause,

@@ -7,6 +7,9 @@
 
 #define RST_NAME_BYTES (ROOST_MAX_PATH + 12) /* a path, a sign and a number */
 
+/* Set in the serials and indices of an overlay, so that its names differ from those of its tile. */
+#define RST_OVERLAY_NUMBER 0x80000000U
+
 typedef struct rst_batch rst_batch;
 typedef roost_code (*rst_update_callback)(void *user, roost_object batch, const roost_update_info *update);
 

@@ -61,7 +61,8 @@ typedef struct rst_scene {
     struct rst_detail_pass *detail;             /* NULL unless textures are streamed */
     struct rst_editor *editor;                  /* NULL, as is the next, unless the streamer is editable */
     const rst_edit_hooks *edit_hooks;
-    uint32_t overlay_count; /* among the tiles */
+    uint32_t overlay_count, loading_overlay_count; /* among the tiles */
+    uint32_t overlay_serial;                       /* counts their batches */
     bool is_detail_outdated;
     uint64_t tiles_made;
     uint64_t placements[RST_CONTENTS][RST_OUTCOMES];

@@ -162,7 +162,8 @@ static roost_code order_parts(const rst_context *context, rst_tile *tile, doodad
         code = rst_checked_pace(context, tile->resource.path, i);
     }
     for (uint32_t i = 0; !code && i < index->occurrence_count; i++) {
-        const rst_occurrence *occurrence = &index->occurrences[i];
+        rst_occurrence *occurrence = &index->occurrences[i];
+        occurrence->shown_count = tile->overlay ? 0 : occurrence->count;
         index->parts[occurrence->first] = occurrence->head;
         if (occurrence->count == 1)
             continue;

@@ -28,6 +28,7 @@ typedef struct rst_occurrence {
     uint32_t head;         /* the placement of the model or the building */
     uint32_t group;        /* of that */
     uint32_t first, count; /* its parts: a run of the index's `parts` */
+    uint32_t shown_count;  /* of those */
     bool is_indexed;
     bool is_crowded; /* more have its key than the index holds */
 } rst_occurrence;

@@ -111,7 +111,7 @@ void check_settled_scene(simulation *sim)
         apply_edits_to_listers(sim, true, listers);
     for (uint32_t i = 0; i < WORLD_OBJECTS; i++) {
         uint32_t expected = i < WORLD_FIRST_TAG ? listers[i] > 0 : listers[i];
-        CHECK(sim, sim->shown[i] <= expected || sim->has_saved);
+        CHECK(sim, sim->shown[i] <= expected || sim->has_saved || (sim->has_short_edits && sim->is_spoiled));
         CHECK(sim, sim->shown[i] >= expected || sim->is_spoiled);
     }
     for (uint32_t tile = 0; tile < WORLD_TILES; tile++)

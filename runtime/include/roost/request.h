@@ -106,7 +106,7 @@ typedef struct roost_tile_desc {
     void *user;
 } roost_tile_desc;
 
-/* A tile of the host's own placements, in the axes of `up_axis`. */
+/* A tile of the host's own placements, in the game's axes as in a listing, whatever `up_axis` is. */
 typedef struct roost_placements_desc {
     size_t size;
     const char *const *model_paths;

@@ -19,6 +19,7 @@ static roost_code create(rst_batch *batch, roost_batch_info *info)
                                 .imported = &batch->plan.imported,
                                 .indices = batch->members,
                                 .listed_indices = listed ? &listed[batch->job->group->first] : NULL,
+                                .is_of_overlay = batch->job->tile->overlay != NULL,
                                 .is_divisible = !batch->is_handed_over && !batch->hidden_count,
                                 .on_playback = base->settings.debug ? log_playback : NULL,
                                 .user = batch->job};

@@ -10,14 +10,21 @@ static uint64_t seed_of(uint64_t path_hash, const roost_identity *identity, uint
     return rst_mix(rst_mix(path_hash + identity->id) + identity->doodad_index);
 }
 
+static uint32_t index_of(const rst_animated_slice *slice, uint32_t entry)
+{
+    const roost_identity *identity = &slice->info->identities[entry];
+    if (slice->is_of_overlay)
+        return RST_OVERLAY_NUMBER | (uint32_t)(identity->id + rst_mix(identity->doodad_index));
+    return slice->listed_indices ? slice->listed_indices[slice->indices[entry]] : slice->indices[entry];
+}
+
 static roost_code instantiate(const roost_renderer *renderer, const rst_animated_slice *slice, uint32_t entry,
                               uint64_t path_hash, roost_object group, roost_object *object)
 {
     const roost_batch_info *batch = slice->info;
     char name[RST_NAME_BYTES];
     roost_playback playback;
-    uint32_t index =
-        slice->listed_indices ? slice->listed_indices[slice->indices[entry]] : slice->indices[entry];
+    uint32_t index = index_of(slice, entry);
     uint64_t seed = seed_of(path_hash, &batch->identities[entry], index);
     roost_instance_info info = {.tile = batch->tile,
                                 .path = batch->path,

@@ -9,6 +9,7 @@ typedef struct rst_animated_slice {
     const roost_object *imported;   /* the provider's prototype, or NULL */
     const uint32_t *indices;        /* each entry's place in the tile's list for this model */
     const uint32_t *listed_indices; /* where that list was reordered, what each of `indices` stands for */
+    bool is_of_overlay;             /* the entries are in no list of the tile, so their ids stand in */
     bool is_divisible;              /* after ROOST_NOT_NOW, the instances made until then may stay */
     /* Optional: receives each native instance's playback. */
     void (*on_playback)(void *user, uint32_t index, const roost_playback *playback);

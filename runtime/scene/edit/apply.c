@@ -176,6 +176,17 @@ static void conclude(edit_step *step, rst_link *queue, rst_change_result result)
     }
 }
 
+/* The edits and their task stay first in line, for only a frame's first step is sure to be admitted. */
+static void put_back(edit_step *step, rst_link *queue)
+{
+    while (!rst_list_is_empty(&step->taken)) {
+        rst_edit *edit = RST_OWNER(step->taken.previous, rst_edit, queued);
+        rst_link_remove(&edit->queued);
+        rst_list_prepend(queue, &edit->queued);
+        edit->is_wished = queue == &step->editor->wished;
+    }
+}
+
 static void apply(rst_task *task)
 {
     static const rst_cost_kind costs[] = {{"edit placements"}, {"review edits"}};
@@ -198,6 +209,11 @@ static void apply(rst_task *task)
     rst_budget_revise(&scene->tasks->budget, admitted - step.room);
     rst_change_result result =
         step.is_refused ? RST_CHANGES_NO_MEMORY : rst_changes_flush(&editor->changes, catch_up);
+    if (result == RST_CHANGES_TOO_SLOW) {
+        put_back(&step, queue);
+        editor->is_turn_of_reviewed = is_review;
+        return;
+    }
     editor->is_turn_of_reviewed = !is_review;
     bool is_held = result == RST_CHANGES_NO_MEMORY && rst_pressure_hold_task(scene->resources, task);
     bool gives_up = result == RST_CHANGES_NO_MEMORY && !is_held;

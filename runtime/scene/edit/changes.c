@@ -15,6 +15,7 @@
 
 typedef struct rst_change {
     roost_transform old_transform;
+    rst_tile *tile;
     rst_placement_state *state;
     uint32_t next; /* in the same batch */
     bool was_hidden;
@@ -123,8 +124,8 @@ void rst_changes_add(rst_changes *changes, rst_tile *tile, uint32_t placement,
         touch = touch_batch(changes, state->batch, rst_changes_weigh(changes, tile, placement, transform));
     if (!is_change)
         return;
-    changes->made[changes->count] =
-        (rst_change){state->transform, state, touch ? touch->first_change : NO_CHANGE, state->is_hidden};
+    changes->made[changes->count] = (rst_change){state->transform, tile, state,
+                                                 touch ? touch->first_change : NO_CHANGE, state->is_hidden};
     if (touch)
         touch->first_change = changes->count;
     changes->count++;
@@ -133,8 +134,8 @@ void rst_changes_add(rst_changes *changes, rst_tile *tile, uint32_t placement,
 
 static void undo(const rst_change *change)
 {
-    change->state->transform = change->old_transform;
-    change->state->is_hidden = change->was_hidden;
+    rst_placement_set(change->tile, (uint32_t)(change->state - change->tile->index->states),
+                      change->was_hidden ? NULL : &change->old_transform);
 }
 
 static bool admit(const rst_changes *changes, uint32_t pair_count)
@@ -164,7 +165,7 @@ static rst_change_result replace(rst_changes *changes, uint32_t pair_count, void
 {
     rst_replacement *pairs = changes->replacements;
     if (!admit(changes, pair_count))
-        return RST_CHANGES_UNFINISHED;
+        return RST_CHANGES_TOO_SLOW;
     for (uint32_t i = 0; i < pair_count; i++) {
         if (!(pairs[i].fresh = rst_batch_copy(pairs[i].old, &pairs[i].old->plan, pairs[i].old->count))) {
             while (i--)

@@ -24,7 +24,8 @@ typedef struct rst_changes {
 /* How a step's changes ended. After any but the first, some are undone, and it must be taken again. */
 typedef enum rst_change_result {
     RST_CHANGES_MADE,
-    RST_CHANGES_UNFINISHED,
+    RST_CHANGES_UNFINISHED,   /* an update has failed */
+    RST_CHANGES_TOO_SLOW,     /* for what is left of the frame */
     RST_CHANGES_REFUSED,      /* the renderer asks for a later frame */
     RST_CHANGES_PARTLY_TAKEN, /* it did so after taking some new batches */
     RST_CHANGES_NO_MEMORY

@@ -67,15 +67,11 @@ bool rst_edit_stays_listed(const rst_edit *edit)
     return is_kept && matches;
 }
 
-/* It goes by the part that an unfinished pass would come to last. */
 static bool is_on_show(const rst_edit *edit)
 {
-    for (const rst_occurrence *each = NULL; (each = rst_edit_next(edit, each));) {
-        const rst_placement_state *states = each->tile->index->states;
-        uint32_t last = (edit->cursor + (edit->left ? edit->left - 1 : 0)) % each->count;
-        if (rst_tile_is_live(each->tile) && !states[rst_occurrence_part(each, last)].is_hidden)
+    for (const rst_occurrence *each = NULL; (each = rst_edit_next(edit, each));)
+        if (each->shown_count && rst_tile_is_live(each->tile))
             return true;
-    }
     return false;
 }
 

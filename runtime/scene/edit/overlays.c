@@ -17,6 +17,7 @@ static void end_loading(rst_task *task)
 {
     rst_overlay *overlay = RST_OWNER(task, rst_overlay, task);
     rst_park(task);
+    overlay->editor->scene->loading_overlay_count -= rst_link_is_listed(&overlay->loading);
     rst_link_remove(&overlay->loading);
     rst_edits_review(overlay->editor, &overlay->waiters);
     rst_editor_wake_tiles(overlay->editor);
@@ -135,6 +136,7 @@ static rst_overlay *start(rst_cell *cell, const rst_tile *parent, const roster *
     overlay->number = cell->editor->overlays_made++;
     cell->holds++;
     scene->overlay_count++;
+    scene->loading_overlay_count++;
     return overlay;
 }
 

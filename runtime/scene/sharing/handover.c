@@ -92,6 +92,11 @@ static void end_claims(const rst_batch *old, uint32_t start)
             successor->outcome = owner->outcome;
             rst_claim_transfer(owner, successor);
         } else {
+            /* One that was next in line has been refused memory, and those behind it lose the object too. */
+            while ((successor = rst_claim_successor(owner))) {
+                rst_build_job_lose(successor->job, 0);
+                rst_claim_withdraw(successor);
+            }
             rst_claim_withdraw(owner);
         }
     }

@@ -5,8 +5,10 @@
 
 #define STATES_A_STEP 128U
 
-static void write_state(rst_placement_state *state, const roost_transform *transform)
+static void write_state(rst_tile_index *index, uint32_t placement, const roost_transform *transform)
 {
+    rst_placement_state *state = &index->states[placement];
+    index->occurrences[state->occurrence].shown_count += (uint32_t)(state->is_hidden - !transform);
     state->is_hidden = !transform;
     if (transform)
         state->transform = *transform;
@@ -20,7 +22,7 @@ static void copy_for_queries(rst_tile_index *index, uint32_t placement)
 
 void rst_placement_set_at_first(rst_tile_index *index, uint32_t placement, const roost_transform *transform)
 {
-    write_state(&index->states[placement], transform);
+    write_state(index, placement, transform);
     if (index->queries.transforms)
         copy_for_queries(index, placement);
 }
@@ -29,7 +31,7 @@ void rst_placement_set(rst_tile *tile, uint32_t placement, const roost_transform
 {
     rst_query_state *queries = &tile->index->queries;
     rst_placement_state *state = &tile->index->states[placement];
-    write_state(state, transform);
+    write_state(tile->index, placement, transform);
     if (!queries->transforms || state->is_stale)
         return;
     state->is_stale = true;

@@ -136,6 +136,39 @@ Test(edit_own_tile, objects_added_one_by_one_share_few_batches_and_end_with_the_
     cr_assert(!gpu.live[BATCH] && !stats()->tiles && host.event_count == 1);
 }
 
+Test(edit_own_tile, added_objects_have_names_and_phases_of_their_own)
+{
+    roost_request tile = completed(place(1, TREE, BIRD))->request;
+    uint64_t birds[2];
+    for (unsigned i = 0; i < 2; i++) {
+        roost_edit_desc desc = in_tile(tile, ROOST_EDIT_ADD, 0, 0);
+        desc.path = BIRD;
+        birds[i] = edit(desc);
+        settle();
+    }
+    cr_assert_neq(holder_of(birds[0])->instance.phase, holder_of(birds[1])->instance.phase);
+    cr_assert_str_neq(holder_of(birds[0])->name, holder_of(birds[1])->name);
+    cr_assert_str_neq(holder_of(birds[0])->name, live_one(INSTANCE, 0)->name);
+    uint64_t tree = edit(in_tile(tile, ROOST_EDIT_ADD, 0, 0));
+    settle();
+    cr_assert_str_neq(holder_of(tree)->name, live_one(BATCH, 0)->name);
+}
+
+Test(edit_own_tile, a_replacement_that_is_slower_than_a_frame_is_not_starved_by_other_edits)
+{
+    offer_updates();
+    gpu.fixed_ns[BATCH] = 5000 * US;
+    roost_request tile = completed(place(300, TREE))->request;
+    for (uint32_t i = 0; i < 12; i++) {
+        for (uint32_t moved = 100; moved < 300; moved++)
+            edit(in_tile(tile, ROOST_EDIT_MOVE, moved, (float)i));
+        if (i % 4 == 0)
+            edit(in_tile(tile, ROOST_EDIT_REMOVE, i, 0));
+        frame();
+    }
+    cr_assert_eq(placed(BATCH, TREE), 297);
+}
+
 Test(edit_own_tile, what_cannot_be_done_is_refused_with_the_cause)
 {
     roost_placement placements[12] = {{.identity.id = 7}, {.identity.id = 7, .path_index = 1}};
