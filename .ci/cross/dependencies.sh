@@ -1,8 +1,8 @@
 # shellcheck shell=bash
-# Roost's dependencies for another system, built from Debian's sources. Source this file from the top
-# folder, then call: cross_dependencies TOOLCHAIN_FILE
+# Roost's dependencies for another system, built from Debian's sources. Source this file, then call:
+# cross_dependencies TOOLCHAIN_FILE
 # shellcheck source=.ci/forky.sh
-source .ci/forky.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../forky.sh"
 
 if [[ -z ${CMAKE_C_COMPILER_LAUNCHER-} ]] && command -v ccache >/dev/null; then
     export CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache
@@ -40,7 +40,7 @@ fetch_sources() (
 # Prints a file for `cmake -C`, which names the toolchain and the dependencies. They are built at the first
 # call, and again when the toolchain file or the recipe has changed.
 cross_dependencies() (
-    recipe=$PWD/.ci/cross
+    recipe=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
     sources=$ROOST_CACHE/cross/sources
     version=$(cat "$1" "$recipe"/{CMakeLists.txt,dependencies.sh} | sha256sum | head -c 12)
     prefix=$ROOST_CACHE/cross/$(basename "$1" .cmake)-$version

@@ -1,0 +1,59 @@
+#include "host.h"
+
+#define LOST_WAKE_MS 120000
+
+static void count_event(void *user, const roost_event *event)
+{
+    host *self = user;
+    if (event->type == ROOST_EVENT_FAILED)
+        (void)fprintf(stderr, "%s\n", event->message);
+    REQUIRE(event->type != ROOST_EVENT_FAILED && event->type <= ROOST_EVENT_OUTDATED);
+    self->events[event->type]++;
+}
+
+void host_init(host *self)
+{
+    *self = (host){
+        .desc = {
+            .size = sizeof self->desc, .settings = &self->settings, .user = self, .on_event = count_event}};
+    roost_settings_init(&self->settings, sizeof self->settings);
+    self->settings.workers = 1;
+}
+
+void host_start(host *self, const char *data_path)
+{
+    roost_desc desc = self->desc;
+    desc.data_paths = &data_path;
+    desc.data_path_count = data_path != NULL;
+    REQUIRE(roost_create(&desc, &self->streamer, NULL) == ROOST_OK);
+}
+
+void host_await(host *self, roost_event_type type)
+{
+    for (unsigned before = self->events[type]; self->events[type] == before; self->frames++) {
+        REQUIRE(WaitForSingleObject(roost_wake_handle(self->streamer), LOST_WAKE_MS) == WAIT_OBJECT_0);
+        roost_frame(self->streamer);
+        if (!self->settings.workers)
+            roost_run_jobs(self->streamer, UINT32_MAX);
+    }
+}
+
+void host_ask_texture(host *self, const char *path)
+{
+    roost_texture_desc texture = {.size = sizeof texture, .path = path, .pixels = true};
+    REQUIRE(roost_request_texture(self->streamer, &texture, NULL, NULL) == ROOST_OK);
+    host_await(self, ROOST_EVENT_COMPLETE);
+}
+
+void save_texture(const char *folder, const char *path, uint32_t width)
+{
+    REQUIRE(gen_save_and_free(folder, path, gen_blp(&(gen_image){.encoding = GEN_RAW, .width = width})));
+}
+
+int main(void)
+{
+    check_paths();
+    check_threads();
+    puts("Paths, archives, threads and waking work as Windows has them.");
+    return 0;
+}
