@@ -37,7 +37,7 @@ list(REMOVE_ITEM sources ${binding_sources})
 add_library(roost_godot MODULE ${sources})
 include(GenerateExportHeader)
 generate_export_header(roost_godot EXPORT_FILE_NAME ${api}/roost_godot_export.h)
-target_link_libraries(roost_godot PRIVATE roost_godot_binding roost_example_flags PkgConfig::roost_uv m)
+target_link_libraries(roost_godot PRIVATE roost_godot_binding roost_example_flags ${roost_math})
 set_target_properties(roost_godot PROPERTIES PREFIX lib C_VISIBILITY_PRESET hidden
                       LIBRARY_OUTPUT_DIRECTORY $<1:${project_folder}/addons/roost/bin/${platform}>)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")

@@ -4,10 +4,10 @@
 #include "render/instance.h"
 
 #include <godot/RenderingServer.h>
+#include <godot/Time.h>
 
 #include <stdlib.h>
 #include <string.h>
-#include <uv.h>
 
 /* Of a frame's time for animation: what materials may use, and what they and near instances may together. */
 #define MATERIALS_SHARE 0.25
@@ -109,7 +109,7 @@ static void follow_camera(render_scene *scene, const roost_transform *camera)
 
 static double now_ms(void)
 {
-    return (double)uv_hrtime() / 1e6;
+    return (double)gd_Time_get_ticks_usec() / 1000;
 }
 
 /* At least one task has its turn, and those that are left go first in the next frame. */
