@@ -125,7 +125,8 @@ static folder *add_folder(rst_watched_folders *folders, folder **end, const char
     char watched[RST_OS_MAX_PATH];
     (void)snprintf(watched, sizeof watched, "%.*s", (int)(length - (is_archive ? strlen(self->name) : 0)),
                    disk_path);
-    failure = uv_fs_event_start(&self->events, on_event, watched, 0);
+    char buffer[RST_OS_MAX_PATH];
+    failure = uv_fs_event_start(&self->events, on_event, rst_os_system_path(watched, buffer), 0);
     if (failure && !rst_os_means_absent(failure))
         folders->on_failure(folders->user, watched, failure);
     return self;
