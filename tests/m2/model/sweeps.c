@@ -3,6 +3,8 @@
 
 #include "support/model_parser.h"
 
+#include <math.h>
+
 TestSuite(model_sweeps, .timeout = 500, .disabled = IS_THREAD_SANITIZED);
 
 static roost_code try_with(test_context *test, const gen_model_files *files, size_t fail_allocation,
@@ -86,6 +88,33 @@ Test(model_sweeps, cut_and_nudge_old_emitters)
 Test(model_sweeps, cut_and_nudge_late_emitters)
 {
     sweep_bytes(gen_effects_model(274));
+}
+
+/* One changed byte rarely makes a float extreme, and never several at once. */
+Test(model_sweeps, emitters_stay_finite_with_extreme_numbers)
+{
+    static const float extremes[] = {1e9F, -1e9F, 1e6F, -1e6F, 999, -999, 1e-30F, 1e-42F, 3e38F, NAN};
+    const gen_model model = gen_effects_model(264);
+    gen_model_files files = gen_m2(&model);
+    gen_bytes original = {0};
+    gen_append(&original, files.m2.data, files.m2.size);
+    size_t loaded = 0;
+    uint64_t random = 1;
+    for (size_t round = 0; round < 1000; round++) {
+        for (size_t at = records_at(&original, AT_BONES); at + 4 <= original.size; at += 4) {
+            /* Counts and offsets are small, and stay as they are. */
+            uint32_t word = gen_get_u32(&original, at);
+            bool is_float = word > 0x30000000 && word < 0xD0000000;
+            random = random * 6364136223846793005U + 1;
+            gen_set_u32(&files.m2, at, word);
+            if (is_float && random >> 61 == 0)
+                gen_set_f32(&files.m2, at, extremes[(random >> 32) % GEN_COUNT(extremes)]);
+        }
+        loaded += loads(&files);
+    }
+    cr_expect_eq(loaded, 1000);
+    gen_bytes_free(&original);
+    gen_model_files_free(&files);
 }
 
 static void sweep_faults(gen_model model, size_t fewest_turns)
