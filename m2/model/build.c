@@ -2,23 +2,9 @@
 #include "read/reader.h"
 
 #include "../effects/emitters.h"
+#include "carver.h"
 
-#define ARRAY_ALIGNMENT 8U
-
-/* Hands out the arrays of one block. Without a block it only measures. */
-typedef struct carver {
-    char *block;
-    size_t used;
-} carver;
-
-static void *carve(carver *from, size_t count, size_t element_size)
-{
-    size_t start = from->used;
-    from->used += (count * element_size + ARRAY_ALIGNMENT - 1) / ARRAY_ALIGNMENT * ARRAY_ALIGNMENT;
-    return from->block ? from->block + start : NULL;
-}
-
-#define CARVE(from, array, count) ((array) = carve(from, count, sizeof *(array)))
+#define CARVE(from, array, count) ((array) = rst_carve(from, count, sizeof *(array)))
 
 static void count_parts(const rst_model_reader *reader, roost_model *shown)
 {
@@ -40,9 +26,9 @@ static void count_parts(const rst_model_reader *reader, roost_model *shown)
     shown->collision.triangle_count = parts[RST_COLLISION_INDICES].count / 3;
 }
 
-static void carve_tracks(const rst_model_reader *reader, rst_model *model, carver *from)
+static void carve_tracks(const rst_model_reader *reader, rst_model *model, rst_carver *from)
 {
-    _Static_assert(sizeof(rst_track) % ARRAY_ALIGNMENT == 0, "the tracks of all parts form one array");
+    _Static_assert(sizeof(rst_track) % RST_CARVED_ALIGNMENT == 0, "the tracks of all parts form one array");
     const rst_records *parts = reader->parts;
     size_t start = from->used;
     CARVE(from, model->tracks, parts[RST_BONES].count * RST_BONE_TRACKS);
@@ -59,11 +45,11 @@ static void carve_tracks(const rst_model_reader *reader, rst_model *model, carve
 }
 
 /* Returns the bytes that the model and its arrays take. */
-static size_t carve_arrays(const rst_model_reader *reader, rst_model *model, carver from)
+static size_t carve_arrays(const rst_model_reader *reader, rst_model *model, rst_carver from)
 {
     roost_model *shown = &model->shown;
     roost_collision *collision = &shown->collision;
-    carve(&from, 1, sizeof *model);
+    rst_carve(&from, 1, sizeof *model);
     CARVE(&from, shown->draws, shown->draw_count);
     CARVE(&from, model->draw_links, shown->draw_count);
     CARVE(&from, shown->submeshes, shown->submesh_count);
@@ -101,7 +87,7 @@ static roost_code make_model(rst_model_reader *reader)
         .references = 1,
     };
     count_parts(reader, &draft.shown);
-    size_t arrays_size = carve_arrays(reader, &draft, (carver){0});
+    size_t arrays_size = carve_arrays(reader, &draft, (rst_carver){0});
     size_t path_size = strlen(reader->path) + 1;
     size_t size = arrays_size + path_size + rst_texture_text_size(reader);
     char *block = rst_allocate(reader, size, "model");
@@ -109,7 +95,7 @@ static roost_code make_model(rst_model_reader *reader)
         return ROOST_NO_MEMORY;
 
     rst_model *model = reader->model = memcpy(block, &draft, sizeof draft);
-    carve_arrays(reader, model, (carver){block, 0});
+    carve_arrays(reader, model, (rst_carver){block, 0});
     model->shown.path = memcpy(block + arrays_size, reader->path, path_size);
     reader->text = block + arrays_size + path_size;
     atomic_init(&model->size, size);

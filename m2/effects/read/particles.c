@@ -138,8 +138,9 @@ static void read_textures(const rst_model_reader *reader, const uint8_t *record,
     material->flags |= ROOST_DRAW_UNLIT;
     for (size_t i = 0; i < 3; i++)
         material->textures[i] = stored >> 5 * i & 0x1F;
+    for (size_t i = 0; i < 2; i++)
+        emitter->uv_scale[i] = (float)record[HEAD_OR_TAIL + i] / 32;
     for (size_t i = 0; i < 4; i++) {
-        emitter->uv_scale[i / 2] = (float)record[HEAD_OR_TAIL + i / 2] / 32;
         emitter->uv_scroll[i / 2][i % 2] = read_scroll(record + UV_SCROLL + 2 * i);
         emitter->uv_scroll_variation[i / 2][i % 2] = read_scroll(record + UV_SCROLL_VARIATION + 2 * i);
     }

@@ -38,10 +38,10 @@ roost_effect_material rst_make_effect_material(const rst_model_reader *reader, r
 /* curves.c. Each is called for every particle emitter in turn, from a `curve_keys` of 0. */
 
 /* Floats enough for an emitter's curves and spline. */
-size_t rst_measure_curves(rst_emitter_reader *reader, uint32_t index);
+size_t rst_measure_curves(rst_emitter_reader *self, uint32_t index);
 
 /* Needs the emitter's shape. False, after a warning, when it is left with plain curves and no spline. */
-bool rst_read_curves(rst_emitter_reader *reader, uint32_t index, roost_particle_emitter *emitter);
+bool rst_read_curves(rst_emitter_reader *self, uint32_t index, roost_particle_emitter *emitter);
 
 /* particles.c */
 
@@ -51,7 +51,7 @@ const uint8_t *rst_find_extension(const rst_model_reader *reader, uint32_t index
 uint32_t rst_stored_shape(const rst_model_reader *reader, const uint8_t *record);
 
 /* All but `max_live`. False for a damaged emitter. */
-bool rst_read_particle_emitter(rst_emitter_reader *reader, uint32_t index, roost_particle_emitter *emitter);
+bool rst_read_particle_emitter(rst_emitter_reader *self, uint32_t index, roost_particle_emitter *emitter);
 
 /* ribbons.c */
 
@@ -62,8 +62,7 @@ void rst_read_ribbon_emitter(rst_model_reader *reader, uint32_t index, roost_eff
 /* extent.c. These look through an emitter's keys, and add it to the emitters' bounds and longest life. */
 
 /* Also sets `max_live`. */
-void rst_measure_particle_emitter(rst_emitter_reader *reader, uint32_t index,
-                                  roost_particle_emitter *emitter);
-void rst_measure_ribbon_emitter(rst_emitter_reader *reader, uint32_t index);
+void rst_measure_particle_emitter(rst_emitter_reader *self, uint32_t index, roost_particle_emitter *emitter);
+void rst_measure_ribbon_emitter(rst_emitter_reader *self, uint32_t index);
 
 #endif

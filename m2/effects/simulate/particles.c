@@ -32,13 +32,13 @@ static float varied(rst_particle_system *system, float value, float variation)
 
 /* Varies a rate or a lifespan without moving its mean, so that a steady emitter keeps their product alive.
  * Multiples of the golden ratio cover the range evenly in any short run, where chance would bunch. */
-static float evenly_varied(uint32_t *phase, float value, float variation, bool keeps_mean)
+static float evenly_varied(uint32_t *phase, float mean, float variation, bool keeps_mean)
 {
     if (variation == 0)
-        return value;
+        return mean;
     *phase += 0x9E3779B9U;
     float spread = (float)(int32_t)(*phase >> 8) / 8388608.0F - 1;
-    return value + spread * (keeps_mean && value > 0 ? rst_clamp(variation, -value, value) : variation);
+    return mean + spread * (keeps_mean && mean > 0 ? rst_clamp(variation, -mean, mean) : variation);
 }
 
 /* At a share of its length. `angle` holds the sine and the cosine by which +Z is turned about the tangent. */

@@ -29,7 +29,7 @@ static size_t write_curve(gen_bytes *out, size_t at, gen_curve curve, curve_kind
         const float *value = curve.items[i].value;
         gen_set_u16(out, times + 2 * i, (uint32_t)lroundf(curve.items[i].time * INT16_MAX));
         if (stride == 2)
-            gen_set_u16(out, values, (uint32_t)lroundf(value[0] * (kind == CURVE_CELL ? 1 : INT16_MAX)));
+            gen_set_u16(out, values, (uint32_t)lroundf(value[0] * (kind == CURVE_CELL ? 1.0F : 32767.0F)));
         for (size_t part = 0; part < stride / 4; part++)
             gen_set_f32(out, values + 4 * part, value[part] * (kind == CURVE_COLOR ? 255.0F : 1.0F));
     }
