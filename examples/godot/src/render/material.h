@@ -5,13 +5,15 @@
 #include "render/render.h"
 #include "render/shaders.h"
 
+#define COMBINE_ALPHA 11 /* beside roost_combiner: c.a *= t.a */
+
 /* These three are the `data` of their shaders. Every switch in them is 0 or 1. */
 typedef struct model_uniforms {
     float tint[4];
     float cutoff, is_keyed, layer_count, is_two_sided;
     float is_lit, color_by_alpha;
-    float covers; /* added: how much alpha hides of what is behind. Multiplied: a factor */
-    float is_particle;
+    float covers;    /* added: how much alpha hides of what is behind. Multiplied: a factor */
+    float particles; /* 0 for a mesh, 1 for effects, and 2 for those with a roost_effect_extra */
     gd_color indoors;
     struct {
         float combiner, uv_source, repeats[2];

@@ -52,6 +52,7 @@ void render_destroy(render_scene *scene)
         return;
     instances_free_spares(scene);
     free(scene->effect_vertices);
+    free(scene->effect_extras);
     free(scene->effect_draws);
     free(scene);
 }

@@ -38,6 +38,7 @@ struct render_scene {
     roost_transform bones[ROOST_MAX_BONES];
     roost_draw_pose draws[ROOST_MAX_DRAWS];
     roost_effect_vertex *effect_vertices;
+    roost_effect_extra *effect_extras;
     roost_effect_draw *effect_draws;
     uint32_t effect_vertex_capacity, effect_draw_capacity;
 };

@@ -16,14 +16,21 @@
 #define MAX_QUADS 2048U /* in a track */
 #define LEAST_QUADS 16U
 
-#define VERTEX_BYTES ((size_t)12) /* a position; and in the other buffer, a colour and a UV */
-#define QUAD_BYTES (4 * VERTEX_BYTES)
+#define POSITION_BYTES sizeof(float[3])
+#define PLAIN_BYTES ((size_t)12) /* of a vertex's attributes: its colour and UV. An extra follows, as it is  \
+                                  */
+#define PLAIN_FORMAT                                                                                         \
+    (GD_RenderingServer_ARRAY_FORMAT_COLOR | GD_RenderingServer_ARRAY_FORMAT_TEX_UV |                        \
+     GD_RenderingServer_ARRAY_FLAG_USE_DYNAMIC_UPDATE)
+#define EXTRA_FORMAT                                                                                         \
+    (GD_RenderingServer_ARRAY_FORMAT_TEX_UV2 | GD_RenderingServer_ARRAY_FORMAT_CUSTOM0 |                     \
+     GD_RenderingServer_ARRAY_CUSTOM_RGB_FLOAT << GD_RenderingServer_ARRAY_FORMAT_CUSTOM0_SHIFT)
 
 /* One emitter, or one pass of a ribbon, with a surface of its own. Godot draws a surface whole, so the quads
  * that are not in use shrink to a point. */
 typedef struct track {
     uint32_t emitter;
-    bool is_strip;
+    bool is_strip, has_extras;
     const roost_effect_draw *draw; /* during an advance; NULL if it has nothing to show */
     uint32_t capacity, used;       /* quads */
     render_material material;
@@ -73,15 +80,18 @@ static bool reserve_output(render_scene *scene, const roost_effects_status *stat
 {
     if (status->vertex_count > scene->effect_vertex_capacity) {
         free(scene->effect_vertices);
+        free(scene->effect_extras);
         scene->effect_vertices = calloc(status->vertex_count, 2 * sizeof *scene->effect_vertices);
-        scene->effect_vertex_capacity = scene->effect_vertices ? 2 * status->vertex_count : 0;
+        scene->effect_extras = calloc(status->vertex_count, 2 * sizeof *scene->effect_extras);
+        scene->effect_vertex_capacity =
+            scene->effect_vertices && scene->effect_extras ? 2 * status->vertex_count : 0;
     }
     if (status->draw_count > scene->effect_draw_capacity) {
         free(scene->effect_draws);
         scene->effect_draws = calloc(status->draw_count, 2 * sizeof *scene->effect_draws);
         scene->effect_draw_capacity = scene->effect_draws ? 2 * status->draw_count : 0;
     }
-    return scene->effect_vertices && scene->effect_draws;
+    return scene->effect_vertex_capacity && scene->effect_draw_capacity;
 }
 
 static uint32_t count_quads(const roost_effect_draw *draw)
@@ -96,7 +106,8 @@ static uint32_t count_quads(const roost_effect_draw *draw)
 static track *find_track(render_effects *self, const roost_effect_draw *draw)
 {
     for (track *each = self->tracks; each && each < self->tracks + self->track_count; each++)
-        if (each->emitter == draw->emitter && each->is_strip == draw->is_strip && !each->draw)
+        if (each->emitter == draw->emitter && each->is_strip == draw->is_strip &&
+            each->has_extras == draw->has_extras && !each->draw)
             return each;
     track *tracks = self->track_count < MAX_TRACKS
                         ? realloc(self->tracks, (self->track_count + 1) * sizeof *tracks)
@@ -104,7 +115,8 @@ static track *find_track(render_effects *self, const roost_effect_draw *draw)
     if (!tracks)
         return NULL;
     self->tracks = tracks;
-    tracks[self->track_count] = (track){.emitter = draw->emitter, .is_strip = draw->is_strip};
+    tracks[self->track_count] =
+        (track){.emitter = draw->emitter, .is_strip = draw->is_strip, .has_extras = draw->has_extras};
     return &tracks[self->track_count++];
 }
 
@@ -116,12 +128,23 @@ static void apply_material(render_scene *scene, const roost_model *model, track 
     material_desc desc;
     material_describe(&desc, texture.id ? from->blend : ROOST_BLEND_ADD, from->flags | ROOST_DRAW_TWO_SIDED,
                       from->alpha_cutoff);
-    desc.data.model.is_particle = 1;
+    desc.data.model.particles = self->has_extras ? 2 : 1;
     desc.data.model.is_keyed = 0;
     desc.data.model.tint[3] = texture.id != 0; /* white squares would be worse than nothing */
     material_add_layer(&desc, texture, (roost_layer){.combiner = ROOST_COMBINE_MOD}, slot->repeat_u,
                        slot->repeat_v);
+    if (self->has_extras && from->texture_count == ROOST_EFFECT_TEXTURES) {
+        roost_layer second = {.combiner = ROOST_COMBINE_MOD, .uv_source = ROOST_UV_SECOND};
+        roost_layer third = {.combiner = from->third_has_color ? ROOST_COMBINE_MOD : COMBINE_ALPHA};
+        material_add_layer(&desc, textures[from->textures[1]], second, true, true);
+        material_add_layer(&desc, textures[from->textures[2]], third, true, true);
+    }
     material_apply(scene, &self->material, &desc);
+}
+
+static size_t attribute_bytes(const track *self)
+{
+    return PLAIN_BYTES + (self->has_extras ? sizeof(roost_effect_extra) : 0);
 }
 
 static bool add_surface(gd_rid mesh, track *self)
@@ -130,22 +153,21 @@ static bool add_surface(gd_rid mesh, track *self)
     if (!self->capacity || self->capacity < needed)
         self->capacity = 2 * needed < LEAST_QUADS ? LEAST_QUADS : 2 * needed;
     self->used = 0;
+    size_t count = (size_t)self->capacity * 4;
     gd_packed_byte_array arrays[4] = {0};
-    uint8_t *positions = bytes_resize(&arrays[ARRAY_VERTICES], self->capacity * QUAD_BYTES);
-    uint8_t *attributes = bytes_resize(&arrays[ARRAY_ATTRIBUTES], self->capacity * QUAD_BYTES);
+    uint8_t *positions = bytes_resize(&arrays[ARRAY_VERTICES], count * POSITION_BYTES);
+    uint8_t *attributes = bytes_resize(&arrays[ARRAY_ATTRIBUTES], count * attribute_bytes(self));
     uint8_t *indices = bytes_resize(&arrays[ARRAY_INDICES], self->capacity * sizeof(uint16_t[6]));
     bool has_memory = positions && attributes && indices;
     if (has_memory) {
-        memset(positions, 0, self->capacity * QUAD_BYTES);
-        memset(attributes, 0, self->capacity * QUAD_BYTES);
+        memset(positions, 0, count * POSITION_BYTES);
+        memset(attributes, 0, count * attribute_bytes(self));
         static const uint8_t corners[6] = {0, 1, 2, 2, 1, 3};
         for (size_t i = 0; i < (size_t)self->capacity * 6; i++)
             memcpy(indices + 2 * i, &(uint16_t){(uint16_t)(i / 6 * 4 + corners[i % 6])}, sizeof(uint16_t));
     }
-    gd_dictionary surface =
-        surface_describe(GD_RenderingServer_ARRAY_FORMAT_COLOR | GD_RenderingServer_ARRAY_FORMAT_TEX_UV |
-                             GD_RenderingServer_ARRAY_FLAG_USE_DYNAMIC_UPDATE,
-                         arrays, 4 * self->capacity, &(roost_box){0});
+    gd_dictionary surface = surface_describe(self->has_extras ? PLAIN_FORMAT | EXTRA_FORMAT : PLAIN_FORMAT,
+                                             arrays, (uint32_t)count, &(roost_box){0});
     gd_put(&surface, "material", gd_from_rid(self->material.rid));
     if (has_memory)
         gd_RenderingServer_mesh_add_surface(mesh, surface);
@@ -163,36 +185,45 @@ static bool fit_surfaces(render_scene *scene, render_effects *self)
         self->mesh = scene_own(scene, gd_RenderingServer_mesh_create());
     else if (is_outgrown)
         gd_RenderingServer_mesh_clear(self->mesh);
-    for (track *each = self->tracks; each < self->tracks + self->track_count; each++)
-        if ((is_outgrown || !each->capacity) && !add_surface(self->mesh, each))
-            return false;
-    return true;
+    bool has_memory = true;
+    for (track *each = self->tracks; each < self->tracks + self->track_count; each++) {
+        if (!is_outgrown && each->capacity)
+            continue;
+        has_memory = has_memory && add_surface(self->mesh, each);
+        each->capacity = has_memory ? each->capacity : 0;
+    }
+    return has_memory;
 }
 
-static void send_quads(gd_rid mesh, uint32_t surface, track *self, const roost_effect_vertex *vertices,
+static void send_quads(gd_rid mesh, uint32_t surface, track *self, const roost_effects_output *output,
                        roost_box *bounds)
 {
-    size_t count = count_quads(self->draw), written = count > self->used ? count : self->used;
+    size_t count = (size_t)count_quads(self->draw) * 4, used = (size_t)self->used * 4;
+    size_t written = count > used ? count : used, stride = attribute_bytes(self);
     gd_packed_byte_array arrays[2] = {0};
-    uint8_t *positions = bytes_resize(&arrays[0], written * QUAD_BYTES);
-    uint8_t *attributes = bytes_resize(&arrays[1], count * QUAD_BYTES);
+    uint8_t *positions = bytes_resize(&arrays[ARRAY_VERTICES], written * POSITION_BYTES);
+    uint8_t *attributes = bytes_resize(&arrays[ARRAY_ATTRIBUTES], count * stride);
     if (positions && (attributes || !count)) {
-        for (size_t i = 0; i < 4 * count; i++) {
-            const roost_effect_vertex *from =
-                &vertices[self->draw->first_vertex + (self->is_strip ? i / 4 * 2 + i % 4 : i)];
-            memcpy(positions + i * VERTEX_BYTES, from->position, VERTEX_BYTES);
-            memcpy(attributes + i * VERTEX_BYTES, from->color, sizeof from->color);
-            memcpy(attributes + i * VERTEX_BYTES + sizeof from->color, from->uv, sizeof from->uv);
+        for (size_t i = 0; i < count; i++) {
+            size_t vertex = self->draw->first_vertex + (self->is_strip ? i / 4 * 2 + i % 4 : i);
+            const roost_effect_vertex *from = &output->vertices[vertex];
+            memcpy(positions + i * POSITION_BYTES, from->position, POSITION_BYTES);
+            memcpy(attributes + i * stride, from->color, sizeof from->color);
+            memcpy(attributes + i * stride + sizeof from->color, from->uv, sizeof from->uv);
+            if (self->has_extras)
+                memcpy(attributes + i * stride + PLAIN_BYTES, &output->extras[vertex],
+                       sizeof *output->extras);
             box_include(bounds, from->position);
         }
-        memset(positions + count * QUAD_BYTES, 0, (written - count) * QUAD_BYTES);
-        gd_RenderingServer_mesh_surface_update_vertex_region(mesh, surface, 0, arrays[0]);
+        memset(positions + count * POSITION_BYTES, 0, (written - count) * POSITION_BYTES);
+        gd_RenderingServer_mesh_surface_update_vertex_region(mesh, surface, 0, arrays[ARRAY_VERTICES]);
         if (count)
-            gd_RenderingServer_mesh_surface_update_attribute_region(mesh, surface, 0, arrays[1]);
-        self->used = (uint32_t)count;
+            gd_RenderingServer_mesh_surface_update_attribute_region(mesh, surface, 0,
+                                                                    arrays[ARRAY_ATTRIBUTES]);
+        self->used = (uint32_t)(count / 4);
     }
-    gd_free(&arrays[0]);
-    gd_free(&arrays[1]);
+    gd_free(&arrays[ARRAY_VERTICES]);
+    gd_free(&arrays[ARRAY_ATTRIBUTES]);
 }
 
 /* With a margin, since each change has Godot place the instance anew. */
@@ -230,7 +261,7 @@ static void show(render_scene *scene, render_effects *self, const roost_effects_
         return;
     roost_box bounds = BOX_EMPTY;
     for (uint32_t i = 0; i < self->track_count; i++)
-        send_quads(self->mesh, i, &self->tracks[i], output->vertices, &bounds);
+        send_quads(self->mesh, i, &self->tracks[i], output, &bounds);
     enclose(scene, self, &bounds);
 }
 
@@ -247,6 +278,7 @@ void effects_advance(render_scene *scene, render_effects *self, const roost_tran
     roost_effects_output output = {.size = sizeof output, .world_to_view = &scene->to_view};
     if (status->vertex_count && reserve_output(scene, status)) {
         output.vertices = scene->effect_vertices;
+        output.extras = scene->effect_extras;
         output.vertex_capacity = scene->effect_vertex_capacity;
         output.draws = scene->effect_draws;
         output.draw_capacity = scene->effect_draw_capacity;

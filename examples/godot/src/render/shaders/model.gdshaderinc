@@ -9,11 +9,13 @@ uniform vec4 data[16];
 #define COLOR_BY_ALPHA data[2].y
 #define COVERS data[2].z
 #define IS_PARTICLE (data[2].w > 0.0)
+#define HAS_EXTRAS (data[2].w > 1.0)
 #define INDOORS data[3]
 
 varying vec4 uv01;
 varying vec4 uv23;
 varying flat vec4 indoors;
+varying float cutoff;
 
 vec2 layer_uv(int layer, vec2 first, vec2 second, vec2 sphere) {
 	float source = data[4 + layer].y;
@@ -21,7 +23,7 @@ vec2 layer_uv(int layer, vec2 first, vec2 second, vec2 sphere) {
 	return source == 2.0 ? sphere : vec2(dot(uv, data[8 + 2 * layer].xyz), dot(uv, data[9 + 2 * layer].xyz));
 }
 
-// By roost_combiner.
+// By roost_combiner, and COMBINE_ALPHA.
 vec4 combine(vec4 c, vec4 t, float how, float first_alpha) {
 	if (how == 1.0) return c * t;
 	if (how == 2.0) return vec4(mix(t.rgb, c.rgb, c.a), c.a);
@@ -33,6 +35,7 @@ vec4 combine(vec4 c, vec4 t, float how, float first_alpha) {
 	if (how == 8.0) return vec4(c.rgb + t.rgb * t.a, c.a);
 	if (how == 9.0) return vec4(c.rgb + t.rgb * t.a * (1.0 - first_alpha), c.a);
 	if (how == 10.0) return vec4(c.rgb * mix(2.0 * t.rgb, vec3(1.0), first_alpha), c.a);
+	if (how == 11.0) return vec4(c.rgb, c.a * t.a);
 	return vec4(c.rgb * t.rgb, c.a);
 }
 
@@ -41,6 +44,11 @@ void vertex() {
 	uv01 = vec4(layer_uv(0, UV, UV2, sphere), layer_uv(1, UV, UV2, sphere));
 	uv23 = vec4(layer_uv(2, UV, UV2, sphere), layer_uv(3, UV, UV2, sphere));
 	indoors = INDOORS + INSTANCE_CUSTOM;
+	cutoff = CUTOFF;
+	if (HAS_EXTRAS) {
+		uv23.xy = CUSTOM0.xy;
+		cutoff = CUSTOM0.z;
+	}
 #if !defined(OPAQUE) && !defined(CUTOUT)
 	// Godot cannot hide one surface, so a hidden draw shrinks to a point.
 	VERTEX *= step(0.0001, TINT.a);
@@ -59,7 +67,7 @@ void fragment() {
 	// Small mips blur a cut-out's alpha, and would leave distant trees bare: ease the cutoff for them.
 	vec2 texels = fwidth(uv01.xy) * 256.0;
 	float blur = IS_KEYED ? clamp(log2(max(texels.x, texels.y) + 1e-6) / 3.0, 0.0, 1.0) : 0.0;
-	if (c.a < mix(CUTOFF, min(CUTOFF, 0.4), blur) || !(FRONT_FACING || IS_TWO_SIDED || IN_SHADOW_PASS)) discard;
+	if (c.a < mix(cutoff, min(cutoff, 0.4), blur) || !(FRONT_FACING || IS_TWO_SIDED || IN_SHADOW_PASS)) discard;
 #endif
 	c = clamp(c, 0.0, 1.0);
 
