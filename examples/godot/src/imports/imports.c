@@ -139,18 +139,6 @@ void imports_destroy(imported_scenes *scenes)
     free(scenes);
 }
 
-static roost_code request(void *user, const char *path, roost_object *prototype)
-{
-    imported_scenes *scenes = user;
-    char *file = find_file(&scenes->files, path);
-    bool is_loading = file && gd_ResourceLoader_load_threaded_request(
-                                  file, "PackedScene", false, GD_ResourceLoader_CACHE_MODE_REUSE) == 0;
-    if (is_loading)
-        gd_Dictionary_set(&scenes->loading, key_of(path), gd_from_text(file));
-    free(file);
-    return is_loading ? ROOST_NOT_NOW : ROOST_NOT_FOUND;
-}
-
 static bool is_in_progress(const char *file)
 {
     gd_array progress = gd_array_new();
@@ -177,6 +165,20 @@ static roost_code poll_scene(void *user, const char *path, roost_object *prototy
     }
     free(file);
     return code;
+}
+
+static roost_code request(void *user, const char *path, roost_object *prototype)
+{
+    imported_scenes *scenes = user;
+    char *file = find_file(&scenes->files, path);
+    bool is_loading = file && gd_ResourceLoader_load_threaded_request(
+                                  file, "PackedScene", false, GD_ResourceLoader_CACHE_MODE_REUSE) == 0;
+    if (is_loading)
+        gd_Dictionary_set(&scenes->loading, key_of(path), gd_from_text(file));
+    free(file);
+    if (!is_loading)
+        return ROOST_NOT_FOUND;
+    return scenes->waits ? poll_scene(scenes, path, prototype) : ROOST_NOT_NOW;
 }
 
 void imports_set_waiting(imported_scenes *scenes, bool waits)
