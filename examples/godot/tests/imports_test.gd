@@ -98,6 +98,9 @@ func test_finish_waits_for_the_scene() -> void:
 
 
 func test_freeing_the_world_while_a_scene_loads_leaves_nothing_with_the_loader() -> void:
+	is_skipped = DisplayServer.get_name() == "headless"  # where no load is left pending
+	if is_skipped:
+		return
 	var world := add_importing_tile()
 	var status := ResourceLoader.load_threaded_get_status.bind(SCENES.path_join(OAK + ".glb"))
 	await until(func() -> bool: return status.call() != ResourceLoader.THREAD_LOAD_INVALID_RESOURCE, "the request")

@@ -4,6 +4,7 @@
 #include <godot/Array.h>
 #include <godot/Dictionary.h>
 #include <godot/DirAccess.h>
+#include <godot/DisplayServer.h>
 #include <godot/PackedStringArray.h>
 #include <godot/ResourceLoader.h>
 
@@ -16,7 +17,7 @@
 struct imported_scenes {
     gd_dictionary files;   /* a model's path without its extension, to the scene's resource path */
     gd_dictionary loading; /* the same, for those that the threaded loader has */
-    bool waits;
+    bool waits, is_headless;
 };
 
 /* Later ones win, so that a scene that inherits from a GLB replaces it. */
@@ -111,6 +112,9 @@ imported_scenes *imports_create(const char *folder)
     if (!scenes)
         return NULL;
     *scenes = (imported_scenes){.files = gd_dictionary_new(), .loading = gd_dictionary_new()};
+    char *display = gd_DisplayServer_get_name();
+    scenes->waits = scenes->is_headless = display && strcmp(display, "headless") == 0;
+    free(display);
     char root[MAX_PATH_BYTES];
     snprintf(root, sizeof root, "%s%s", folder, *folder && folder[strlen(folder) - 1] == '/' ? "" : "/");
     if (*folder && gd_DirAccess_dir_exists_absolute(root))
@@ -183,7 +187,7 @@ static roost_code request(void *user, const char *path, roost_object *prototype)
 
 void imports_set_waiting(imported_scenes *scenes, bool waits)
 {
-    scenes->waits = waits;
+    scenes->waits = waits || scenes->is_headless;
 }
 
 static void release(void *user, roost_object prototype)

@@ -17,7 +17,8 @@ void imports_destroy(imported_scenes *scenes);
 /* For roost_desc. */
 roost_animation_provider imports_provider(imported_scenes *scenes);
 
-/* While it `waits`, the provider blocks for a scene instead of answering that it is pending. */
+/* While it `waits`, the provider blocks for a scene instead of answering that it is pending. Without a
+ * display it always does: Godot's dummy renderer corrupts its meshes when two threads make them at once. */
 void imports_set_waiting(imported_scenes *scenes, bool waits);
 
 /* Whether a resource is a scene whose root is a Node3D. */
