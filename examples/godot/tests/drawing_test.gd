@@ -135,12 +135,14 @@ func test_instances_move_out_of_step() -> void:
 
 
 func test_a_fire_burns_only_near_the_camera() -> void:
-	if not set_stage(3, RoostWorld.CONTENT_MODELS | RoostWorld.CONTENT_EFFECTS):
+	if not set_stage(3, RoostWorld.CONTENT_MODELS):
 		return
 	place(CAMPFIRE, 0)
-	var bright := count(await picture(), func(color: Color) -> bool: return color.r > 0.9 and color.r > color.b)
+	var cold := await picture()
+	world.content |= RoostWorld.CONTENT_EFFECTS
+	check(drawn(await picture()) > drawn(cold) + 100, "flames and smoke")
 	var stats := world.get_stats()
-	check(bright > 20 and stats.particles > 0, "flames")
+	check(stats.particles > 0, "they are counted")
 	camera.position += Vector3.LEFT * 500
 	await settle(world)
 	check(world.get_stats().particles == 0 and world.get_stats().rendering_rids < stats.rendering_rids,
