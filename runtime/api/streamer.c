@@ -161,6 +161,7 @@ uint64_t roost_destroy(roost_streamer *streamer)
     streamer->tasks.is_in_frame = streamer->base.is_closing = true;
     rst_focus_close(&streamer->focus);
     rst_requests_close(&streamer->requests);
+    rst_editor_close(&streamer->scene);
     rst_provider_review(&streamer->assets);
     rst_retries_review(&streamer->resources);
     roost_trim(streamer);

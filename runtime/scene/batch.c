@@ -33,7 +33,8 @@ static bool reserve_scratch(rst_scene *scene, uint32_t count)
 
 rst_batch *rst_batch_alloc(rst_build_job *job, const rst_batch_plan *plan, uint32_t capacity)
 {
-    if ((job->claims || job->tile->index) && !reserve_scratch(job->scene, capacity))
+    if ((job->claims || (job->kind->has_placements && job->tile->index)) &&
+        !reserve_scratch(job->scene, capacity))
         return NULL;
     size_t members_end = (sizeof(rst_batch) + capacity * sizeof(uint32_t) + 7) / 8 * 8;
     size_t instances_size = plan->kind->has_instances ? capacity * sizeof(rst_instance) : 0;
@@ -77,6 +78,7 @@ static void forget_members(const rst_batch *batch, uint32_t start)
             state_of(batch, i)->batch = NULL;
 }
 
+/* The ground is built while a worker may still be making the index. */
 static bool has_states(const rst_batch *batch)
 {
     return batch->job->kind->has_placements && batch->job->tile->index;

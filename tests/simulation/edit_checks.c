@@ -99,7 +99,7 @@ static bool must_be_shown(const simulation *sim, uint32_t number)
     uint32_t owner = owner_of(number);
     const edited *known = &sim->edits[owner];
     bool has_one_home = owner >= WORLD_FIRST_OF_LAYOUTS || !has_stayed(known, owner);
-    return (sim->is_steady[number] && !sim->has_saved) ||
+    return sim->is_steady[number] ||
            (!known->is_unsettled && has_one_home && !sim->has_saved && is_due(sim, number, true));
 }
 
@@ -122,7 +122,7 @@ void apply_edits_to_listers(simulation *sim, bool is_settled, uint32_t listers[W
     }
 }
 
-/* Only one model can be hit, and it has four triangles. */
+/* The one model that can be hit has four triangles. */
 static void check_queries(simulation *sim)
 {
     const roost_box everywhere = {{-1e5F, -1e5F, -1e5F}, {1e5F, 1e5F, 1e5F}};
@@ -133,7 +133,7 @@ static void check_queries(simulation *sim)
     for (uint32_t number = 0; number < WORLD_FIRST_OF_LAYOUTS; number++) {
         const edited *known = &sim->edits[number];
         if (!sim->shown[number] ||
-            (known->state == PLACED ? known->model : sim->world->model_of[number]) != 8)
+            (known->state == PLACED ? known->model : sim->world->model_of[number]) != WORLD_SOLID_MODEL)
             continue;
         const float *m = known->transform.m;
         roost_box near = {{m[3] - 1, m[7] - 1, m[11] - 1}, {m[3] + 1, m[7] + 1, m[11] + 1}};

@@ -112,9 +112,11 @@ static void edit_map(simulation *sim)
     bool is_added = number >= WORLD_FIRST_ADDED;
     uint32_t model = number == WORLD_FIRST_ADDED - 1 ? WORLD_MODELS + 1 : sim->world->model_of[number];
     roost_edit_desc desc = {.map = WORLD_MAP_NAME, .identity = sim->identities[number]};
+    if (!is_building && happens(sim, 400))
+        model = sim->keeps_queries && happens(sim, 600) ? WORLD_SOLID_MODEL : roll(sim, WORLD_MODELS);
     /* The rest of a listed object's identity is known once it has been seen. */
     if (is_added || desc.identity.id)
-        desc.path = edited_path(!is_building && happens(sim, 300) ? roll(sim, WORLD_MODELS) : model);
+        desc.path = edited_path(model);
     desc.identity.id = number;
     desc.identity.origin = is_building ? ROOST_ORIGIN_BUILDING : ROOST_ORIGIN_DOODAD;
     edit(sim, &sim->edits[number], desc, is_listed_by_held_tile(sim, number, true), is_added);

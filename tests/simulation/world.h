@@ -11,6 +11,7 @@
 #define WORLD_TILES (WORLD_SIDE * WORLD_SIDE)
 #define WORLD_LAYOUTS 4 /* tiles of the host's own placements, numbered after the map's */
 #define WORLD_MODELS 12
+#define WORLD_SOLID_MODEL 8 /* the one with collision triangles */
 #define WORLD_TEXTURES 6
 #define WORLD_OBJECTS 300
 #define WORLD_FIRST_BUILDING 200

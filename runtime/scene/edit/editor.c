@@ -24,6 +24,16 @@ bool rst_editor_init(rst_scene *scene)
     return true;
 }
 
+void rst_editor_close(rst_scene *scene)
+{
+    for (rst_link *link = scene->tiles.next; scene->overlay_count && link != &scene->tiles;
+         link = link->next) {
+        rst_overlay *overlay = RST_OWNER(link, rst_tile, in_scene)->overlay;
+        if (overlay)
+            rst_overlay_dismiss(overlay);
+    }
+}
+
 void rst_editor_free(rst_scene *scene)
 {
     rst_editor *editor = scene->editor;

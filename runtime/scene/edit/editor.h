@@ -92,8 +92,10 @@ typedef struct rst_edit {
     char map[]; /* "" in a host's own tile */
 } rst_edit;
 
-/* False when memory is refused. Both do nothing unless the streamer is editable. */
+/* These four do nothing unless the streamer is editable. The first is false when memory is refused. */
 bool rst_editor_init(rst_scene *scene);
+/* As the streamer closes: no overlay builds anything more. */
+void rst_editor_close(rst_scene *scene);
 /* Once every tile is unloaded. */
 void rst_editor_free(rst_scene *scene);
 /* After memory has been freed or `memory_mb` raised. */
