@@ -180,7 +180,7 @@ static roost_edit_desc load(roost_streamer *streamer, uint32_t count)
 /* On the map, what would be dragged off the loaded tiles is passed over. */
 static bool can_drag(const member *each, bool is_on_map)
 {
-    const float middle = (32 - WORLD_FIRST_TILE(SIDE) - SIDE / 2.0F) * ROOST_TILE_YARDS;
+    const float middle = -ROOST_TILE_YARDS / 2; /* of the world's centre tile */
     const float reach = SIDE / 2.0F * ROOST_TILE_YARDS - 2 * DRAG_YARDS - 1;
     return is_editable(&each->identity) && (!is_on_map || (fabsf(each->transform.m[3] - middle) < reach &&
                                                            fabsf(each->transform.m[7] - middle) < reach));
@@ -232,8 +232,8 @@ static double thread_cpu_ms(void)
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
-/* Mean CPU nanoseconds of a call and its frame: for placements that were never edited, and then for one again and
- * again. Counts the moves that their frame did not show. */
+/* Mean CPU nanoseconds of a call and its frame: for placements that were never edited, and then for one again
+ * and again. Counts the moves that their frame did not show. */
 static void time_moves(uint32_t count, bool updates_in_place, double *fresh, double *again, uint32_t *late)
 {
     roost_streamer *streamer = open_streamer(updates_in_place);

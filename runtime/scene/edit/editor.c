@@ -130,8 +130,10 @@ void rst_edit_free(rst_editor *editor, rst_edit *edit)
 {
     rst_link_remove(&edit->queued);
     rst_link_remove(&edit->in_editor);
-    for (rst_occurrence *occurrence; (occurrence = rst_edit_next(edit, NULL));)
-        rst_edit_detach(occurrence);
+    for (rst_occurrence *each = rst_edit_next(edit, NULL), *next; each; each = next) {
+        next = rst_edit_next(edit, each);
+        rst_edit_detach(each);
+    }
     rst_edit_leave_overlay(edit);
     rst_cell_release(edit->cell);
     rst_table_remove(&editor->edits, edit->key);

@@ -76,7 +76,7 @@ static void set_part(const rst_occurrence *occurrence, uint32_t part)
         if (other == occurrence || part >= other->count || other->first + part >= index->enrolled)
             continue;
         const rst_placement_state *state = &index->states[rst_occurrence_part(other, part)];
-        if (rst_are_one_object(other, occurrence)) {
+        if (rst_are_one_object(occurrence, other)) {
             is_hidden = state->is_hidden;
             transform = state->transform;
             break;

@@ -306,7 +306,7 @@ roost_code rst_edit_look_up(const rst_editor *editor, rst_edit_scope scope, roos
     desc->action = ROOST_EDIT_MOVE;
     if (stands(self.edit)) {
         describe_edit(self.edit, desc);
-    } else {
+    } else if (self.listed) {
         describe_listed(self.listed, desc);
         desc->transform = self.listed->tile->grouping->transforms[self.listed->head];
     }
