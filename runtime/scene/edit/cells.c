@@ -39,7 +39,8 @@ static rst_cell *create(rst_editor *editor, rst_cell_name name)
         rst_free(cell);
         return NULL;
     }
-    *cell = (rst_cell){.task.entry.level = RST_LEVEL_URGENT,
+    /* After the editor's own task, so that arrivals gather and share their batches. */
+    *cell = (rst_cell){.task.entry.level = RST_LEVEL_URGENT + 1,
                        .editor = editor,
                        .key = key_of(name),
                        .scope = name.scope,

@@ -201,8 +201,7 @@ static bool leave(rst_tile *tile)
     }
     if (tile->overlay)
         rst_overlay_lose_tile(tile->overlay);
-    else
-        rst_editor_retry(editor->scene);
+    rst_editor_retry(editor->scene);
     return true;
 }
 

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#define MOST_OBJECTS 128U /* in one overlay, which one step lists */
+#define MOST_OBJECTS 512U /* in one overlay, which one step lists */
 #define MOST_MERGED 8U    /* older overlays that it looks through */
 
 typedef struct roster {

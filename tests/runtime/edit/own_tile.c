@@ -136,6 +136,15 @@ Test(edit_own_tile, objects_added_one_by_one_share_few_batches_and_end_with_the_
     cr_assert(!gpu.live[BATCH] && !stats()->tiles && host.event_count == 1);
 }
 
+Test(edit_own_tile, objects_added_together_share_a_batch_however_short_the_frames)
+{
+    roost_request tile = row_of(1, TREE);
+    for (uint32_t i = 0; i < 40; i++)
+        edit(in_tile(tile, ROOST_EDIT_ADD, 0, (float)i));
+    settle_showing(0, 1);
+    cr_assert(placed(BATCH, TREE) == 41 && gpu.live[BATCH] == 2);
+}
+
 Test(edit_own_tile, added_objects_have_names_and_phases_of_their_own)
 {
     roost_request tile = completed(place(1, TREE, BIRD))->request;
