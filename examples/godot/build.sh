@@ -34,5 +34,5 @@ generate_world() {
 on_virtual_display() {
     need_packages godot
     xvfb-run --auto-servernum --server-args='-screen 0 1920x1080x24' \
-        "$godot" --display-driver x11 --audio-driver Dummy --disable-vsync "$@"
+        timeout --kill-after=5 300 "$godot" --display-driver x11 --audio-driver Dummy --disable-vsync "$@"
 }
