@@ -18,5 +18,10 @@ func _ready() -> void:
 		while EditorInterface.get_resource_filesystem().is_scanning():
 			await get_tree().process_frame
 		EditorInterface.save_scene_as("res://main.tscn", false)
+		# Godot crashes if it quits while a thread reads its help, as after it has met any new extension. A help
+		# page waits for that thread.
+		EditorInterface.get_script_editor().goto_help("class_name:RoostWorld")
+		for frame in 3:
+			await get_tree().process_frame
 	print("tiles: %d, ground: %d" % [world.get_counts().terrain.tiles, roundi(world.get_ground_height(Vector3.ZERO))])
 	get_tree().quit()
