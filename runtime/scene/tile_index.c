@@ -31,6 +31,15 @@ static uint32_t probe(const rst_tile_index *index, uint64_t key, rst_occurrence 
 uint32_t rst_tile_index_find(const rst_tile_index *index, uint64_t key,
                              rst_occurrence *found[RST_MOST_NAMESAKES])
 {
+    /* In a large tile each of these is a cache miss, and an edit needs them next. Up to the first doodad, an
+     * occurrence has the number of its placement, so they need not wait for the occurrence. */
+    uint32_t likely = index->buckets[key & index->bucket_mask];
+    if (likely != RST_NO_PLACEMENT) {
+        rst_prefetch(&index->occurrences[likely].is_crowded);
+        rst_prefetch(&index->tile->grouping->identities[likely]);
+        rst_prefetch_to_write(&index->states[likely].transform);
+        rst_prefetch_to_write(&index->states[likely].is_hidden);
+    }
     uint32_t end;
     return probe(index, key, found, &end);
 }

@@ -56,10 +56,6 @@ static void note_listed(subject *self, rst_occurrence *occurrence)
     const rst_resource *tile = &occurrence->tile->resource;
     if (rst_resource_is_dying(tile) || tile->is_successor || tile->is_replaced)
         return;
-    /* In a large tile these are cache misses, and an edit needs them next. */
-    rst_prefetch(&occurrence->tile->grouping->identities[occurrence->head]);
-    rst_prefetch_to_write(&occurrence->tile->index->states[occurrence->head].transform);
-    rst_prefetch_to_write(&occurrence->tile->index->states[occurrence->head].is_hidden);
     if (occurrence->is_crowded || (self->listed && !rst_are_one_object(self->listed, occurrence)))
         self->namesake = occurrence;
     self->listed = self->listed ? self->listed : occurrence;
@@ -150,6 +146,13 @@ static void describe_listed(const rst_occurrence *listed, roost_edit_desc *desc)
 
 static void attach(subject *self, rst_occurrence *occurrence)
 {
+    /* The step that follows needs the batch, which in a large tile is not in the cache. */
+    const rst_batch *batch = occurrence->tile->index->states[occurrence->head].batch;
+    if (batch) {
+        rst_prefetch(&batch->job);
+        rst_prefetch(&batch->object);
+        rst_prefetch_to_write(&batch->touch);
+    }
     rst_edit_attach(self->edit, occurrence);
 }
 
