@@ -20,12 +20,16 @@ inputs=$(mktemp -d)
 trap 'rm -rf "$inputs"' EXIT
 $build/bin/fuzz_seeds "$inputs"
 
-for target in "${targets[@]}"; do
-    log=$build/$target.log
-    if ! "$build/bin/fuzz_$target" "$inputs/$target" -max_total_time="$seconds" -seed="${FUZZ_SEED:-1}" \
-        -timeout=20 -artifact_prefix="$build/$target-" 2>"$log"; then
+fuzz() {
+    local log=$build/$1.log
+    if ! "$build/bin/fuzz_$1" "$inputs/$1" -max_total_time="$seconds" -seed="${FUZZ_SEED:-1}" \
+        -timeout=20 -artifact_prefix="$build/$1-" 2>"$log"; then
         tail -n 60 "$log" >&2
-        exit 1
+        return 1
     fi
-    echo "$target: $(tail -n 1 "$log")"
-done
+    echo "$1: $(tail -n 1 "$log")"
+}
+export -f fuzz
+export build inputs seconds
+# shellcheck disable=SC2016 # for the shell that xargs starts
+printf '%s\n' "${targets[@]}" | xargs -n 1 -P "$(nproc)" bash -c 'fuzz "$1"' fuzz
