@@ -109,6 +109,15 @@ func test_a_batch_and_a_building_move_in_place() -> void:
 	check(changed(half(before, false), half(after, true)) < 20, "all is now in the east")
 
 
+func test_rooms_have_their_baked_light_in_the_dark() -> void:
+	if not set_stage(10, RoostWorld.CONTENT_BUILDINGS):
+		return
+	place(INN, 0)
+	camera.environment.ambient_light_color = Color.BLACK
+	camera.look_at_from_position(stage + Vector3.UP * 2, stage, Vector3.RIGHT)
+	check(count(await picture(), func(color: Color) -> bool: return color.g > 0.05) > 1000, "the floor is lit")
+
+
 func test_a_batch_ends_at_its_range() -> void:
 	if not set_stage(60, RoostWorld.CONTENT_MODELS):
 		return

@@ -171,21 +171,20 @@ bool copies_show(render_scene *scene, render_copies *copies, gd_rid mesh, const 
         instance_show(scene, &copies->instance, mesh, batch->transforms, appearance);
         return true;
     }
-    /* The light is custom data. With that but no colours, Compatibility would multiply by stray bytes. */
-    copies->stride = has_lights ? 20 : 12;
+    copies->stride = has_lights ? 16 : 12;
     if (gd_PackedFloat32Array_resize(&copies->buffer, (int64_t)copies->stride * batch->count))
         return false;
     float *out = gd_floats(&copies->buffer);
     for (uint32_t i = 0; i < batch->count; i++, out += copies->stride) {
         memcpy(out, &batch->transforms[i], sizeof(roost_transform));
         if (has_lights) {
-            gd_color colors[2] = {{1, 1, 1, 1}, indoor_light(batch->building, &batch->identities[i])};
-            memcpy(out + 12, colors, sizeof colors);
+            gd_color light = indoor_light(batch->building, &batch->identities[i]);
+            memcpy(out + 12, &light, sizeof light);
         }
     }
     gd_rid multimesh = copies->multimesh = scene_own(scene, gd_RenderingServer_multimesh_create());
     gd_RenderingServer_multimesh_allocate_data(
-        multimesh, batch->count, GD_RenderingServer_MULTIMESH_TRANSFORM_3D, has_lights, has_lights, false);
+        multimesh, batch->count, GD_RenderingServer_MULTIMESH_TRANSFORM_3D, false, has_lights, false);
     /* The mesh goes first, or Godot would read the buffer back to find the bounds. */
     gd_RenderingServer_multimesh_set_mesh(multimesh, mesh);
     gd_RenderingServer_multimesh_set_buffer(multimesh, copies->buffer);

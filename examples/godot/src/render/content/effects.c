@@ -17,8 +17,9 @@
 #define LEAST_QUADS 16U
 
 #define POSITION_BYTES sizeof(float[3])
-#define PLAIN_BYTES ((size_t)12) /* of a vertex's attributes: its colour and UV. An extra follows, as it is  \
-                                  */
+#define PLAIN_BYTES                                                                                          \
+    ((size_t)12) /* of a vertex's attributes: its colour and UV. An extra follows, as it is                  \
+                  */
 #define PLAIN_FORMAT                                                                                         \
     (GD_RenderingServer_ARRAY_FORMAT_COLOR | GD_RenderingServer_ARRAY_FORMAT_TEX_UV |                        \
      GD_RenderingServer_ARRAY_FLAG_USE_DYNAMIC_UPDATE)

@@ -16,13 +16,14 @@ vec2 choose_uv(float source, vec2 first, vec2 second, vec2 sphere, vec2 third) {
 	return source == 0.0 ? first : source == 1.0 ? second : source == 2.0 ? sphere : third;
 }
 
-// CUSTOM0 is the vertex colour, CUSTOM1 the group's ambient light with the weight, and CUSTOM2 the third UV.
+// CUSTOM0 has the third UV, the weight, and the three bytes of the group's ambient light as one number.
 void vertex() {
 	vec2 sphere = sphere_map(MODELVIEW_MATRIX, VERTEX, NORMAL);
-	uv01 = vec4(choose_uv(UV_SOURCES.x, UV, UV2, sphere, CUSTOM2.xy),
-			choose_uv(UV_SOURCES.y, UV, UV2, sphere, CUSTOM2.xy));
-	uv2_and_weight = vec3(choose_uv(UV_SOURCES.z, UV, UV2, sphere, CUSTOM2.xy), CUSTOM1.a);
-	vec4 lit = vec4(2.0 * CUSTOM0.rgb + CUSTOM1.rgb * (1.0 - CUSTOM0.a), CUSTOM0.a);
+	uv01 = vec4(choose_uv(UV_SOURCES.x, UV, UV2, sphere, CUSTOM0.xy),
+			choose_uv(UV_SOURCES.y, UV, UV2, sphere, CUSTOM0.xy));
+	uv2_and_weight = vec3(choose_uv(UV_SOURCES.z, UV, UV2, sphere, CUSTOM0.xy), CUSTOM0.z);
+	vec3 ambient = mod(floor(CUSTOM0.w / vec3(65536.0, 256.0, 1.0)), 256.0) / 255.0;
+	vec4 lit = vec4(2.0 * COLOR.rgb + ambient * (1.0 - COLOR.a), COLOR.a);
 	light = BRIGHTNESS * mix(vec4(1.0, 1.0, 1.0, 0.0), lit, LIT);
 }
 

@@ -56,7 +56,8 @@ void vertex() {
 }
 
 void fragment() {
-	vec4 c = TINT * COLOR;
+	// In Compatibility, a MultiMesh with custom data but no colours has stray bytes in COLOR.
+	vec4 c = IS_PARTICLE ? TINT * COLOR : TINT;
 	vec4 first = sample_layer(layer0, uv01.xy, data[4].zw);
 	if (LAYER_COUNT > 0.0) c = combine(c, first, data[4].x, first.a);
 	if (LAYER_COUNT > 1.0) c = combine(c, sample_layer(layer1, uv01.zw, data[5].zw), data[5].x, first.a);

@@ -88,28 +88,30 @@ static void convert_liquid(const builder *self, uint32_t vertex, float normal[3]
     memcpy(attributes, (float[]){from->uv[0], from->uv[1], from->depth, 0}, 4 * sizeof(float));
 }
 
-/* The group's ambient light goes into its vertices, so that groups can share materials. */
+/* The group's ambient light goes into its vertices, so that groups can share materials. It goes as a float,
+ * since Compatibility reads only the first byte of a custom attribute of four. */
 static void convert_building(const builder *self, uint32_t vertex, float normal[3], uint8_t *attributes)
 {
     const uint8_t *bytes = vertex_at(self, vertex);
     const roost_building_vertex *from = (const void *)bytes;
     widen_normal(from->normal, normal);
-    memcpy(attributes, bytes + self->uv_offsets[0], 8);
-    memcpy(attributes + 8, bytes + self->uv_offsets[1], 8);
-    memcpy(attributes + 16, from->color, 4);
-    memcpy(attributes + 20, self->info->group->ambient, 3);
-    attributes[23] = from->blend;
-    memcpy(attributes + 24, bytes + self->uv_offsets[2], 8);
+    const uint8_t *ambient = self->info->group->ambient;
+    float weight_and_ambient[2] = {(float)from->blend / 255,
+                                   (float)(ambient[0] << 16 | ambient[1] << 8 | ambient[2])};
+    memcpy(attributes, from->color, 4);
+    for (size_t i = 0; i < 3; i++)
+        memcpy(attributes + 4 + 8 * i, bytes + self->uv_offsets[i], 8);
+    memcpy(attributes + 28, weight_and_ambient, sizeof weight_and_ambient);
 }
 
 static const vertex_layout layouts[] = {
     [ROOST_MESH_MODEL] = {FORMAT(TEX_UV) | FORMAT(TEX_UV2), 16, convert_model},
     [ROOST_MESH_TERRAIN] = {FORMAT(COLOR) | FORMAT(TEX_UV), 12, convert_terrain},
     [ROOST_MESH_LIQUID] = {FORMAT(TEX_UV) | FORMAT(TEX_UV2), 16, convert_liquid},
-    [ROOST_MESH_BUILDING] = {FORMAT(TEX_UV) | FORMAT(TEX_UV2) | FORMAT(CUSTOM0) | FORMAT(CUSTOM1) |
-                                 FORMAT(CUSTOM2) |
-                                 (uint64_t)GD_RenderingServer_ARRAY_CUSTOM_RG_FLOAT << FORMAT(CUSTOM2_SHIFT),
-                             32, convert_building},
+    [ROOST_MESH_BUILDING] = {FORMAT(COLOR) | FORMAT(TEX_UV) | FORMAT(TEX_UV2) | FORMAT(CUSTOM0) |
+                                 (uint64_t)GD_RenderingServer_ARRAY_CUSTOM_RGBA_FLOAT
+                                     << FORMAT(CUSTOM0_SHIFT),
+                             36, convert_building},
     [ROOST_MESH_HORIZON] = {0, 0, convert_horizon},
 };
 
