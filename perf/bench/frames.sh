@@ -29,7 +29,7 @@ measure_modes() {
 }
 
 section_frames() {
-    local scenario
+    local scenario frames
     paragraphs "### Frames" \
         "\`roost storm --weight real --content all --budget-ms 1 --hz $FAST_HZ --skip-idle\`, with \`--period ${PERIOD[teleport]}\` for
 teleports so that each completes, and ${PERIOD[flight]} for flight. Each roost row has at least $WORK_FRAMES frames with work. The
@@ -41,7 +41,9 @@ machine, which shows in wall time and not in CPU time. The aim is a CPU p99 with
     has_corpus || return 0
     # Only a teleport empties the cache, and so loads a map this small again and again.
     measure_modes shadowmoon teleport 18
-    paragraphs "The four real tiles of shadowmoon:"
+    frames=$(first_frames teleport 18)
+    long_storm "teleport:roost, all animated" shadowmoon teleport --animate '*'
+    paragraphs "The four real tiles of shadowmoon. \"All animated\" adds \`--animate '*'\`."
     table frame_table
 }
 
