@@ -94,15 +94,6 @@ static folder **find_child(folder *parent, const char *name)
 
 static void on_event(uv_fs_event_t *handle, const char *name, int events, int status);
 
-static const char *last_part(const char *disk_path)
-{
-    const char *name = disk_path;
-    for (const char *letter = disk_path; *letter; letter++)
-        if (*letter == '/' || *letter == '\\')
-            name = letter + 1;
-    return name;
-}
-
 /* Puts it at the end of a list. One that cannot be watched is kept all the same, so that it is not tried
  * again. `game_length` bytes at the end of the disk path are its game path. */
 static folder *add_folder(rst_watched_folders *folders, folder **end, const char *disk_path,
@@ -119,7 +110,7 @@ static folder *add_folder(rst_watched_folders *folders, folder **end, const char
     memcpy(self->disk_path, disk_path, length + 1);
     self->events.data = *end = self;
     self->folders = folders;
-    self->name = last_part(self->disk_path);
+    self->name = rst_os_file_name(self->disk_path);
     self->game_path = self->disk_path + length - game_length;
     self->is_archive = is_archive;
     char watched[RST_OS_MAX_PATH];
@@ -168,7 +159,8 @@ static void on_event(uv_fs_event_t *handle, const char *name, int events, int st
     folder *self = handle->data;
     rst_watched_folders *folders = self->folders;
     char path[ROOST_MAX_PATH];
-    /* Windows gives no name when it has lost events. */
+    /* Windows gives no name when it has lost events, and may put a backslash before one. */
+    name = name ? rst_os_file_name(name) : NULL;
     if (status || !name || (self->is_archive && rst_compare_folded(name, self->name, SIZE_MAX) == 0) ||
         rst_is_archive_name(name)) {
         folders->on_change(folders->user, NULL);
