@@ -75,6 +75,10 @@ target_precompile_headers(storm PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${SOURCES}/st
 install(TARGETS storm)
 install(FILES ${SOURCES}/stormlib/src/StormLib.h ${SOURCES}/stormlib/src/StormPort.h TYPE INCLUDE)
 
+if(EXISTS ${SOURCES}/libsdl2)
+    add_subdirectory(viewer)
+endif()
+
 # cglm is all headers, so the machine's own package serves.
 install(DIRECTORY /usr/include/cglm TYPE INCLUDE)
 install(FILES /usr/share/doc/libcglm-dev/copyright DESTINATION licenses RENAME cglm.txt)

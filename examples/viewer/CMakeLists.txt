@@ -10,6 +10,6 @@ add_executable(roost-view ${sources})
 target_include_directories(roost-view PRIVATE .)
 target_include_directories(roost-view SYSTEM PRIVATE ${ROOST_CGLM_INCLUDE})
 # stb_ds assumes GNU C, and SDL would bring in every intrinsics header.
-target_compile_definitions(roost-view PRIVATE typeof=__typeof__ SDL_DISABLE_IMMINTRIN_H)
+target_compile_definitions(roost-view PRIVATE typeof=__typeof__ SDL_DISABLE_IMMINTRIN_H SDL_MAIN_HANDLED)
 target_link_libraries(roost-view PRIVATE roost_example_flags roost_flags_cli roost_generate
-                      PkgConfig::roost_view_needs m)
+                      PkgConfig::roost_view_needs PkgConfig::roost_uv ${roost_math})

@@ -1,6 +1,7 @@
 /* roost-view: an SDL2 and OpenGL 3.3 renderer on Roost's public API. Start reading at renderer.c. */
 #include "app/viewer.h"
 
+#include <roost/jobs/program.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -53,6 +54,7 @@ static int run(viewer *app)
 int main(int argc, char **argv)
 {
     static viewer app;
+    rst_os_start_program();
     int status = options_parse(&app.wishes, argc, (const char **)argv);
     if (status != FLAGS_GO_ON)
         return status;

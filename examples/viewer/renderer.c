@@ -20,13 +20,13 @@ scene_node *scene_add(node_list *list, const roost_batch_info *info)
                          .transforms = (roost_transform *)(node->identities + info->count)};
     memcpy(node->identities, info->identities, info->count * sizeof(roost_identity));
     memcpy(node->transforms, info->transforms, info->count * sizeof(roost_transform));
-    LIST_INSERT_HEAD(list, node, link);
+    LIST_ADD(list, node);
     return node;
 }
 
 void scene_remove(scene_node *node)
 {
-    LIST_REMOVE(node, link);
+    LIST_DROP(node);
     free(node->effects);
     free(node);
 }
@@ -114,7 +114,7 @@ static roost_code create_terrain(void *user, const roost_terrain_info *info, roo
     if (!node)
         return ROOST_NO_MEMORY;
     *node = (terrain_node){.info = *info, .layers = upload_layers(info)};
-    LIST_INSERT_HEAD(&nodes->terrains, node, link);
+    LIST_ADD(&nodes->terrains, node);
     *object = (uintptr_t)node;
     return ROOST_OK;
 }
@@ -123,7 +123,7 @@ static void destroy_terrain(void *user, roost_object object)
 {
     terrain_node *node = (terrain_node *)(uintptr_t)object;
     glDeleteBuffers(1, &node->layers);
-    LIST_REMOVE(node, link);
+    LIST_DROP(node);
     free(node);
 }
 
@@ -134,7 +134,7 @@ static roost_code create_water(void *user, const roost_water_info *info, roost_o
     if (!node)
         return ROOST_NO_MEMORY;
     node->asset = info->asset;
-    LIST_INSERT_HEAD(&nodes->waters, node, link);
+    LIST_ADD(&nodes->waters, node);
     *object = (uintptr_t)node;
     return ROOST_OK;
 }
@@ -142,7 +142,7 @@ static roost_code create_water(void *user, const roost_water_info *info, roost_o
 static void destroy_water(void *user, roost_object object)
 {
     water_node *node = (water_node *)(uintptr_t)object;
-    LIST_REMOVE(node, link);
+    LIST_DROP(node);
     free(node);
 }
 
@@ -153,7 +153,7 @@ static roost_code create_horizon(void *user, const roost_horizon_info *info, roo
     if (!node)
         return ROOST_NO_MEMORY;
     node->info = *info;
-    LIST_INSERT_HEAD(&nodes->horizons, node, link);
+    LIST_ADD(&nodes->horizons, node);
     *object = (uintptr_t)node;
     return ROOST_OK;
 }
@@ -161,7 +161,7 @@ static roost_code create_horizon(void *user, const roost_horizon_info *info, roo
 static void destroy_horizon(void *user, roost_object object)
 {
     horizon_node *node = (horizon_node *)(uintptr_t)object;
-    LIST_REMOVE(node, link);
+    LIST_DROP(node);
     free(node);
 }
 

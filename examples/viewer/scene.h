@@ -2,9 +2,8 @@
 #ifndef VIEWER_SCENE_H
 #define VIEWER_SCENE_H
 
+#include "list.h"
 #include "upload.h"
-
-#include <sys/queue.h>
 
 /* What a model that is played as a character has beyond its playback. */
 typedef struct character {
@@ -16,7 +15,7 @@ typedef struct character {
 /* A static batch, one animated instance, the placeholders of a model that did not load, or the placements
  * of one building. */
 typedef struct scene_node {
-    LIST_ENTRY(scene_node) link;
+    LINK_OF(scene_node) link;
     const char *path;
     const roost_asset *asset;             /* NULL for placeholders and buildings */
     const roost_building_asset *building; /* the one placed, or the one that these are doodads of; or NULL */
@@ -32,7 +31,7 @@ typedef struct scene_node {
 } scene_node;
 
 typedef struct terrain_node {
-    LIST_ENTRY(terrain_node) link;
+    LINK_OF(terrain_node) link;
     roost_terrain_info info;
     GLuint layers; /* a uniform buffer: ROOST_CHUNK_LAYERS of gpu_layer for each chunk */
 } terrain_node;
@@ -45,22 +44,22 @@ typedef struct gpu_layer {
 } gpu_layer;
 
 typedef struct water_node {
-    LIST_ENTRY(water_node) link;
+    LINK_OF(water_node) link;
     const roost_liquid_asset *asset;
 } water_node;
 
 typedef struct horizon_node {
-    LIST_ENTRY(horizon_node) link;
+    LINK_OF(horizon_node) link;
     roost_horizon_info info;
 } horizon_node;
 
-typedef LIST_HEAD(node_list, scene_node) node_list;
+typedef LIST_OF(scene_node) node_list;
 
 typedef struct scene {
     node_list models, buildings;
-    LIST_HEAD(, terrain_node) terrains;
-    LIST_HEAD(, water_node) waters;
-    LIST_HEAD(, horizon_node) horizons;
+    LIST_OF(terrain_node) terrains;
+    LIST_OF(water_node) waters;
+    LIST_OF(horizon_node) horizons;
     double clock_ms;
 } scene;
 

@@ -2,6 +2,7 @@
 
 #include "draw/lights.h"
 
+#include <roost/jobs/program.h>
 #include <stb_ds.h>
 #include <stdio.h>
 
@@ -70,9 +71,12 @@ void frame_draw_overlay(viewer *app, const char *remark)
     overlay_draw(&app->panel, &app->from, text, app->wishes.shared.settings.budget_ms);
 }
 
-double frame_clock_ms(clockid_t clock)
+double frame_wall_ms(void)
 {
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+    return (double)rst_os_now_ns() / 1e6;
+}
+
+double frame_cpu_ms(void)
+{
+    return (double)rst_os_own_cpu_ns() / 1e6;
 }

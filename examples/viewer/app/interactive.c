@@ -37,11 +37,11 @@ int run_interactive(viewer *app)
         stream_finish(app);
         frame_advance(app, app->wishes.time_ms);
     }
-    double last_ms = frame_clock_ms(CLOCK_MONOTONIC);
+    double last_ms = frame_wall_ms();
     while (!app->input.wants_quit && !app->has_failed) {
-        double start_ms = frame_clock_ms(CLOCK_MONOTONIC);
+        double start_ms = frame_wall_ms();
         stream_frame(app);
-        overlay_record(&app->panel, frame_clock_ms(CLOCK_MONOTONIC) - start_ms);
+        overlay_record(&app->panel, frame_wall_ms() - start_ms);
         double elapsed_ms = fmin(start_ms - last_ms, LONGEST_STEP_MS);
         last_ms = start_ms;
         fly(app, elapsed_ms);

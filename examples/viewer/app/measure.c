@@ -39,7 +39,7 @@ static void draw_and_wait(viewer *app, double start_ms)
     frame_draw_overlay(app, "measuring");
     SDL_GL_SwapWindow(app->screen.handle);
     glFinish(); /* or the next frame's uploads would be charged for this one's drawing */
-    double left_ms = start_ms + 1000.0 / app->wishes.hz - frame_clock_ms(CLOCK_MONOTONIC);
+    double left_ms = start_ms + 1000.0 / app->wishes.hz - frame_wall_ms();
     if (left_ms > 0)
         SDL_Delay((Uint32)lround(left_ms));
 }
@@ -66,11 +66,11 @@ int run_measurement(viewer *app)
     uint32_t frame = 0;
     for (; frame < app->wishes.frames && !app->has_failed && !SDL_QuitRequested(); frame++) {
         follow_script(app, frame);
-        double cpu_start_ms = frame_clock_ms(CLOCK_THREAD_CPUTIME_ID);
-        double start_ms = frame_clock_ms(CLOCK_MONOTONIC);
+        double cpu_start_ms = frame_cpu_ms();
+        double start_ms = frame_wall_ms();
         bool had_work = stream_frame(app);
-        double wall = frame_clock_ms(CLOCK_MONOTONIC) - start_ms;
-        double cpu = frame_clock_ms(CLOCK_THREAD_CPUTIME_ID) - cpu_start_ms;
+        double wall = frame_wall_ms() - start_ms;
+        double cpu = frame_cpu_ms() - cpu_start_ms;
         if (had_work) {
             arrput(wall_ms, wall);
             arrput(cpu_ms, cpu);

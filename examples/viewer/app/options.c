@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #define LARGEST_SIDE 8192 /* pixels */
 #define LARGEST_NUMBER 1e6

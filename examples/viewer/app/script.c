@@ -2,6 +2,7 @@
 #include "viewer.h"
 
 #include <errno.h>
+#include <roost/jobs/program.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -174,7 +175,7 @@ static int run_lines(viewer *app, FILE *file)
 int run_script(viewer *app)
 {
     const char *path = app->wishes.script;
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "r");
+    FILE *file = strcmp(path, "-") == 0 ? stdin : rst_os_fopen(path, "r");
     if (!file)
         return complain(EXIT_BAD_DATA, "%s: %s", path, strerror(errno));
     stream_settle(app);

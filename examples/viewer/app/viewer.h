@@ -10,8 +10,6 @@
 #include "world/data.h"
 #include "world/showcase.h"
 
-#include <time.h>
-
 typedef struct controls {
     int x, y;   /* of the pointer, in pixels from the top left */
     int travel; /* pixels that it has moved since the left button went down */
@@ -96,7 +94,8 @@ void frame_describe_counts(const viewer *app, char *text, size_t capacity);
 void frame_draw_overlay(viewer *app, const char *remark);
 
 /* Milliseconds by a POSIX clock. */
-double frame_clock_ms(clockid_t clock);
+double frame_wall_ms(void);
+double frame_cpu_ms(void); /* of this thread */
 
 /* The ways to run. Each returns the exit status. */
 

@@ -2,6 +2,7 @@
 
 #include <epoxy/gl.h>
 #include <errno.h>
+#include <roost/jobs/program.h>
 #include <stb_ds.h>
 #include <stb_image_write.h>
 #include <stdio.h>
@@ -14,16 +15,16 @@ static bool has_variable(const char *name)
     return value && *value;
 }
 
-/* Left to itself, SDL falls back to a window that nobody can see. */
+/* On Linux, left to itself, SDL falls back to a window that nobody can see. */
 static bool choose_driver(bool needs_display)
 {
-    if (has_variable("SDL_VIDEODRIVER"))
+    if (has_variable("SDL_VIDEODRIVER") || strcmp(SDL_GetPlatform(), "Linux") != 0)
         return true;
     const char *driver = has_variable("DISPLAY")           ? "x11"
                          : has_variable("WAYLAND_DISPLAY") ? "wayland"
                          : needs_display                   ? NULL
                                                            : "offscreen";
-    return driver && setenv("SDL_VIDEODRIVER", driver, 1) == 0;
+    return driver && SDL_setenv("SDL_VIDEODRIVER", driver, 1) == 0;
 }
 
 static void attach_storage(GLenum attachment, GLenum format, int width, int height)
@@ -54,6 +55,7 @@ bool window_open(window *screen, const options *wishes)
     if (!choose_driver(is_interactive))
         return complain(false,
                         "no display: DISPLAY and WAYLAND_DISPLAY are not set; --screenshot needs none");
+    SDL_SetMainReady();
     if (SDL_Init(SDL_INIT_VIDEO) != 0)
         return complain(false, "no display: %s", SDL_GetError());
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
@@ -103,7 +105,7 @@ static void write_bytes(void *file, void *bytes, int size)
 
 bool window_save_png(const char *file, int width, int height)
 {
-    FILE *out = fopen(file, "wb");
+    FILE *out = rst_os_fopen(file, "wb");
     if (!out)
         return complain(false, "%s: %s", file, strerror(errno));
     void *pixels = read_pixels(width, height);

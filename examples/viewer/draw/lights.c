@@ -61,7 +61,7 @@ static void add_placement(view *from, scene_node *node, const roost_transform *p
 void lights_gather(view *from, const scene *nodes)
 {
     from->light_count = 0;
-    for (scene_node *node = LIST_FIRST(&nodes->models); node; node = LIST_NEXT(node, link))
+    for (scene_node *node = nodes->models.first; node; node = node->link.next)
         for (uint32_t i = 0; node->asset && node->asset->model->light_count && i < node->count; i++)
             add_placement(from, node, &node->transforms[i]);
 }

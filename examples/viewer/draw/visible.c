@@ -173,14 +173,14 @@ void visible_gather(visible_set *set, const scene *nodes, view *from, bool use_p
 {
     visible_free(set);
     set->sees_outside = true;
-    for (const scene_node *node = LIST_FIRST(&nodes->buildings); node; node = LIST_NEXT(node, link))
+    for (const scene_node *node = nodes->buildings.first; node; node = node->link.next)
         if (node->building)
             gather_buildings(set, node, from, use_portals);
     if (!set->sees_outside)
         drop_buildings_outside(set);
 
     sort_buildings(set, by_building_id);
-    for (scene_node *node = LIST_FIRST(&nodes->models); node; node = LIST_NEXT(node, link))
+    for (scene_node *node = nodes->models.first; node; node = node->link.next)
         if (!node->asset || node->asset->mesh || node->is_animated)
             gather_models(set, node, from, use_portals);
     sort_buildings(set, by_building_distance);

@@ -40,6 +40,22 @@ Test(driving, frames_go_on_and_other_models_arrive_while_a_read_blocks)
     cr_assert_eq(opens_on_main_thread(), 0);
 }
 
+Test(driving, awaiting_work_sleeps_until_a_frame_has_some)
+{
+    set("workers", "1");
+    roost_request model = ask_model(TREE);
+    while (!event_of(model)) {
+        cr_assert(roost_await_work(streamer(), ROOST_OFF));
+        frame();
+    }
+    host_stop();
+    set("workers", "0");
+    cr_assert_not(roost_await_work(streamer(), 0.5));
+    ask_model(TREE);
+    cr_assert(roost_await_work(streamer(), 0) && is_readable());
+    cr_assert_null(roost_wake_handle(streamer()));
+}
+
 Test(driving, a_cancel_does_not_wait_for_a_read_that_blocks)
 {
     set("workers", "1");

@@ -44,7 +44,7 @@ bool backdrop_init(backdrop_painter *painter)
 void backdrop_draw_horizon(const backdrop_painter *painter, const scene *nodes, view *from)
 {
     shader_use(painter->horizon_program, from);
-    for (const horizon_node *node = LIST_FIRST(&nodes->horizons); node; node = LIST_NEXT(node, link))
+    for (const horizon_node *node = nodes->horizons.first; node; node = node->link.next)
         if (view_has_box(from, &node->info.bounds))
             mesh_draw(mesh_bind(node->info.mesh), 0, node->info.index_count);
 }

@@ -94,7 +94,7 @@ static void draw_liquid(const liquid_painter *painter, const roost_liquid_asset 
 void liquids_draw(const liquid_painter *painter, const scene *nodes, const visible_set *set, view *from)
 {
     shader_use(painter->program, from);
-    for (const water_node *node = LIST_FIRST(&nodes->waters); node; node = LIST_NEXT(node, link))
+    for (const water_node *node = nodes->waters.first; node; node = node->link.next)
         if (set->sees_outside && view_has_box(from, &node->asset->liquid->bounds))
             draw_liquid(painter, node->asset, from->clock_ms);
     for (size_t b = arrlenu(set->buildings); b-- > 0;) { /* far to near */

@@ -130,7 +130,7 @@ uint32_t terrain_draw(const terrain_painter *painter, const scene *nodes, view *
     glUniform3fv(glGetUniformLocation(painter->program, "west"), 1, west);
     glEnable(GL_CULL_FACE);
     uint32_t seen = 0;
-    for (const terrain_node *node = LIST_FIRST(&nodes->terrains); node; node = LIST_NEXT(node, link))
+    for (const terrain_node *node = nodes->terrains.first; node; node = node->link.next)
         if (node->info.terrain->triangle_count && view_has_box(from, &node->info.terrain->bounds))
             seen += draw_tile(painter, node, from);
     state_reset();
