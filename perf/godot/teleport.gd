@@ -62,6 +62,8 @@ func _initialize() -> void:
 	times.renderer = RenderingServer.get_current_rendering_method()
 	times.adapter = RenderingServer.get_video_adapter_name()
 	FileAccess.open(arguments[4], FileAccess.WRITE).store_string(JSON.stringify(times))
+	before.free()
+	after.free()
 	clock.free()
 	quit()
 

@@ -73,14 +73,14 @@ static render_shader choose_shader(roost_blend blend, uint32_t flags, float cuto
 
 void material_describe(material_desc *desc, roost_blend blend, uint32_t flags, float cutoff)
 {
-    float covers = blend == ROOST_BLEND_MODULATE || blend == ROOST_BLEND_PREMULTIPLIED;
+    float covers = as_switch(blend == ROOST_BLEND_MODULATE || blend == ROOST_BLEND_PREMULTIPLIED);
     *desc = (material_desc){.shader = choose_shader(blend, flags, cutoff),
                             .data.model = {.tint = {1, 1, 1, 1},
                                            .cutoff = cutoff,
-                                           .is_keyed = blend == ROOST_BLEND_ALPHA_KEY,
-                                           .is_two_sided = (flags & ROOST_DRAW_TWO_SIDED) != 0,
-                                           .is_lit = !(flags & ROOST_DRAW_UNLIT),
-                                           .color_by_alpha = blend == ROOST_BLEND_ADD_ALPHA,
+                                           .is_keyed = as_switch(blend == ROOST_BLEND_ALPHA_KEY),
+                                           .is_two_sided = as_switch(flags & ROOST_DRAW_TWO_SIDED),
+                                           .is_lit = as_switch(!(flags & ROOST_DRAW_UNLIT)),
+                                           .color_by_alpha = as_switch(blend == ROOST_BLEND_ADD_ALPHA),
                                            .covers = blend == ROOST_BLEND_MODULATE_2X ? 2 : covers}};
 }
 
@@ -90,7 +90,7 @@ void material_add_layer(material_desc *desc, gd_rid texture, roost_layer layer, 
     uint32_t i = (uint32_t)data->layer_count++;
     desc->textures[i] = texture;
     /* So that white in place of a missing texture changes nothing. */
-    data->layers[i].combiner = texture.id ? layer.combiner : ROOST_COMBINE_MOD;
+    data->layers[i].combiner = (float)(texture.id ? layer.combiner : ROOST_COMBINE_MOD);
     data->layers[i].uv_source = layer.uv_source;
     data->layers[i].repeats[0] = repeat_u;
     data->layers[i].repeats[1] = repeat_v;

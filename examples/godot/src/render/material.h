@@ -51,6 +51,11 @@ typedef struct render_material {
     material_desc desc;
 } render_material;
 
+static inline float as_switch(bool is_on)
+{
+    return is_on ? 1 : 0;
+}
+
 bool material_matches(const render_material *material, const material_desc *desc);
 /* Makes or changes it. False if there was nothing to do. */
 bool material_apply(render_scene *scene, render_material *material, const material_desc *desc);

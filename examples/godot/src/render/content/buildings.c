@@ -28,7 +28,7 @@ static void describe(material_desc *desc, const roost_building_material *from, c
         gd_rid first = from->textures[0] != ROOST_NONE ? textures[from->textures[0]] : (gd_rid){0};
         material_describe(desc, (roost_blend)from->blend, from->flags, from->alpha_cutoff);
         material_add_layer(desc, first, (roost_layer){.combiner = ROOST_COMBINE_MOD}, repeats_u, repeats_v);
-        desc->data.model.tint[3] = first.id != 0;
+        desc->data.model.tint[3] = as_switch(first.id);
         return;
     }
     bool is_two_sided = from->flags & ROOST_DRAW_TWO_SIDED;
@@ -40,7 +40,7 @@ static void describe(material_desc *desc, const roost_building_material *from, c
                                 .repeats = {repeats_u, repeats_v},
                                 .cutoff = from->alpha_cutoff,
                                 .is_two_sided = is_two_sided,
-                                .is_lit = !(from->flags & ROOST_DRAW_UNLIT),
+                                .is_lit = as_switch(!(from->flags & ROOST_DRAW_UNLIT)),
                                 .brightness = 1};
     for (uint32_t i = 0; i < ROOST_BUILDING_LAYERS; i++) {
         data->uv_sources[i] = from->uv_sources[i];

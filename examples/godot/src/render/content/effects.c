@@ -131,7 +131,7 @@ static void apply_material(render_scene *scene, const roost_model *model, track 
                       from->alpha_cutoff);
     desc.data.model.particles = self->has_extras ? 2 : 1;
     desc.data.model.is_keyed = 0;
-    desc.data.model.tint[3] = texture.id != 0; /* white squares would be worse than nothing */
+    desc.data.model.tint[3] = as_switch(texture.id); /* white squares would be worse than nothing */
     material_add_layer(&desc, texture, (roost_layer){.combiner = ROOST_COMBINE_MOD}, slot->repeat_u,
                        slot->repeat_v);
     if (self->has_extras && from->texture_count == ROOST_EFFECT_TEXTURES) {
@@ -205,7 +205,7 @@ static void send_quads(gd_rid mesh, uint32_t surface, track *self, const roost_e
     uint8_t *positions = bytes_resize(&arrays[ARRAY_VERTICES], written * POSITION_BYTES);
     uint8_t *attributes = bytes_resize(&arrays[ARRAY_ATTRIBUTES], count * stride);
     if (positions && (attributes || !count)) {
-        for (size_t i = 0; i < count; i++) {
+        for (size_t i = 0; output->vertices && i < count; i++) {
             size_t vertex = self->draw->first_vertex + (self->is_strip ? i / 4 * 2 + i % 4 : i);
             const roost_effect_vertex *from = &output->vertices[vertex];
             memcpy(positions + i * POSITION_BYTES, from->position, POSITION_BYTES);

@@ -39,7 +39,7 @@ static bool animate(render_scene *scene, render_task *task)
         material_desc desc = {.shader = SHADER_LIQUID, .priority = -1}; /* under spray and smoke */
         desc.textures[0] = current_frame(mesh, draw, scene->clock_ms);
         desc.data.liquid = looks[draw->kind <= ROOST_LIQUID_SLIME ? draw->kind : ROOST_LIQUID_WATER];
-        desc.data.liquid.has_frame = desc.textures[0].id != 0;
+        desc.data.liquid.has_frame = as_switch(desc.textures[0].id);
         has_changed |= material_apply(scene, &mesh->materials[i], &desc);
     }
     return has_changed;
