@@ -78,11 +78,11 @@ static decimal_mark local_mark(void)
 }
 
 /* Returns false if the result does not fit. */
-static bool replace_mark(char out[512], const char *text, const char *old_mark, const char *new_mark)
+static bool replace_mark(char out[512], const char *number, const char *old_mark, const char *new_mark)
 {
-    const char *at = strstr(text, old_mark);
-    return (at ? snprintf(out, 512, "%.*s%s%s", (int)(at - text), text, new_mark, at + strlen(old_mark))
-               : snprintf(out, 512, "%s", text)) < 512;
+    const char *at = strstr(number, old_mark);
+    return (at ? snprintf(out, 512, "%.*s%s%s", (int)(at - number), number, new_mark, at + strlen(old_mark))
+               : snprintf(out, 512, "%s", number)) < 512;
 }
 
 static bool parse_number(const char *text, double *number)
