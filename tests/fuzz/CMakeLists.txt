@@ -8,8 +8,8 @@ endif()
 # A second build of the parsers, the only code whose coverage steers the fuzzer.
 get_target_property(parser_sources roost_m2 SOURCES)
 get_target_property(file_sources roost_runtime SOURCES)
-list(FILTER file_sources INCLUDE REGEX "/runtime/(files/|base/options\\.c)")
-add_library(roost_fuzzed STATIC ${parser_sources} ${file_sources})
+list(FILTER file_sources INCLUDE REGEX "/runtime/(files/|base/[a-z_]+\\.c)")
+add_library(roost_fuzzed STATIC ${parser_sources} ${file_sources} $<TARGET_OBJECTS:roost_jobs>)
 target_include_directories(roost_fuzzed PUBLIC $<TARGET_PROPERTY:roost_m2,INCLUDE_DIRECTORIES>
                            $<TARGET_PROPERTY:roost_runtime,INCLUDE_DIRECTORIES>)
 target_compile_definitions(roost_fuzzed PUBLIC RST_MPQ)
