@@ -116,6 +116,21 @@ static const char *check_output(const roost_model *model, roost_effects *effects
     return fault;
 }
 
+static const char *check_poses(const roost_model *model, const roost_emitters *emitters)
+{
+    roost_particle_pose *particles = allocate_exactly(emitters->particle_count * sizeof *particles);
+    roost_ribbon_pose *ribbons = allocate_exactly(emitters->ribbon_count * sizeof *ribbons);
+    roost_model_pose_emitters(model, &(roost_playback){.time_ms = 50}, NULL, particles, ribbons);
+    bool is_finite = true;
+    for (uint32_t i = 0; i < emitters->particle_count; i++)
+        is_finite &= all_finite(&particles[i], offsetof(roost_particle_pose, is_enabled));
+    for (uint32_t i = 0; i < emitters->ribbon_count; i++)
+        is_finite &= all_finite(&ribbons[i], offsetof(roost_ribbon_pose, cell));
+    free(particles);
+    free(ribbons);
+    return is_finite ? NULL : "an emitter's pose is not finite";
+}
+
 /* Starts warm, moves, and changes to the last sequence. */
 static const char *check_run(const roost_model *model)
 {
@@ -152,5 +167,6 @@ const char *effects_check(const roost_model *model)
         fault = check_particles(model, &emitters->particles[i]);
     for (uint32_t i = 0; i < emitters->ribbon_count && !fault; i++)
         fault = check_ribbon(model, &emitters->ribbons[i]);
+    fault = fault ? fault : check_poses(model, emitters);
     return fault ? fault : check_run(model);
 }

@@ -3,6 +3,7 @@
 #include "effects_check.h"
 
 #include <math.h>
+#include <roost/character.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -196,6 +197,44 @@ static const char *check_sequence(const roost_model *model, uint32_t sequence, r
     return fault;
 }
 
+/* Plays by id beneath two layers, one of them in a cross-fade, and turns bones. */
+static const char *check_character(const roost_model *model, roost_pose_desc desc)
+{
+    uint32_t last_id = model->sequence_count ? model->sequences[model->sequence_count - 1].animation_id : 0;
+    roost_playback playback = {.random = 1};
+    uint32_t sequence = roost_playback_play(&playback, model, ROOST_ANIMATION_WALK_BACKWARDS);
+    REQUIRE(model->sequence_count ? sequence < model->sequence_count : sequence == ROOST_NONE);
+    roost_animation_layer layers[2];
+    roost_bone_turn turns[3] = {[2] = {.rotation = {1, 2, 3, 4}}};
+    for (uint32_t i = 0; i < 2; i++) {
+        uint32_t key_bone = i && model->bone_count ? model->bones[model->bone_count / 2].key_id : ROOST_NONE;
+        roost_animation_layer_init(&layers[i], key_bone, i);
+        roost_animation_layer_play(&layers[i], model, i ? ROOST_ANIMATION_STAND : last_id, i);
+        roost_animation_layer_advance(&layers[i], model, i ? 200 : 40);
+    }
+    roost_animation_layer_play(&layers[1], model, ROOST_ANIMATION_DEAD, false);
+    roost_model_look(model, 1, -1, turns);
+    desc.playback = &playback;
+    desc.layers = layers;
+    desc.turns = turns;
+    desc.layer_count = 2;
+    desc.turn_count = 3;
+    return check_pose(model, &desc);
+}
+
+static const char *check_geosets(const roost_model *model)
+{
+    roost_geosets geosets;
+    roost_model_default_geosets(model, &geosets);
+    REQUIRE(roost_geosets_show(&geosets, 0));
+    uint32_t geoset = model->submesh_count ? model->submeshes[0].geoset : 0;
+    uint8_t variants[100];
+    uint32_t count = roost_model_geoset_variants(model, geoset / 100, variants, sizeof variants);
+    REQUIRE(geoset == 0 || model->submeshes[0].index_count == 0 ||
+            memchr(variants, (int)(geoset % 100), count));
+    return NULL;
+}
+
 /* Of the exact size, so that a sanitizer sees a write past the end. */
 static void *make_array(uint32_t count, size_t element_size)
 {
@@ -218,6 +257,7 @@ static const char *check_animation(const roost_model *model)
         .cameras = make_array(model->camera_count, sizeof *desc.cameras),
     };
     const char *fault = check_pose(model, &desc);
+    fault = fault ? fault : check_character(model, desc);
     uint32_t posed = model->bone_count + model->draw_count + model->light_count + model->camera_count;
     uint32_t stride = 1 + posed * model->sequence_count / POSED_BONES_AT_MOST;
     for (uint32_t i = 0; i < model->sequence_count && !fault; i += stride)
@@ -234,7 +274,7 @@ const char *model_check(const roost_model *model, const roost_mesh *mesh)
 {
     static const char *(*const checks[])(const roost_model *) = {
         check_draws,     check_textures, check_skeleton, check_fittings, check_bounds_and_collision,
-        check_animation, effects_check,
+        check_animation, check_geosets,  effects_check,
     };
     const char *fault = mesh ? check_mesh(model, mesh) : NULL;
     for (size_t i = 0; i < sizeof checks / sizeof *checks && !fault; i++)
