@@ -2,6 +2,8 @@
 #ifndef RST_BUILDING_BUILDING_H
 #define RST_BUILDING_BUILDING_H
 
+#include "../common/arena.h"
+
 #include <roost/m2/building_build.h>
 
 #include <stdatomic.h>
@@ -67,19 +69,6 @@ static inline void rst_shared_init(rst_shared *shared, const rst_context *contex
 static inline bool rst_is_lit_outdoors(const roost_building_group *group)
 {
     return group->flags & (ROOST_GROUP_EXTERIOR | ROOST_GROUP_LIT_AS_EXTERIOR);
-}
-
-/* Lays arrays out in one block. With `base` NULL it only measures. */
-typedef struct rst_arena {
-    uint8_t *base;
-    size_t size;
-} rst_arena;
-
-static inline void *rst_arena_take(rst_arena *arena, size_t count, size_t element_size)
-{
-    size_t at = arena->size;
-    arena->size += (count * element_size + 7) & ~(size_t)7;
-    return arena->base ? arena->base + at : NULL;
 }
 
 #endif

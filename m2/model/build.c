@@ -1,10 +1,10 @@
 /* Runs a build: lays the model out in one block, then has each part read into it. */
 #include "read/reader.h"
 
+#include "../common/arena.h"
 #include "../effects/emitters.h"
-#include "carver.h"
 
-#define CARVE(from, array, count) ((array) = rst_carve(from, count, sizeof *(array)))
+#define CARVE(from, array, count) ((array) = rst_arena_take(from, count, sizeof *(array)))
 
 static void count_parts(const rst_model_reader *reader, roost_model *shown)
 {
@@ -26,11 +26,11 @@ static void count_parts(const rst_model_reader *reader, roost_model *shown)
     shown->collision.triangle_count = parts[RST_COLLISION_INDICES].count / 3;
 }
 
-static void carve_tracks(const rst_model_reader *reader, rst_model *model, rst_carver *from)
+static void carve_tracks(const rst_model_reader *reader, rst_model *model, rst_arena *from)
 {
-    _Static_assert(sizeof(rst_track) % RST_CARVED_ALIGNMENT == 0, "the tracks of all parts form one array");
+    _Static_assert(sizeof(rst_track) % RST_ARENA_ALIGNMENT == 0, "the tracks of all parts form one array");
     const rst_records *parts = reader->parts;
-    size_t start = from->used;
+    size_t start = from->size;
     CARVE(from, model->tracks, parts[RST_BONES].count * RST_BONE_TRACKS);
     CARVE(from, model->color_tracks, parts[RST_COLORS].count * RST_COLOR_TRACKS);
     CARVE(from, model->weight_tracks, parts[RST_WEIGHTS].count);
@@ -41,15 +41,15 @@ static void carve_tracks(const rst_model_reader *reader, rst_model *model, rst_c
     CARVE(from, model->camera_tracks, parts[RST_CAMERAS].count * RST_CAMERA_TRACKS);
     CARVE(from, model->particle_tracks, reader->particles.count * RST_PARTICLE_TRACKS);
     CARVE(from, model->ribbon_tracks, reader->ribbons.count * RST_RIBBON_TRACKS);
-    model->track_count = (uint32_t)((from->used - start) / sizeof(rst_track));
+    model->track_count = (uint32_t)((from->size - start) / sizeof(rst_track));
 }
 
 /* Returns the bytes that the model and its arrays take. */
-static size_t carve_arrays(const rst_model_reader *reader, rst_model *model, rst_carver from)
+static size_t carve_arrays(const rst_model_reader *reader, rst_model *model, rst_arena from)
 {
     roost_model *shown = &model->shown;
     roost_collision *collision = &shown->collision;
-    rst_carve(&from, 1, sizeof *model);
+    rst_arena_take(&from, 1, sizeof *model);
     CARVE(&from, shown->draws, shown->draw_count);
     CARVE(&from, model->draw_links, shown->draw_count);
     CARVE(&from, shown->submeshes, shown->submesh_count);
@@ -70,7 +70,7 @@ static size_t carve_arrays(const rst_model_reader *reader, rst_model *model, rst
     CARVE(&from, collision->normals,
           rst_min(collision->triangle_count, reader->parts[RST_COLLISION_NORMALS].count) * 3);
     carve_tracks(reader, model, &from);
-    return from.used;
+    return from.size;
 }
 
 static roost_code make_model(rst_model_reader *reader)
@@ -87,7 +87,7 @@ static roost_code make_model(rst_model_reader *reader)
         .references = 1,
     };
     count_parts(reader, &draft.shown);
-    size_t arrays_size = carve_arrays(reader, &draft, (rst_carver){0});
+    size_t arrays_size = carve_arrays(reader, &draft, (rst_arena){0});
     size_t path_size = strlen(reader->path) + 1;
     size_t size = arrays_size + path_size + rst_texture_text_size(reader);
     char *block = rst_allocate(reader, size, "model");
@@ -95,7 +95,7 @@ static roost_code make_model(rst_model_reader *reader)
         return ROOST_NO_MEMORY;
 
     rst_model *model = reader->model = memcpy(block, &draft, sizeof draft);
-    carve_arrays(reader, model, (rst_carver){block, 0});
+    carve_arrays(reader, model, (rst_arena){(uint8_t *)block, 0});
     model->shown.path = memcpy(block + arrays_size, reader->path, path_size);
     reader->text = block + arrays_size + path_size;
     atomic_init(&model->size, size);

@@ -107,7 +107,8 @@ static void sample_run(const rst_model *model, const rst_moment *at, const uint1
 /* The two rotations need only be equally long, which costs one root instead of two. */
 RST_INLINE motion mix_motions(motion from, motion to, float share)
 {
-    float stretch = sqrtf(rst_lane(rst_div4(rst_dot4(from.rotation, from.rotation), rst_dot4(to.rotation, to.rotation)), 0));
+    float stretch = sqrtf(
+        rst_lane(rst_div4(rst_dot4(from.rotation, from.rotation), rst_dot4(to.rotation, to.rotation)), 0));
     return (motion){
         rst_lerp(from.translation, to.translation, share),
         rst_lerp_quaternion(from.rotation, rst_scale4(to.rotation, stretch), share),

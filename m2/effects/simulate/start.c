@@ -1,7 +1,7 @@
 /* Shares the caps among a model's emitters, and lays an instance out in the caller's memory. */
 #include "instance.h"
 
-#include "../../model/carver.h"
+#include "../../common/arena.h"
 
 #define DEFAULT_THINNING_DISTANCE 100.0F
 #define FEWEST_SLOTS 4U /* of particles or edges, in an emitter that has any */
@@ -44,8 +44,8 @@ static uint64_t scramble(uint64_t seed, uint64_t stream)
     return bits ^ bits >> 31;
 }
 
-static void lay_out_particles(const roost_emitters *emitters, const roost_effects_desc *desc,
-                              rst_carver *from, roost_effects *effects)
+static void lay_out_particles(const roost_emitters *emitters, const roost_effects_desc *desc, rst_arena *from,
+                              roost_effects *effects)
 {
     uint64_t wanted = 0;
     uint32_t emitting = 0;
@@ -56,12 +56,12 @@ static void lay_out_particles(const roost_emitters *emitters, const roost_effect
     uint32_t cap =
         desc->max_particles ? rst_min(desc->max_particles, ROOST_MAX_PARTICLES) : ROOST_MAX_PARTICLES;
     allotment slots = plan_allotment(cap, wanted, emitting);
-    effects->systems = rst_carve(from, emitters->particle_count, sizeof *effects->systems);
+    effects->systems = rst_arena_take(from, emitters->particle_count, sizeof *effects->systems);
     uint32_t most_sorted = 0;
     for (uint32_t i = 0; i < emitters->particle_count; i++) {
         const roost_particle_emitter *emitter = &emitters->particles[i];
         uint32_t capacity = allot(&slots, whole_blocks(emitter->max_live));
-        rst_particle_block *blocks = rst_carve(from, capacity / 4, sizeof *blocks);
+        rst_particle_block *blocks = rst_arena_take(from, capacity / 4, sizeof *blocks);
         most_sorted = rst_is_sorted(emitter) && capacity > most_sorted ? capacity : most_sorted;
         if (!effects->systems)
             continue;
@@ -76,10 +76,10 @@ static void lay_out_particles(const roost_emitters *emitters, const roost_effect
             system->cell_offset =
                 floorf(rst_random_share(&system->random) * (float)(emitter->rows * emitter->columns));
     }
-    effects->sort_keys = rst_carve(from, (size_t)2 * most_sorted, sizeof *effects->sort_keys);
+    effects->sort_keys = rst_arena_take(from, (size_t)2 * most_sorted, sizeof *effects->sort_keys);
 }
 
-static void lay_out_ribbons(const roost_emitters *emitters, rst_carver *from, roost_effects *effects)
+static void lay_out_ribbons(const roost_emitters *emitters, rst_arena *from, roost_effects *effects)
 {
     uint64_t wanted = 0;
     uint32_t emitting = 0;
@@ -88,28 +88,29 @@ static void lay_out_ribbons(const roost_emitters *emitters, rst_carver *from, ro
         emitting += rst_edges_wanted(&emitters->ribbons[i]) > 0;
     }
     allotment slots = plan_allotment(ROOST_MAX_RIBBON_EDGES, wanted, emitting);
-    effects->ribbons = rst_carve(from, emitters->ribbon_count, sizeof *effects->ribbons);
+    effects->ribbons = rst_arena_take(from, emitters->ribbon_count, sizeof *effects->ribbons);
     for (uint32_t i = 0; i < emitters->ribbon_count; i++) {
         uint32_t capacity = allot(&slots, whole_blocks(rst_edges_wanted(&emitters->ribbons[i])));
-        rst_edge *edges = rst_carve(from, capacity, sizeof *edges);
+        rst_edge *edges = rst_arena_take(from, capacity, sizeof *edges);
         if (effects->ribbons)
             effects->ribbons[i] = (rst_ribbon){.edges = edges, .capacity = capacity};
     }
 }
 
-_Static_assert(_Alignof(roost_effects) <= RST_CARVED_ALIGNMENT, "an instance keeps no vector types");
+_Static_assert(_Alignof(roost_effects) <= RST_ARENA_ALIGNMENT, "an instance keeps no vector types");
 
 /* Returns the bytes that it takes. */
-static size_t lay_out(const rst_model *model, const roost_effects_desc *desc, rst_carver from,
+static size_t lay_out(const rst_model *model, const roost_effects_desc *desc, rst_arena from,
                       roost_effects *effects)
 {
     const rst_emitters *emitters = model->emitters;
-    rst_carve(&from, 1, sizeof *effects);
-    effects->bones =
-        emitters->has_moving_bones ? rst_carve(&from, model->shown.bone_count, sizeof *effects->bones) : NULL;
+    rst_arena_take(&from, 1, sizeof *effects);
+    effects->bones = emitters->has_moving_bones
+                         ? rst_arena_take(&from, model->shown.bone_count, sizeof *effects->bones)
+                         : NULL;
     lay_out_particles(&emitters->shown, desc, &from, effects);
     lay_out_ribbons(&emitters->shown, &from, effects);
-    return from.used;
+    return from.size;
 }
 
 static const roost_effects_desc default_desc = {.size = sizeof default_desc};
@@ -120,7 +121,7 @@ size_t roost_effects_size(const roost_model *model, const roost_effects_desc *de
     if (!roost_model_emitters(model) || desc->size < sizeof *desc || !(desc->thinning_distance >= 0))
         return 0;
     roost_effects draft;
-    return lay_out(rst_model_of(model), desc, (rst_carver){0}, &draft);
+    return lay_out(rst_model_of(model), desc, (rst_arena){0}, &draft);
 }
 
 roost_effects *roost_effects_start(void *memory, size_t size, const roost_model *model,
@@ -138,7 +139,7 @@ roost_effects *roost_effects_start(void *memory, size_t size, const roost_model 
     effects->thinning_distance =
         desc->thinning_distance > 0 ? desc->thinning_distance : DEFAULT_THINNING_DISTANCE;
     effects->awaits_warming = desc->starts_warm;
-    lay_out(effects->model, desc, (rst_carver){memory, 0}, effects);
+    lay_out(effects->model, desc, (rst_arena){memory, 0}, effects);
 
     const roost_box *bounds = &effects->model->emitters->shown.bounds;
     rst_f4 center = rst_scale4(rst_add4(rst_load3(bounds->min), rst_load3(bounds->max)), 0.5F);
