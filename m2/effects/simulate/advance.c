@@ -144,25 +144,6 @@ static void take_step(roost_effects *effects, const moment *at, const rst_step_c
     }
 }
 
-/* Where a playback was, had its sequence always been playing. */
-static roost_playback rewound(const roost_model *model, roost_playback playback, float seconds)
-{
-    float back_ms = seconds * 1000;
-    playback.clock_ms -= back_ms;
-    if (playback.sequence >= model->sequence_count)
-        return playback;
-    const roost_sequence *sequence = &model->sequences[playback.sequence];
-    float length = (float)sequence->length_ms;
-    if (length == 0 || (!sequence->loops && playback.time_ms >= length))
-        return playback;
-    float time = playback.time_ms - back_ms;
-    /* Within a millisecond of the start it is rounding, and not the end of the play before. */
-    float plays = sequence->loops && time < -1 ? rst_clamp(ceilf(-time / length), 0, RST_TAME_LIMIT) : 0;
-    playback.plays -= (uint32_t)plays;
-    playback.time_ms = time < 1 && plays == 0 ? 0 : time + plays * length;
-    return playback;
-}
-
 static roost_transform between(const roost_transform *from, const roost_transform *to, float share)
 {
     roost_transform mixed;
@@ -192,7 +173,8 @@ static void take_steps(roost_effects *effects, const moment *end, rst_step_conte
         break_continuity(effects);
     float left = elapsed > horizon || is_warming ? horizon : elapsed;
     float early_step = fmaxf((left - MOST_STEPS * LONGEST_STEP) / MOST_STEPS, LONGEST_STEP);
-    roost_playback before = rewound(model, *last, left);
+    const roost_playback unheld = rst_unheld(model, step.before, *last);
+    roost_playback before = rst_rewound(model, unheld, left);
     /* Where the last frame ended at that moment, its own figures keep a burst from coming twice or never. */
     if (effects->has_started && step.before->plays == before.plays &&
         fabs(step.before->clock_ms - before.clock_ms) < 1)
@@ -202,7 +184,7 @@ static void take_steps(roost_effects *effects, const moment *end, rst_step_conte
         step.seconds =
             rst_clamp(left - MOST_STEPS * LONGEST_STEP, left / ceilf(left / LONGEST_STEP), early_step);
         left -= step.seconds;
-        roost_playback after = rewound(model, *last, left);
+        roost_playback after = rst_rewound(model, unheld, left);
         roost_transform model_to_world =
             between(&start, end->model_to_world, left < elapsed ? 1 - left / elapsed : 0);
         step.after = &after;
@@ -248,11 +230,13 @@ roost_code roost_effects_advance(roost_effects *effects, const roost_effects_ste
     const roost_model *model = &effects->model->shown;
     float elapsed_ms = rst_clamp(step->elapsed_ms, 0, RST_TAME_LIMIT);
     roost_playback *playback = &effects->status.playback;
-    const roost_playback before = *playback;
-    if (step->playback)
+    roost_playback before = *playback;
+    if (step->playback) {
+        before = rst_played_from(model, effects->has_started ? playback : NULL, step->playback, elapsed_ms);
         *playback = *step->playback;
-    else
+    } else {
         roost_playback_advance(playback, model, elapsed_ms);
+    }
     const rst_step_context whole = {
         .model = effects->model,
         .loops = effects->loops,

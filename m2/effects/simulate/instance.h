@@ -116,6 +116,19 @@ static inline uint32_t rst_ribbon_vertex_count(const rst_ribbon *ribbon)
     return edges < 2 ? 0 : 2 * edges;
 }
 
+/* rewind.c */
+
+/* Where `now` played from in this frame. That is `last`, the playback of the frame before, unless there was
+ * none or the host has since changed the animation. */
+roost_playback rst_played_from(const roost_model *model, const roost_playback *last,
+                               const roost_playback *now, float elapsed_ms);
+
+/* `after`, with the time of a sequence that has ended running on past its length. */
+roost_playback rst_unheld(const roost_model *model, const roost_playback *before, roost_playback after);
+
+/* Where an unheld playback was, had its sequence always been playing. */
+roost_playback rst_rewound(const roost_model *model, roost_playback playback, float seconds);
+
 /* particles.c and ribbons.c. `pose` holds the values for the step. `to_world` is where the emitter is at its
  * end, or NULL if it has not moved. */
 void rst_step_particles(rst_particle_system *system, uint32_t index, const roost_transform *to_world,

@@ -3,6 +3,7 @@
 
 #include "../../../perf/bench/peer/scalar_particles.h"
 
+#include <roost/character.h>
 #include <stdlib.h>
 
 TestSuite(particles, .timeout = 120);
@@ -162,6 +163,55 @@ Test(particles, a_burst_comes_once_for_each_key_whatever_the_step)
     for (size_t i = 0; i < GEN_COUNT(step_counts); i++) {
         stage *on = stage_of(&bursts);
         cr_expect_eq(stage_run(on, 2.5F, step_counts[i]), 4 * 27, "in %u steps", step_counts[i]);
+        stage_close(on);
+    }
+}
+
+Test(particles, a_change_of_animation_passes_only_the_bursts_that_were_played)
+{
+    const gen_particles bursts = {
+        .flags = BURSTS,
+        .lifespan = GEN_CONSTANT(5),
+        .rate = {.keys = GEN_KEYS({.time = 500, .value = {100}}, {.sequence = 1, .value = {3}},
+                                  {.sequence = 2, .time = 200, .value = {20}})}};
+    gen_model described = model_of_particles(&bursts);
+    SET_LIST(described.sequences, GEN_ITEMS(gen_sequence, {.duration = 1000}, {.id = 4, .duration = 1000},
+                                            {.id = 1, .duration = 1000, .play_once = true}));
+    const uint32_t born[] = {3, 3, 0};
+    for (size_t change = 0; change < GEN_COUNT(born); change++) {
+        stage *on = stage_open(described, (roost_effects_desc){0}, ROOST_UP_Z);
+        const roost_model *model = on->model.model;
+        roost_playback playback;
+        on->step.playback = &playback;
+        roost_playback_start(&playback, model, 0, 0, 0);
+        for (int frame = 0; frame < 8; frame++) {
+            if (frame == 4 && change == 0)
+                roost_playback_start(&playback, model, 1, 0, 0);
+            else if (frame == 4)
+                roost_playback_play(&playback, model,
+                                    change == 1 ? ROOST_ANIMATION_WALK : ROOST_ANIMATION_DEAD);
+            roost_playback_advance(&playback, model, 30); /* faster than the particles */
+            stage_run(on, change ? 0.02F : 0.03F, 1);
+        }
+        cr_expect_eq(on->status->particle_count, born[change], "change %zu: %u", change,
+                     on->status->particle_count);
+        stage_close(on);
+    }
+}
+
+Test(particles, a_gap_in_which_a_sequence_ends_still_plays_it)
+{
+    const gen_particles puff = {STEADY(100, 5), .enabled = {.keys = GEN_KEYS({.value = {1}}, {.time = 650})}};
+    gen_model described = model_of_particles(&puff);
+    SET_LIST(described.sequences, GEN_ITEMS(gen_sequence, {.duration = 1000, .play_once = true}));
+    for (uint32_t early_steps = 0; early_steps < 2; early_steps++) {
+        stage *on = stage_open(described, (roost_effects_desc){0}, ROOST_UP_Z);
+        if (early_steps)
+            stage_run(on, 0.1F, early_steps);
+        for (int gap = 0; gap < 2; gap++) {
+            stage_run(on, 1.5F, 1);
+            cr_expect_float_eq((double)on->status->particle_count, 60, 6, "%u", on->status->particle_count);
+        }
         stage_close(on);
     }
 }
