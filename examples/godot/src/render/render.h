@@ -55,8 +55,8 @@ void render_set_scenario(render_scene *scene, uint64_t scenario); /* the id of a
 void render_set_transform(render_scene *scene, const roost_transform *global);
 void render_set_visible(render_scene *scene, bool is_visible);
 
-/* Poses instances and moves effects. Call it once a frame with a part of the budget, and give
- * roost_frame_within the rest. Returns the milliseconds that it took. */
+/* Frees old textures, poses instances and moves effects. Call it first in every frame with a part of the
+ * budget, and give roost_frame_within the rest. Returns the milliseconds that it took. */
 double render_update(render_scene *scene, const render_frame *frame);
 
 const render_counts *render_get_counts(const render_scene *scene);

@@ -9,9 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Of a frame's time for animation: what materials may use, and what they and near instances may together. */
-#define MATERIALS_SHARE 0.25
-#define NEAR_SHARE 0.7
+/* The shares of render_update's time by which each kind of its work ends. */
+#define DISCARDS_SHARE 0.25
+#define MATERIALS_SHARE 0.35
+#define NEAR_SHARE 0.75
 /* Far instances get a turn in every fourth frame, unless they are few. */
 #define FRAMES_FOR_FAR_ACTORS 4U
 #define FEW_ACTORS 128U
@@ -51,6 +52,8 @@ void render_destroy(render_scene *scene)
     if (!scene)
         return;
     instances_free_spares(scene);
+    while (discard_free_one(&scene->discards))
+        continue;
     free(scene->effect_vertices);
     free(scene->effect_extras);
     free(scene->effect_draws);
@@ -128,6 +131,8 @@ double render_update(render_scene *scene, const render_frame *frame)
 {
     double began = now_ms();
     scene->has_budget = isfinite(frame->budget_ms);
+    while (discard_free_one(&scene->discards) && now_ms() < began + frame->budget_ms * DISCARDS_SHARE)
+        continue;
     if (frame->elapsed_ms > 0 && isfinite(frame->elapsed_ms))
         scene->clock_ms += frame->elapsed_ms;
     follow_camera(scene, frame->camera);

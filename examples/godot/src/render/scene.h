@@ -5,6 +5,7 @@
 #include "render/material.h"
 #include "render/render.h"
 #include "render/ring.h"
+#include "render/upload/discard.h"
 
 #include <roost/effects.h>
 
@@ -28,6 +29,7 @@ struct render_scene {
     size_t spare_count, spare_capacity;
     render_material horizon;
     uint32_t horizon_count;
+    discard_list discards;
 
     double clock_ms;
     bool has_camera;

@@ -348,6 +348,8 @@ bool world_finish(world_node *world, double timeout_ms)
         bool is_idle = roost_finish(world->streamer, left_ms) == ROOST_OK;
         imports_set_waiting(world->imports, false);
         conclude_frame(world, is_idle);
+        if (world->is_settled) /* so that the first picture has the last instances posed, and their effects */
+            prepare_frame(world, 0, INFINITY);
         world->is_in_frame = false;
         if (world->is_settled || !is_idle || now_ms() >= end_ms)
             return world->is_settled;

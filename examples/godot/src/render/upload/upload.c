@@ -36,6 +36,7 @@ static void send_part(render_upload *upload)
     gd_rid *rid = &upload->patches[part->patch];
     if (part->image) {
         *rid = gd_RenderingServer_texture_2d_create(part->image);
+        upload->patch_size = part->size;
     } else {
         if (!rid->id)
             *rid = gd_RenderingServer_mesh_create();
@@ -114,12 +115,19 @@ static roost_code create_texture(void *user, const roost_texture_info *info, roo
 static void destroy(void *user, roost_object object)
 {
     render_upload *upload = OBJECT_AS(render_upload, object);
-    for (uint32_t i = 0; i < PATCHES; i++)
-        scene_free(user, &upload->patches[i]);
+    render_scene *scene = user;
+    for (gd_rid *patch = upload->patches; patch < upload->patches + PATCHES; patch++) {
+        if (upload->is_mesh || !patch->id || !scene->has_budget) {
+            scene_free(scene, patch);
+        } else {
+            discard_texture(&scene->discards, *patch, upload->patch_size);
+            scene->counts.resources--;
+        }
+    }
     if (upload->is_mesh) {
         render_mesh *mesh = OBJECT_AS(render_mesh, object);
         for (uint32_t i = 0; i < mesh->material_count; i++)
-            scene_free(user, &mesh->materials[i].rid);
+            scene_free(scene, &mesh->materials[i].rid);
         free(mesh->materials);
         free(mesh->textures);
         free(mesh->surfaces);
@@ -148,6 +156,7 @@ static void swap_textures(void *user, roost_object texture, roost_object replace
     gd_RenderingServer_texture_replace(texture_rid(texture), *finer);
     scene->counts.resources--;
     finer->id = 0;
+    OBJECT_AS(render_upload, texture)->patch_size = OBJECT_AS(render_upload, replacement)->patch_size;
 }
 
 void upload_add_callbacks(roost_renderer *renderer)

@@ -22,7 +22,8 @@ typedef struct render_upload {
     gd_rid patches[PATCHES]; /* only the first, unless it is terrain; none where there is nothing to draw */
     upload_part *parts;
     uint32_t part_count, parts_sent;
-    roost_code code; /* how staging ended */
+    size_t patch_size; /* of a texture, in bytes */
+    roost_code code;   /* how staging ended */
     bool is_mesh, is_created;
 } render_upload;
 
