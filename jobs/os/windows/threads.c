@@ -5,11 +5,27 @@
 
 #include <intrin.h>
 #include <wchar.h>
+#include <winternl.h>
 
 #define CALIBRATION_NS 200000U
 #define CALIBRATION_TRIES 3U
 
+#define SYSTEM_THREAD_INFORMATION_CLASS 40 /* since Windows 10; the headers have no name for it */
+#define STATE_WAITING 5U
+
 static uv_once_t start_once = UV_ONCE_INIT;
+
+/* Calls that the usual import libraries lack. They are found at the start, since that takes the loader's
+ * lock. */
+typedef HRESULT WINAPI describe_call(HANDLE thread, const wchar_t *description);
+typedef NTSTATUS NTAPI query_call(HANDLE thread, int kind, void *answer, ULONG size, ULONG *written);
+static describe_call *describe_thread;
+static query_call *query_thread;
+
+static void (*find_call(const wchar_t *library, const char *name))(void)
+{
+    return (void (*)(void))GetProcAddress(GetModuleHandleW(library), name);
+}
 
 static void start(void)
 {
@@ -21,6 +37,8 @@ static void start(void)
     UINT error_mode = GetErrorMode();
     (void)uv_hrtime();
     SetErrorMode(error_mode);
+    describe_thread = (describe_call *)find_call(L"kernelbase.dll", "SetThreadDescription");
+    query_thread = (query_call *)find_call(L"ntdll.dll", "NtQueryInformationThread");
 }
 
 void rst_os_start(void)
@@ -43,20 +61,12 @@ void rst_os_give_process_cores(uv_thread_t thread)
     (void)thread;
 }
 
-/* MinGW's import library lacks this call. */
-static void name_thread(const wchar_t *name)
-{
-    typedef HRESULT(WINAPI * describer)(HANDLE thread, const wchar_t *description);
-    FARPROC found = GetProcAddress(GetModuleHandleW(L"kernelbase.dll"), "SetThreadDescription");
-    if (found)
-        ((describer)(void (*)(void))found)(GetCurrentThread(), name);
-}
-
 void rst_os_become_worker(uint32_t number, rst_os_priority priority)
 {
     wchar_t name[16];
     (void)swprintf(name, sizeof name / sizeof *name, L"roost-%u", number % 1000);
-    name_thread(number ? name : L"roost-watcher");
+    if (describe_thread)
+        describe_thread(GetCurrentThread(), number ? name : L"roost-watcher");
 
     /* Windows raises the priority of a thread that wakes, which would preempt the thread that woke it. */
     if (priority != RST_OS_INHERITED)
@@ -123,9 +133,16 @@ int rst_os_thread_id(void)
     return (int)GetCurrentThreadId();
 }
 
-/* No documented call tells a thread that waits for a core from one that waits for anything else. */
+/* Wine does not answer this. */
 rst_os_thread_state rst_os_state_of(int thread_id)
 {
-    (void)thread_id;
-    return RST_OS_STATE_UNKNOWN;
+    HANDLE thread = query_thread ? OpenThread(THREAD_QUERY_INFORMATION, FALSE, (DWORD)thread_id) : NULL;
+    if (!thread)
+        return RST_OS_STATE_UNKNOWN;
+    SYSTEM_THREAD_INFORMATION found;
+    NTSTATUS status = query_thread(thread, SYSTEM_THREAD_INFORMATION_CLASS, &found, sizeof found, NULL);
+    CloseHandle(thread);
+    return status < 0                           ? RST_OS_STATE_UNKNOWN
+           : found.ThreadState == STATE_WAITING ? RST_OS_BLOCKED
+                                                : RST_OS_RUNNABLE;
 }

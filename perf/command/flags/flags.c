@@ -241,7 +241,7 @@ static int read_words(parser *p, int argc, const char **argv)
             p->wants_help = true;
         else if (code >= FIRST_CODE)
             status = take(p, (size_t)(code - FIRST_CODE), optarg);
-        else if (code == ':')
+        else if (code == ':' && !strchr(word, '=')) /* MinGW says so of a value too many as well */
             status = complain(EXIT_BAD_USAGE, "%s: needs a value; see %s --help", word, p->usage->program);
         else
             status = complain(EXIT_BAD_USAGE, "%s: %s; see %s --help", word,

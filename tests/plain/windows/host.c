@@ -1,5 +1,7 @@
 #include "host.h"
 
+#include <locale.h>
+
 #define LOST_WAKE_MS 120000
 
 static void count_event(void *user, const roost_event *event)
@@ -50,8 +52,22 @@ void save_texture(const char *folder, const char *path, uint32_t width)
     REQUIRE(gen_save_and_free(folder, path, gen_blp(&(gen_image){.encoding = GEN_RAW, .width = width})));
 }
 
+static void settings_keep_their_point_in_any_locale(void)
+{
+    char text[32];
+    REQUIRE(setlocale(LC_ALL, "French") && snprintf(text, sizeof text, "%.1f", 1.5) == 3 && text[1] == ',');
+    roost_settings settings;
+    roost_settings_init(&settings, sizeof settings);
+    REQUIRE(roost_settings_set(&settings, "budget_ms", "1,5", NULL) == ROOST_INVALID);
+    REQUIRE(roost_settings_set(&settings, "budget_ms", "1.5", NULL) == ROOST_OK && settings.budget_ms == 1.5);
+    REQUIRE(roost_settings_get(&settings, "budget_ms", text, sizeof text, NULL) == ROOST_OK &&
+            strcmp(text, "1.5") == 0);
+    REQUIRE(setlocale(LC_ALL, "C"));
+}
+
 int main(void)
 {
+    settings_keep_their_point_in_any_locale();
     check_paths();
     check_threads();
     puts("Paths, archives, threads and waking work as Windows has them.");
