@@ -14,8 +14,9 @@ diff <(cat roost/include/roost/*.h | grep -zoP 'ROOST_API[^(#]*\broost_\w+(?=\()
     <("$tools-objdump" -p roost/bin/roost.dll | sed -n '/Name Pointer\] Table/,/^$/s/^\t\[.*\] //p' | sort) ||
     fail "declared (<) and exported (>) names differ"
 needs=$("$tools-objdump" -p roost/bin/* | sed -n 's/.*DLL Name: //p' | sort -fu)
-! grep -viE '^(roost|advapi32|bcrypt|iphlpapi|kernel32|msvcrt|psapi|user32|userenv|wininet|ws2_32)\.dll$' <<<"$needs" ||
-    fail "the package needs DLLs that Windows lacks"
+system='advapi32|bcrypt|iphlpapi|kernel32|msvcrt|psapi|user32|userenv|wininet|ws2_32'
+system+='|gdi32|imm32|ole32|oleaut32|setupapi|shell32|version|winmm' # for the viewer
+! grep -viE "^(roost|$system)\.dll$" <<<"$needs" || fail "the package needs DLLs that Windows lacks"
 for name in bzip2 cjson libdeflate libuv1 mimalloc mingw-w64 stormlib xxhash; do
     [[ -s roost/share/roost/licenses/$name.txt ]] || fail "the licence of $name is missing"
 done
