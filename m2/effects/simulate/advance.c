@@ -14,7 +14,6 @@ typedef struct moment {
     const roost_transform *model_to_world;
     const roost_transform *world_to_view; /* or NULL */
     const roost_transform *bones;         /* or NULL: not posed yet */
-    float seconds_left;                   /* until the end of the frame */
 } moment;
 
 /* Whether everything that is made from it stays finite. */
@@ -125,7 +124,7 @@ static void take_step(roost_effects *effects, const moment *at, const rst_step_c
     for (uint32_t i = 0; i < emitters->shown.particle_count; i++) {
         rst_particle_system *system = &effects->systems[i];
         /* Nothing that is born this early would live to the end of the frame. */
-        if (system->capacity == 0 || at->seconds_left > emitters->tables[i].longest_life + LONGEST_STEP) {
+        if (system->capacity == 0 || step->seconds_left > emitters->tables[i].longest_life + LONGEST_STEP) {
             system->frame.is_continuous = false;
             continue;
         }
@@ -188,10 +187,12 @@ static void take_steps(roost_effects *effects, const moment *end, rst_step_conte
         roost_transform model_to_world =
             between(&start, end->model_to_world, left < elapsed ? 1 - left / elapsed : 0);
         step.after = &after;
-        take_step(effects, &(moment){&model_to_world, end->world_to_view, NULL, left}, &step);
+        step.seconds_left = left;
+        take_step(effects, &(moment){&model_to_world, end->world_to_view, NULL}, &step);
         before = after;
     }
     step.seconds = left;
+    step.seconds_left = 0;
     step.after = last;
     take_step(effects, end, &step);
 }
@@ -223,7 +224,7 @@ roost_code roost_effects_advance(roost_effects *effects, const roost_effects_ste
     if (!effects || !step || step->size < sizeof *step)
         return ROOST_INVALID;
     const moment end = {step->model_to_world ? step->model_to_world : &identity, step->world_to_view,
-                        step->bones, 0};
+                        step->bones};
     if (!is_usable(end.model_to_world) || (end.world_to_view && !is_usable(end.world_to_view)))
         return ROOST_INVALID;
 

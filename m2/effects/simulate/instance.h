@@ -73,7 +73,8 @@ typedef struct rst_step_context {
     const rst_particle_loops *loops;
     const roost_playback *before, *after;
     float seconds;
-    float density; /* 1 unless it is thinned */
+    float seconds_left; /* from its end to that of the frame */
+    float density;      /* 1 unless it is thinned */
     bool emits;
 } rst_step_context;
 

@@ -154,6 +154,8 @@ static uint32_t count_births(rst_particle_system *system, uint32_t index, const 
     const roost_particle_emitter *emitter = &step->model->emitters->shown.particles[index];
     float life = rst_longest_life(emitter, system->pose.lifespan);
     *window = step->seconds < life ? step->seconds : life;
+    if (life < step->seconds_left)
+        return 0; /* they would never be seen */
     float rate = evenly_varied(&system->rate_phase, system->pose.rate, emitter->rate_variation,
                                !(system->changing_tracks >> RST_RATE & 1));
     float due = 0;

@@ -275,6 +275,29 @@ Test(particles, a_warm_start_and_a_long_gap_end_as_steady_running_does)
     stage_close(on);
 }
 
+static size_t blocks_moved;
+
+static uint32_t count_moves(const rst_particle_move *move, rst_particle_block *blocks, size_t count)
+{
+    blocks_moved += count;
+    return rst_move_particles(move, blocks, count);
+}
+
+Test(particles, a_warm_start_bears_none_that_would_be_dead_at_its_end)
+{
+    /* The long life, in a sequence that does not play, makes the start run through an hour. */
+    const gen_particles sparks = {
+        .rate = GEN_CONSTANT(1000),
+        .lifespan = {.keys = GEN_KEYS({.value = {0.25F}}, {.sequence = 1, .value = {3600}})}};
+    gen_model model = model_of_particles(&sparks);
+    SET_LIST(model.sequences, GEN_ITEMS(gen_sequence, {.duration = 1000}, {.id = 4, .duration = 1000}));
+    stage *on = stage_open(model, WARM, ROOST_UP_Z);
+    on->effects->loops = &(rst_particle_loops){count_moves, rst_write_quads};
+    cr_expect_float_eq((double)stage_run(on, 0, 1), 4 * 250, 4 * 10);
+    cr_expect_leq(blocks_moved, 250, "%zu", blocks_moved);
+    stage_close(on);
+}
+
 Test(particles, thin_out_with_distance_down_to_a_floor)
 {
     const struct {
