@@ -198,7 +198,7 @@ ROOST_API size_t roost_effects_size(const roost_model *model, const roost_effect
 
 /* Starts an instance in `memory`, which is aligned like malloc's, and returns that address; or NULL if it is
  * NULL or too small, or the size above is 0. There is nothing to destroy: free the memory, or start again in
- * it. Keep the model alive meanwhile. */
+ * it. Meanwhile keep the model alive, and do not move or copy the memory. */
 ROOST_API roost_effects *roost_effects_start(void *memory, size_t size, const roost_model *model,
                                              const roost_effects_desc *desc);
 
