@@ -190,6 +190,7 @@ typedef struct roost_effects_desc {
      * means 100, and INFINITY never. */
     float thinning_distance;
     bool starts_warm; /* the first advance runs through a whole lifespan, so that a fire already burns */
+    bool reserved[7]; /* false */
 } roost_effects_desc;
 
 /* The bytes that an instance needs, which follow what its emitters can keep alive. 0 for a wrong `desc`, or
@@ -212,6 +213,7 @@ typedef struct roost_effects_step {
     float elapsed_ms;                      /* any gap takes bounded time, so a hidden instance may wait */
     float transparency;                    /* from 0 to 1: fades the whole instance */
     bool stops_emitting;                   /* what is alive plays out */
+    bool reserved[7];                      /* false */
 } roost_effects_step;
 
 /* Moves an instance on. ROOST_INVALID, and no change, for a wrong `step` or a transform that is not finite.

@@ -30,6 +30,7 @@ typedef struct roost_load_desc {
     size_t data_path_count;
     const roost_source *source;
     bool read_emitters; /* for roost_model_emitters; otherwise they are only counted */
+    bool reserved[7];   /* false */
 } roost_load_desc;
 
 /* Loads an M2 with its mesh and all its sequences. Give the model to roost_model_release. */
