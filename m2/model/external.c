@@ -76,6 +76,7 @@ roost_code roost_model_prefetch(const roost_model *model, uint32_t sequence)
 static void warn(const rst_context *context, rst_model *model, uint32_t sequence, roost_code code,
                  const char *path, const char *cause)
 {
+    rst_note_cut(context, code == ROOST_CORRUPT);
     if (model->anim_warnings == RST_MAX_WARNINGS)
         return;
     bool is_last = ++model->anim_warnings == RST_MAX_WARNINGS;

@@ -5,20 +5,28 @@
 
 #include <roost/m2/checked.h>
 
+#define ALL_PAINT (ROOST_TILE_CHUNKS + 1U) /* as a loss: that of every chunk, and the textures' flags */
+
 /* A damaged _tex0 file costs only the paint. */
 static roost_code open_textures(rst_terrain_builder *builder, const rst_tile_files *files)
 {
     const char *path = files->tex_path ? files->tex_path : files->path;
     builder->painted = builder->root.is_split ? &builder->tex : &builder->root;
     builder->tex = (rst_tile_file){.context = builder->context, .path = path};
-    if (!builder->root.is_split || !files->tex.data)
+    if (!builder->root.is_split)
         return ROOST_OK;
+    if (!files->tex.data) {
+        rst_note_cut(builder->context, ALL_PAINT);
+        return ROOST_OK;
+    }
     roost_error error;
     rst_context lenient = *builder->context;
     lenient.error = &error;
     roost_code code = rst_tile_file_open(&builder->tex, &lenient, path, files->tex, false);
-    if (code)
+    if (code) {
         builder->tex = (rst_tile_file){.path = path};
+        rst_note_cut(builder->context, ALL_PAINT);
+    }
     builder->tex.context = builder->context;
     if (code == ROOST_CANCELLED)
         return rst_fail(builder->context->error, code, "%s", error.message);
@@ -80,8 +88,10 @@ static roost_code run_steps(rst_terrain_builder *builder, const rst_tile_files *
         return rst_fail(builder->context->error, ROOST_CORRUPT,
                         "%s: MCNK: none is whole in its %zu bytes: the file is cut off or damaged",
                         files->path, files->root.size);
-    if (!root->mcnk_count)
+    if (!root->mcnk_count) {
+        rst_note_cut(builder->context, ALL_PAINT);
         return ROOST_OK;
+    }
     code = rst_tile_file_locate(root, files);
     if (!code)
         code = open_textures(builder, files);

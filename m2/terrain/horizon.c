@@ -40,6 +40,13 @@ static rst_view find_heights(rst_view file, rst_view offsets, size_t tile)
     return heights.size >= MARE_BYTES ? heights : (rst_view){0};
 }
 
+static bool are_holes_cut(rst_view heights)
+{
+    size_t rest = heights.size - MARE_BYTES;
+    return rest >= 4 && rest < RST_CHUNK_HEAD + sizeof((far_tile){0}.holes) &&
+           memcmp(heights.data + MARE_BYTES, "OHAM", 4) == 0;
+}
+
 static roost_code count_tiles(const rst_context *context, const char *path, rst_view file, rst_view offsets,
                               uint32_t *count)
 {
@@ -49,9 +56,12 @@ static roost_code count_tiles(const rst_context *context, const char *path, rst_
                         path, offsets.size);
     bool has_warned = false;
     for (size_t i = 0; i < MAP_TILES; i++) {
-        if (find_heights(file, offsets, i).data) {
+        rst_view heights = find_heights(file, offsets, i);
+        bool is_lost = !heights.data && rst_u32(offsets.data + 4 * i);
+        rst_note_cut(context, is_lost || (heights.data && are_holes_cut(heights)));
+        if (heights.data) {
             ++*count;
-        } else if (rst_u32(offsets.data + 4 * i) && !has_warned) {
+        } else if (is_lost && !has_warned) {
             rst_warn(context, ROOST_CORRUPT,
                      "%s: MARE of tile %zu,%zu: it is missing or cut off, so the tile is left out", path,
                      i % ROOST_MAP_SIDE, i / ROOST_MAP_SIDE);

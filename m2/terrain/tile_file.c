@@ -6,7 +6,8 @@
 
 #define ADT_VERSION 18
 #define MCIN_ENTRY 16U
-#define MHDR_MH2O 0x28U     /* an offset from MHDR's payload */
+#define MHDR_MH2O 0x28U /* an offset from MHDR's payload */
+#define MHDR_MTXF 0x2CU
 #define MAX_NEAR_CHUNKS 64U /* inside an MCNK, or before the first; real files have a dozen */
 #define MAP_CHUNKS (ROOST_MAP_SIDE * RST_TILE_SIDE)
 
@@ -121,6 +122,22 @@ static void follow_tables(rst_tile_file *file, rst_view all)
             whole_chunk_at(all, (uint64_t)(mhdr.data - all.data) + rst_u32(mhdr.data + MHDR_MH2O), "MH2O");
 }
 
+/* These may follow the terrain. */
+static bool lacks_late_chunk(const rst_tile_file *file, rst_view all, const char *tag, uint32_t field)
+{
+    rst_view mhdr = rst_find_chunk(all, "MHDR");
+    uint32_t offset = mhdr.size >= field + 4 ? rst_u32(mhdr.data + field) : 0;
+    return strcmp(file->cut_tag, tag) == 0 ||
+           (offset && (uint64_t)(mhdr.data - all.data) + offset + RST_CHUNK_HEAD > all.size);
+}
+
+static void note_losses(const rst_tile_file *file, rst_view all)
+{
+    rst_note_cut(file->context, ROOST_TILE_CHUNKS - file->mcnk_count);
+    rst_note_cut(file->context, !file->mh2o.data && lacks_late_chunk(file, all, "MH2O", MHDR_MH2O));
+    rst_note_cut(file->context, !file->mtxf.data && lacks_late_chunk(file, all, "MTXF", MHDR_MTXF));
+}
+
 roost_code rst_tile_file_open(rst_tile_file *file, const rst_context *context, const char *path,
                               rst_bytes bytes, bool is_root)
 {
@@ -140,6 +157,7 @@ roost_code rst_tile_file_open(rst_tile_file *file, const rst_context *context, c
             *mcnk = (rst_view){0};
         file->mcnk_count += mcnk->data != NULL;
     }
+    note_losses(file, all);
     return ROOST_OK;
 }
 

@@ -107,9 +107,11 @@ static roost_code find_levels(const rst_context *context, const char *path, cons
                             "%s: level 0: %s: it needs %u bytes, and lists %u at offset %u in a file of %zu",
                             path, is_listed ? "cut off" : "damaged", level.size, stored, level.offset,
                             file_size);
-        if (is_listed && !is_there && stored == level.size)
+        if (is_listed && !is_there && stored == level.size) {
             rst_warn(context, ROOST_CORRUPT, "%s: level %u: cut off, so the mip chain ends before it", path,
                      i);
+            rst_note_cut(context, listed - i);
+        }
         if (!is_listed || !is_there)
             break;
         blp->levels[blp->level_count++] = level;

@@ -44,6 +44,8 @@ static roost_code check_ending(const rst_walk *walk, const adt_header *header)
         return rst_fail(walk->context->error, ROOST_CORRUPT,
                         "%s: MHDR: there is none, nor placements or terrain: it is cut off, or not a tile",
                         walk->file->path);
+    /* An _obj0 file has no MHDR to say what it should hold, but always has both lists. */
+    rst_note_cut(walk->context, !chunks[RST_MHDR].offset && !has_both_lists(walk));
     return ROOST_OK;
 }
 

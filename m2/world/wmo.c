@@ -5,6 +5,7 @@
 #include <roost/m2/checked.h>
 
 #define NAME_MASK 0xFFFFFFU
+#define MOHD_DOODAD_COUNT 0x14U
 #define MOST_SETS 65536U /* all that a placement's 16 bits can choose from */
 
 typedef struct mods_record {
@@ -22,6 +23,18 @@ typedef struct modd_record {
 _Static_assert(sizeof(mods_record) == 32 && sizeof(modd_record) == RST_MODD_SIZE,
                "records are copied from the file");
 
+/* A root that ends between two chunks looks whole, but for what its header counts. */
+static roost_code note_lost_doodads(const rst_walk *walk)
+{
+    const rst_chunk *header = &walk->chunks[MOHD];
+    uint32_t count = 0;
+    if (walk->chunks[MODD].offset || header->size < MOHD_DOODAD_COUNT + sizeof count)
+        return ROOST_OK;
+    roost_code code = rst_walk_read(walk, header->offset + MOHD_DOODAD_COUNT, &count, sizeof count);
+    rst_note_cut(walk->context, count > 0);
+    return code;
+}
+
 roost_code rst_wmo_walk_root(rst_walk *walk)
 {
     const rst_chunk *chunks = walk->chunks;
@@ -37,6 +50,8 @@ roost_code rst_wmo_walk_root(rst_walk *walk)
         return rst_fail(walk->context->error, ROOST_CORRUPT,
                         "%s: MOHD: there is none: it is cut off, or a group file and not the root",
                         walk->file->path);
+    if ((code = note_lost_doodads(walk)))
+        return code;
     return rst_check_count(walk->context, walk->file->path, "placements",
                            chunks[MODD].size / sizeof(modd_record), ROOST_MAX_PLACEMENTS);
 }

@@ -285,8 +285,10 @@ roost_code rst_tile_follow_split(rst_files *files, const rst_context *context, c
     roost_listing *objects = NULL;
     roost_code code =
         rst_files_with(files, context, objects_path, parse_tile, &(parse_job){context, &objects, false});
-    if (code == ROOST_NOT_FOUND)
+    if (code == ROOST_NOT_FOUND) {
+        rst_note_cut(context, 2); /* both lists */
         return ROOST_OK;
+    }
     context->free(context->user, *listing);
     *listing = objects;
     return code;

@@ -163,7 +163,7 @@ void rst_cache_record_files(rst_resource *reader)
     if (!is_recorded)
         rst_cache_remove(resource);
     resource->has_lost_file |= reader->has_unrecorded_file;
-    resource->is_cut_off |= reader->has_met_cut_file;
+    resource->cut_parts += reader->job_code == ROOST_OK ? reader->job_cut_parts : 0;
     /* The wishes since the job was made could not know of its files. */
     if (reader->seen_wishes < resource->seen_wishes) {
         resource->seen_wishes = reader->seen_wishes;

@@ -109,7 +109,7 @@ static roost_code judge(rst_reload *self, roost_error *error)
     roost_code code = old->kind->reloader->approve ? old->kind->reloader->approve(self, error) : ROOST_OK;
     if (!code && successor->shortage && !old->shortage)
         return rst_fail(error, ROOST_NO_MEMORY, "%s: memory: memory_mb has no room for all of it", old->path);
-    if (!code && successor->is_cut_off && !old->is_cut_off)
+    if (!code && successor->cut_parts > old->cut_parts)
         return rst_fail(error, ROOST_CORRUPT, "%s: it is cut off, or a file that belongs to it is",
                         old->path);
     return code;
@@ -134,7 +134,7 @@ static void conclude(rst_reload *self)
     rst_use_end(&self->extra);
     if (successor->code == ROOST_OK && reloader->swap && reloader->swap(successor, old)) {
         old->must_reload = false;
-        old->is_cut_off = successor->is_cut_off;
+        old->cut_parts = successor->cut_parts;
         rst_reload_set_reader(old, successor);
         end(self);
     } else {

@@ -104,18 +104,18 @@ struct rst_resource {
     uint64_t retry_at_ns;
     uint32_t retry_count;
 
-    rst_link in_sweep; /* down to `is_cut_off`: see reload.h */
+    rst_link in_sweep; /* down to `has_lost_file`: see reload.h */
     rst_reload *reload;
     rst_resource *reader; /* pinned: has read its files for it, or since it did; or NULL */
     uint32_t seen_wishes;
     uint32_t admitted_at; /* by the count of admissions: when it took another's place, or 0 */
     uint32_t tried_at;    /* likewise: when its own last successor began */
+    uint32_t cut_parts;   /* lost because its files end early; see rst_note_cut */
     bool is_successor;    /* and not yet in its predecessor's place */
     bool is_replaced;
     bool is_outdated;   /* and no successor can be made: its users must ask again */
     bool must_reload;   /* at the next wish, whatever file that names */
     bool has_lost_file; /* one of its files could not be recorded */
-    bool is_cut_off;    /* one of them ended early, at the cost of only a part */
 
     bool is_in_flight;
     bool has_inactive_dependencies;
@@ -129,7 +129,7 @@ struct rst_resource {
     rst_saved_message *failure, *warnings;
     rst_file_link *new_files; /* other files that the job looked for */
     bool has_unrecorded_file; /* there was no memory to add one */
-    bool has_met_cut_file;
+    uint32_t job_cut_parts;
     size_t credit; /* bytes reserved for the job's next run */
     size_t need;   /* bytes that it was refused at, or 0 */
     roost_code job_code;

@@ -49,17 +49,14 @@ static bool work_proceed(void *user)
     return rst_worker_proceed(((rst_work *)user)->worker);
 }
 
-/* The readers keep what they can of a file that ends early, and say so in one of these two ways. */
-static bool tells_of_cut_file(const roost_error *warning)
+static void work_note_cut(void *user, uint32_t lost)
 {
-    return warning->code == ROOST_CORRUPT &&
-           (strstr(warning->message, "cut off") || strstr(warning->message, "past the end"));
+    ((rst_work *)user)->resource->job_cut_parts += lost;
 }
 
 static void work_warn(void *user, const roost_error *warning)
 {
     rst_work *work = user;
-    work->resource->has_met_cut_file |= tells_of_cut_file(warning);
     if (!work->base->host.on_log || work->warning_count++ >= MOST_WARNINGS)
         return;
     if ((*work->last_warning = rst_message_save(work->base, warning)))
@@ -119,6 +116,7 @@ static void begin(rst_work *work, rst_resource *resource, rst_worker *worker)
                                   .warn = work_warn,
                                   .resolve = work->base->host.resolve_file_id ? work_resolve : NULL,
                                   .note_file = resource->product ? work_note_file : NULL,
+                                  .note_cut = work_note_cut,
                                   .error = &work->error};
 }
 
@@ -194,7 +192,8 @@ void rst_work_launch(rst_resource *resource, size_t credit)
     resource->is_in_flight = true;
     resource->credit = credit;
     resource->need = 0;
-    resource->has_unrecorded_file = resource->has_met_cut_file = false;
+    resource->has_unrecorded_file = false;
+    resource->job_cut_parts = 0;
     resource->job_code = ROOST_CANCELLED;
     resource->async.job.run = run;
     resource->forgets_at_launch = resource->resources->index.forget_count;

@@ -8,7 +8,11 @@
 #define CHUNKS_AT 0x58U
 #define MOST_REFERENCES 65536U /* all that 16 bits can tell apart */
 #define HAS_LIGHT_COLORS 0x4U
+#define HAS_LIGHTS 0x200U
+#define HAS_DOODADS 0x800U
+#define HAS_LIQUID 0x1000U
 #define HAS_BLEND_COLORS 0x1000000U
+#define HAS_SECOND_UVS 0x2000000U
 
 enum {
     MOVT,
@@ -42,6 +46,26 @@ static void note_repeated(const rst_walk *walk, rst_chunk chunk)
     }
 }
 
+/* Neither MOGP's size nor the flags can be trusted alone, but together they show a file that ends between two
+ * chunks. */
+static void note_lost_chunks(const rst_group_reader *reader, rst_bytes file, const rst_chunk *chunks)
+{
+    static const struct {
+        uint32_t flag, chunk;
+    } promises[] = {{HAS_LIGHT_COLORS, FIRST_MOCV},
+                    {HAS_LIGHTS, MOLR},
+                    {HAS_DOODADS, MODR},
+                    {HAS_LIQUID, MLIQ},
+                    {HAS_SECOND_UVS, FIRST_MOTV + 1}};
+    uint32_t flags = rst_u32(file.data + HEADER_AT + 8);
+    if (rst_u32(file.data + HEADER_AT - 4) <= file.size - HEADER_AT)
+        return;
+    for (size_t i = 0; i < sizeof promises / sizeof *promises; i++)
+        rst_note_cut(reader->context, flags & promises[i].flag && !chunks[promises[i].chunk].offset);
+    int blend_colors = flags & HAS_LIGHT_COLORS ? LAST_MOCV : FIRST_MOCV;
+    rst_note_cut(reader->context, flags & HAS_BLEND_COLORS && !chunks[blend_colors].offset);
+}
+
 /* MOGP's own size is wrong in most converted files, so its chunks are walked to the end of the file. */
 static roost_code find_chunks(const rst_group_reader *reader, rst_bytes file, rst_chunk *chunks)
 {
@@ -68,6 +92,7 @@ static roost_code find_chunks(const rst_group_reader *reader, rst_bytes file, rs
     const uint8_t *batch_counts = file.data + HEADER_AT + 0x28;
     if (!code && !chunks[MOBA].offset && (rst_u32(batch_counts) || rst_u16(batch_counts + 4)))
         code = rst_walk_cut_off(&walk, "MOBA");
+    note_lost_chunks(reader, file, chunks);
     for (int i = 0; i < GROUP_CHUNKS; i++)
         chunks[i].data = file.data + chunks[i].offset;
     return code;

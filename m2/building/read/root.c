@@ -100,6 +100,8 @@ static roost_code find_chunks(root_reader *self, rst_bytes file)
                         self->path, chunks[MOHD].size, MOHD_SIZE);
     if (!chunks[MOGI].offset && rst_u32(chunks[MOHD].data + 4))
         return rst_walk_cut_off(&walk, "MOGI");
+    /* Every root of the game's has fog, and has it last. */
+    rst_note_cut(self->context, !chunks[MFOG].offset);
     return ROOST_OK;
 }
 

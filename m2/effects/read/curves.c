@@ -208,8 +208,8 @@ bool rst_read_curves(rst_emitter_reader *self, uint32_t index, roost_particle_em
         self->emitters->tables[index].spline_lengths = read_spline(self, found.spline, emitter);
 
     if (found.fault == ROOST_CORRUPT)
-        rst_complain(self->file, found.fault, "particle curves",
-                     "those of emitter %u run past the end of the file, so it is left out", index);
+        rst_complain_of_cut(self->file, "particle curves",
+                            "those of emitter %u run past the end of the file, so it is left out", index);
     else if (found.fault)
         rst_complain(
             self->file, found.fault, "particle curves",

@@ -22,8 +22,7 @@ void rst_find_emitters(rst_model_reader *reader)
     if (particles.count && reader->layout->era == RST_CATA && reader->flags & HAS_LONG_PARTICLES &&
         !rst_read_records(reader->image, reader->image.data + layout->field[RST_CATA],
                           layout->stride[RST_LEGION], &particles))
-        rst_complain(reader, ROOST_CORRUPT, layout->name,
-                     "they run past the end of the file, so they are left out");
+        rst_complain_of_cut(reader, layout->name, "they run past the end of the file, so they are left out");
     reader->particles = within_limit(reader, RST_PARTICLES, particles);
     reader->ribbons = within_limit(reader, RST_RIBBONS, reader->parts[RST_RIBBONS]);
 }

@@ -62,8 +62,7 @@ static roost_code read_chunks(rst_model_reader *reader, rst_view file)
                                 "%s: MD21 chunk: %u bytes run past the end: the file is cut off",
                                 reader->path, size);
             if (reader->image.data)
-                rst_complain(reader, ROOST_CORRUPT, "chunks", "the one at offset %u is cut off",
-                             at - CHUNK_HEADER);
+                rst_complain_of_cut(reader, "chunks", "the one at offset %u is cut off", at - CHUNK_HEADER);
             break;
         }
         note_chunk(reader, tag, (rst_view){file.data + at, size});
@@ -122,8 +121,7 @@ static roost_code read_part(rst_model_reader *reader, rst_part part)
         rst_complain(reader, ROOST_OVER_LIMIT, layout->name,
                      "%u is over the limit of %u, so they are left out", rst_u32(at), layout->limit);
     else if (!rst_read_records(reader->image, at, stride, records))
-        rst_complain(reader, ROOST_CORRUPT, layout->name,
-                     "they run past the end of the file, so they are left out");
+        rst_complain_of_cut(reader, layout->name, "they run past the end of the file, so they are left out");
     return ROOST_OK;
 }
 

@@ -139,8 +139,7 @@ roost_code rst_keep_keys(rst_model_reader *reader)
             return code;
     }
     if (totals.has_strays)
-        rst_complain(reader, ROOST_CORRUPT, "keys",
-                     "some run past the end of the file, so they are left out");
+        rst_complain_of_cut(reader, "keys", "some run past the end of the file, so they are left out");
 
     size_t file_size = reader->file.size;
     bool is_mostly_vertices = reader->parts[RST_VERTICES].count * sizeof(roost_vertex) > file_size / 2;

@@ -23,7 +23,9 @@ roost_code rst_require_records(const rst_model_reader *reader, const char *path,
     return ROOST_OK;
 }
 
-void rst_complain(rst_model_reader *reader, roost_code code, const char *field, const char *format, ...)
+RST_VPRINTF(4)
+static void complain(rst_model_reader *reader, roost_code code, const char *field, const char *format,
+                     va_list arguments)
 {
     if (reader->warning_count == RST_MAX_WARNINGS)
         return;
@@ -33,11 +35,25 @@ void rst_complain(rst_model_reader *reader, roost_code code, const char *field, 
     reader->warned_fields[reader->warning_count++] = field;
 
     char cause[256];
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    rst_warn(reader->context, code, "%s: %s: %s", reader->path, field, cause);
+}
+
+void rst_complain(rst_model_reader *reader, roost_code code, const char *field, const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    complain(reader, code, field, format, arguments);
     va_end(arguments);
-    rst_warn(reader->context, code, "%s: %s: %s", reader->path, field, cause);
+}
+
+void rst_complain_of_cut(rst_model_reader *reader, const char *field, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    complain(reader, ROOST_CORRUPT, field, format, arguments);
+    va_end(arguments);
+    rst_note_cut(reader->context, 1);
 }
 
 roost_code rst_spend(rst_model_reader *reader, uint64_t work)

@@ -85,6 +85,8 @@ roost_code rst_require_records(const rst_model_reader *reader, const char *path,
 /* Warns once for each field, which must be a static string, and only for the first few fields. */
 void rst_complain(rst_model_reader *reader, roost_code code, const char *field, const char *format, ...)
     RST_PRINTF(4);
+/* The same, for what is lost because the file ends before it. */
+void rst_complain_of_cut(rst_model_reader *reader, const char *field, const char *format, ...) RST_PRINTF(3);
 
 /* Counts work, in about nanoseconds, and now and then gives the context its turn. */
 roost_code rst_spend(rst_model_reader *reader, uint64_t work);

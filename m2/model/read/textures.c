@@ -41,8 +41,7 @@ static bool read_name(rst_model_reader *reader, uint32_t slot, char out[ROOST_MA
 {
     rst_records name;
     if (!rst_read_records(reader->image, rst_record(reader->parts[RST_TEXTURES], slot) + 8, 1, &name)) {
-        rst_complain(reader, ROOST_CORRUPT, "texture names", "that of slot %u runs past the end of the file",
-                     slot);
+        rst_complain_of_cut(reader, "texture names", "that of slot %u runs past the end of the file", slot);
         return false;
     }
     if (name.count <= 1 || name.data[0] == '\0')

@@ -57,7 +57,7 @@ static void read_track(rst_model_reader *reader, const uint8_t *at, rst_key_kind
         rst_complain(reader, ROOST_CORRUPT, "global sequences",
                      "a track names number %u of %u, so it stands still", global, lengths.count);
     if (!read_tables(reader, at + 4, track))
-        rst_complain(reader, ROOST_CORRUPT, "tracks", "one runs past the end of the file, so it is left out");
+        rst_complain_of_cut(reader, "tracks", "one runs past the end of the file, so it is left out");
 }
 
 void rst_read_tracks(rst_model_reader *reader, const uint8_t *at, const rst_key_kind *kinds, uint32_t count,

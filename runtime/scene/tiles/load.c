@@ -200,7 +200,7 @@ static void adopt_file(rst_task *task)
     /* It lets go of a bare listing once that is grouped, and must then answer for its files itself. */
     if (!tile->has_ground && (file->code == ROOST_OK || tile->resource.is_successor)) {
         rst_reload_set_reader(&tile->resource, file);
-        tile->resource.is_cut_off = file->is_cut_off;
+        tile->resource.cut_parts = file->cut_parts;
     }
     if (file->code != ROOST_OK) {
         /* The file has logged it already. */

@@ -25,6 +25,7 @@ typedef struct rst_context {
     /* Optional: hears the normal path of each file that is looked for, whether it is found or not, and a
      * number that will differ once that has changed. */
     void (*note_file)(void *user, const char *path, uint64_t version);
+    void (*note_cut)(void *user, uint32_t lost); /* optional: see rst_note_cut */
     roost_error *error;
 } rst_context;
 
@@ -39,5 +40,13 @@ roost_code rst_fail(roost_error *error, roost_code code, const char *format, ...
 
 /* Reports a fault that costs only a part of the file. */
 void rst_warn(const rst_context *context, roost_code code, const char *format, ...) RST_PRINTF(3);
+
+/* Says that a file which loads all the same seems to end early, and lacks `lost` parts for that. A reload
+ * compares the sums, so report every loss, whether or not it gets a warning. */
+static inline void rst_note_cut(const rst_context *context, uint32_t lost)
+{
+    if (lost && context->note_cut)
+        context->note_cut(context->user, lost);
+}
 
 #endif
