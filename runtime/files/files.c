@@ -17,7 +17,7 @@ struct rst_files {
     atomic_uint generation; /* counts refreshes, from 1 */
     rst_spellings spellings;
     rst_watch *watch; /* or NULL */
-    atomic_bool hashes_host_files;
+    atomic_bool may_hash;
 
     uv_mutex_t mount_lock; /* workers only; guards the next four */
     rst_mount *mount;      /* NULL without a layer */
@@ -123,12 +123,12 @@ void rst_files_refresh(rst_files *files)
 void rst_files_watch(rst_files *files, rst_watch *watch)
 {
     files->watch = watch;
-    files->hashes_host_files = true;
+    files->may_hash = true;
 }
 
 void rst_files_version_by_content(rst_files *files)
 {
-    files->hashes_host_files = true;
+    files->may_hash = true;
 }
 
 const char *rst_files_name(const rst_files *files)
@@ -232,7 +232,8 @@ static roost_code ask_data_paths(rst_files *files, rst_lookup *lookup)
 static roost_code look_up(rst_files *files, rst_lookup *lookup)
 {
     bool hashes_any_content = lookup->hashes_content;
-    lookup->hashes_content |= lookup->wants_version && files->hashes_host_files;
+    lookup->may_hash = lookup->wants_version && files->may_hash;
+    lookup->hashes_content |= lookup->may_hash;
     roost_code code = files->host ? files->host->with(files->host, lookup) : ROOST_NOT_FOUND;
     lookup->hashes_content = hashes_any_content;
     if (code == ROOST_NOT_FOUND && !lookup->is_answered && files->path_count)

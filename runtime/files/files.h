@@ -25,7 +25,8 @@ void rst_files_refresh(rst_files *files);
 
 /* Has every folder watched before a file is looked for there. Before the first job. */
 void rst_files_watch(rst_files *files, struct rst_watch *watch);
-/* From now on the host's files have versions too, at the cost of reading each once more. Takes no lock. */
+/* From now on the host's files have versions too, and so have those that were saved this moment, at the cost
+ * of reading each once more. Takes no lock. */
 void rst_files_version_by_content(rst_files *files);
 /* Finds out whether a file is another than when `note_file` was told `version`. While an archive is damaged,
  * as when it is half written, files that may have come from it count as the same. */

@@ -83,7 +83,8 @@ static roost_code serve_file(search *self)
         return code;
     if (self->lookup->wants_version) {
         self->lookup->version = rst_version_of_status(&file.status, RST_BY_STATUS);
-        self->lookup->hashes_content |= !rst_version_is_known(self->lookup->version);
+        self->lookup->hashes_content |=
+            self->lookup->may_hash && !rst_version_is_known(self->lookup->version);
     }
     code = rst_lookup_serve(self->lookup, &file.reader);
     rst_os_file_close(file.descriptor);

@@ -20,6 +20,7 @@ typedef struct rst_lookup {
     bool is_answered;       /* set by a layer that has the file, or hides it: those below are not asked */
     bool has_passed_damage; /* an archive that is damaged now would have been asked first */
     bool wants_version;
+    bool may_hash;       /* a file whose status gives no version may be read once more for one */
     bool hashes_content; /* the version is to be made from that, whatever the layer knows */
     uint64_t version;    /* set by the layer that has the file */
 } rst_lookup;

@@ -95,7 +95,8 @@ static void on_change(void *user, const char *path)
     rst_watch *self = user;
     uint64_t key = path ? rst_hash(path, strlen(path), self->folders.seed) : ANY_FILE;
     uint32_t at = 0;
-    while (at < self->recent_count && self->recent[at].key != key && self->recent[at].key != ANY_FILE)
+    /* Each waits for its own quiet, or a log that is always being written would hold up the report of all. */
+    while (at < self->recent_count && self->recent[at].key != key)
         at++;
     if (at == MOST_CHANGES) {
         at = self->recent_count = 0;

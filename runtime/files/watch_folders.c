@@ -14,7 +14,7 @@ typedef struct rst_watched_folder {
     struct rst_watched_folder *next, *children;
     const char *name;      /* the last part of `disk_path` */
     const char *game_path; /* its end, in the disk's spelling: "" for a root */
-    bool is_archive;       /* the folder round it is watched, since a save may replace the file */
+    bool is_by_name;       /* the folder round it is watched, since a save may replace it */
     char disk_path[];
 } folder;
 
@@ -97,7 +97,7 @@ static void on_event(uv_fs_event_t *handle, const char *name, int events, int st
 /* Puts it at the end of a list. One that cannot be watched is kept all the same, so that it is not tried
  * again. `game_length` bytes at the end of the disk path are its game path. */
 static folder *add_folder(rst_watched_folders *folders, folder **end, const char *disk_path,
-                          size_t game_length, bool is_archive)
+                          size_t game_length, bool is_by_name)
 {
     size_t length = strlen(disk_path);
     folder *self = rst_alloc_zeroed(folders->memory, sizeof *self + length + 1, RST_FOR_MAIN);
@@ -112,13 +112,15 @@ static folder *add_folder(rst_watched_folders *folders, folder **end, const char
     self->folders = folders;
     self->name = rst_os_file_name(self->disk_path);
     self->game_path = self->disk_path + length - game_length;
-    self->is_archive = is_archive;
+    self->is_by_name = is_by_name;
     char watched[RST_OS_MAX_PATH];
-    (void)snprintf(watched, sizeof watched, "%.*s", (int)(length - (is_archive ? strlen(self->name) : 0)),
+    (void)snprintf(watched, sizeof watched, "%.*s", (int)(length - (is_by_name ? strlen(self->name) : 0)),
                    disk_path);
     char buffer[RST_OS_MAX_PATH];
     failure = uv_fs_event_start(&self->events, on_event, rst_os_system_path(watched, buffer), 0);
-    if (failure && !rst_os_means_absent(failure))
+    /* One may well be allowed into a data path but not into the folder round it. */
+    bool is_excused = is_by_name && !rst_is_archive_name(self->name) && rst_os_means_denied(failure);
+    if (failure && !rst_os_means_absent(failure) && !is_excused)
         folders->on_failure(folders->user, watched, failure);
     return self;
 }
@@ -154,17 +156,39 @@ static void add_wanted_children(folder *self)
         self->folders->on_failure(self->folders->user, self->disk_path, failure);
 }
 
+/* `length` bytes of `disk_path` are the source's path without a last slash. */
+static folder **find_root(rst_watched_folders *folders, const char *disk_path, size_t length, bool is_by_name)
+{
+    folder **link = &folders->roots;
+    while (*link &&
+           ((*link)->is_by_name != is_by_name || strncmp((*link)->disk_path, disk_path, length) != 0 ||
+            strcmp((*link)->disk_path + length, is_by_name ? "" : "/") != 0))
+        link = &(*link)->next;
+    return link;
+}
+
+/* A folder that is replaced takes its watches along. The next mount adds the new one. */
+static void on_source_event(const folder *self, int events)
+{
+    folder **root = find_root(self->folders, self->disk_path, strlen(self->disk_path), false);
+    if (*root && !(events & UV_RENAME))
+        return;
+    if (*root)
+        close_folder(root);
+    self->folders->on_change(self->folders->user, NULL);
+}
+
 static void on_event(uv_fs_event_t *handle, const char *name, int events, int status)
 {
     folder *self = handle->data;
     rst_watched_folders *folders = self->folders;
     char path[ROOST_MAX_PATH];
-    /* Windows gives no name when it has lost events, and may put a backslash before one. */
-    name = name ? rst_os_file_name(name) : NULL;
-    if (status || !name || (self->is_archive && rst_compare_folded(name, self->name, SIZE_MAX) == 0) ||
-        rst_is_archive_name(name)) {
+    bool has_name = !status && name; /* Windows gives none when it has lost events */
+    if (has_name && self->is_by_name && rst_compare_folded(name, self->name, SIZE_MAX) == 0) {
+        on_source_event(self, events);
+    } else if (!has_name || rst_is_archive_name(name)) {
         folders->on_change(folders->user, NULL);
-    } else if (self->is_archive || !write_game_path(path, self, name)) {
+    } else if (self->is_by_name || !write_game_path(path, self, name)) {
         return;
     } else if (!is_wanted(folders, path, strlen(path))) {
         folders->on_change(folders->user, path);
@@ -179,12 +203,20 @@ static void on_event(uv_fs_event_t *handle, const char *name, int events, int st
 
 void rst_watched_add_source(rst_watched_folders *folders, const char *disk_path, bool is_folder)
 {
-    folder **end = &folders->roots;
-    for (; *end; end = &(*end)->next)
-        if (strcmp((*end)->disk_path, disk_path) == 0 && (*end)->is_archive != is_folder)
-            return;
-    folder *root = add_folder(folders, end, disk_path, 0, !is_folder);
-    if (root && is_folder)
+    char path[RST_OS_MAX_PATH];
+    size_t length = strlen(disk_path);
+    while (length && disk_path[length - 1] == '/')
+        length--;
+    (void)snprintf(path, sizeof path, "%.*s", (int)length, disk_path);
+    folder **end = find_root(folders, disk_path, length, true);
+    if (!*end && rst_os_file_name(path) != path)
+        add_folder(folders, end, path, 0, true);
+    end = find_root(folders, disk_path, length, false);
+    if (*end || !is_folder)
+        return;
+    (void)snprintf(path, sizeof path, "%.*s/", (int)length, disk_path);
+    folder *root = add_folder(folders, end, path, 0, false);
+    if (root)
         add_wanted_children(root);
 }
 
@@ -193,7 +225,7 @@ static void look_into(folder *list, const char *path, size_t length)
 {
     for (folder *each = list; each; each = each->next) {
         size_t own = strlen(each->game_path);
-        if (each->is_archive || own > length || (own && path[own] != '/') ||
+        if (each->is_by_name || own > length || (own && path[own] != '/') ||
             rst_compare_folded(each->game_path, path, own) != 0)
             continue;
         if (own == length)

@@ -9,9 +9,11 @@
 #include <poll.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/inotify.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 #define LEAF "plants/oak/leaf.blp"
@@ -89,6 +91,7 @@ static void await_width(const made *texture, uint32_t width)
 
 Test(reload_disk, without_a_path_it_finds_a_change_of_equal_size_an_override_and_its_removal)
 {
+    reload(NULL); /* from here on, even a file that was saved this moment has a version */
     const made *leaf = shown(LEAF);
     shown(MARK);
     uint64_t hash = leaf->hash;
@@ -106,6 +109,31 @@ Test(reload_disk, without_a_path_it_finds_a_change_of_equal_size_an_override_and
     reload(NULL);
     settle();
     cr_assert(leaf->texture.width == 4 && reloads_of(LEAF) == 3 && !reloads_of(MARK));
+}
+
+static uint64_t bytes_read(void)
+{
+    char text[64] = "";
+    FILE *file = fopen("/proc/self/io", "r");
+    if (!file)
+        cr_skip_test("the system does not count what is read");
+    cr_assert(fgets(text, sizeof text, file) && fclose(file) == 0);
+    return strtoull(text + sizeof "rchar:", NULL, 10);
+}
+
+/* A date in whole seconds counts as new for two of them. */
+Test(reload_disk, a_host_that_never_reloads_reads_a_new_file_once)
+{
+    shown(LEAF);
+    save("mod/large.blp", 128);
+    const struct timespec dates[2] = {{time(NULL) + 1, 0}, {time(NULL) + 1, 0}};
+    cr_assert_eq(utimensat(AT_FDCWD, temp_dir_path(&dir, "mod/large.blp").text, dates, 0), 0);
+    uint64_t before = bytes_read();
+    const made *large = shown("large.blp");
+    cr_assert_lt(bytes_read() - before, large->size * 3 / 2);
+    reload(NULL);
+    settle();
+    cr_assert_eq(reloads_of("large.blp"), 1, "without a version it counts as changed");
 }
 
 Test(reload_disk, a_save_in_bursts_and_by_rename_is_one_reload)
@@ -134,10 +162,42 @@ Test(reload_disk, the_watch_follows_folders_that_come_later)
     await_width(leaf, 16);
 }
 
+Test(reload_disk, the_watch_follows_a_data_path_that_is_made_anew)
+{
+    start_watching();
+    save("mod/plants/oak/leaf.blp", 8);
+    const made *leaf = shown(LEAF);
+    save("next/plants/oak/leaf.blp", 16);
+    move("mod", "last");
+    move("next", "mod");
+    await_width(leaf, 16);
+    save("mod/plants/oak/leaf.blp", 32);
+    await_width(leaf, 32);
+    move("mod", "next");
+    await_width(leaf, 4);
+    move("last", "mod");
+    await_width(leaf, 8);
+    save("mod/plants/oak/leaf.blp", 16);
+    await_width(leaf, 16);
+}
+
+Test(reload_disk, a_file_that_is_never_quiet_holds_up_no_other)
+{
+    start_watching();
+    const made *leaf = shown(LEAF);
+    save("aside/oak/leaf.blp", 8);
+    move("aside", "mod/plants");
+    while (leaf->texture.width != 8) {
+        temp_dir_write(&dir, "game/editor.log", "busy", 4);
+        roost_await_work(streamer(), 5);
+        frame();
+    }
+}
+
 Test(reload_disk, running_out_of_watches_is_one_warning_and_the_rest_go_on)
 {
     start_watching();
-    watches_left = 2;
+    watches_left = 4; /* each data path, and the folder round it */
     shown(LEAF);
     const made *mark = shown(MARK);
     save("mod/" MARK, 8);
