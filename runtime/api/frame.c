@@ -191,6 +191,7 @@ roost_code roost_finish(roost_streamer *streamer, double timeout_ms)
 void rst_drain(roost_streamer *s)
 {
     const unsigned release = 1U << ROOST_LANE_RELEASE;
+    rst_tasks_begin_frame(&s->tasks); /* what the last one postponed may be an unloading */
     for (unsigned ready; (ready = gather_work(s));) {
         rst_budget_begin(&s->tasks.budget, &no_limits, s->tasks.budget.now_ns);
         rst_take_step(&s->tasks, rst_budget_next_lane(&s->tasks.budget, ready & release ? release : ready));

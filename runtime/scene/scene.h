@@ -39,6 +39,8 @@ typedef struct rst_edit_hooks {
     bool (*may_complete)(struct rst_tile *tile);
     void (*complete)(struct rst_tile *tile);
     void (*outdate_overlay)(struct rst_tile *overlay); /* a reload asks for a new one */
+    /* For a released tile: whether it is to stay another frame, for objects on their way to another. */
+    bool (*must_stay)(struct rst_tile *tile);
     void (*begin_unloading)(struct rst_tile *tile);
     /* A step of letting go of its edits, once it has no batches. True when that was the last. */
     bool (*leave)(struct rst_tile *tile);

@@ -68,7 +68,8 @@ typedef struct rst_tile {
     uint32_t handled;          /* placements */
     uint32_t detail_cursor;    /* jobs that the pass has measured */
     uint32_t handover_tries;
-    rst_link at_barrier; /* this and the next two: see sharing/unload_barrier.h */
+    uint32_t frames_stayed; /* since it was released, for edits */
+    rst_link at_barrier;    /* this and the next two: see sharing/unload_barrier.h */
     uint32_t turns_left;
     bool has_reached_barrier;
     bool is_unloading;

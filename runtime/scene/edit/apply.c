@@ -94,6 +94,7 @@ static void take(edit_step *step, rst_edit *edit)
     if (has_ended)
         rst_edit_leave_overlay(edit);
     edit->rest = has_ended ? NULL : rst_edit_choose_home(step->editor, edit);
+    step->editor->waiting_count += (uint32_t)(edit->is_waiting - was_waiting);
     for (const rst_occurrence *each = NULL; !has_ended && (each = rst_edit_next(edit, each));
          occurrence_count++)
         part_count = each->count > part_count ? each->count : part_count;

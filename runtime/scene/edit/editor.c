@@ -130,6 +130,7 @@ void rst_edit_free(rst_editor *editor, rst_edit *edit)
 {
     rst_link_remove(&edit->queued);
     rst_link_remove(&edit->in_editor);
+    editor->waiting_count -= edit->is_waiting;
     for (rst_occurrence *each = rst_edit_next(edit, NULL), *next; each; each = next) {
         next = rst_edit_next(edit, each);
         rst_edit_detach(each);

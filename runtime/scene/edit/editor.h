@@ -20,6 +20,7 @@ typedef struct rst_editor {
     /* The indices of tiles that are built but for their edits, and of those that are to look again. */
     rst_link unfinished, finishing;
     rst_task finisher;
+    uint32_t waiting_count; /* of edits that wait for a new home */
     uint64_t overlays_made;
     bool is_turn_of_reviewed;
     uint64_t next_id;

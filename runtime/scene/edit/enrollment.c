@@ -7,6 +7,7 @@
 #include <inttypes.h>
 
 #define PARTS_A_STEP 256U
+#define MOST_FRAMES_TO_STAY 60U /* or a host that keeps editing could keep a released tile for ever */
 
 static rst_editor *editor_of(const rst_tile *tile)
 {
@@ -157,6 +158,19 @@ static void complete(rst_tile *tile)
         rst_editor_retry(tile->resource.layer);
 }
 
+/* It does not ask which objects those are, since that would take time in proportion to the edits. */
+static bool must_stay(rst_tile *tile)
+{
+    const rst_editor *editor = editor_of(tile);
+    const rst_scene *scene = editor->scene;
+    if (tile->overlay || tile->successor || !tile->map[0] || !tile->is_grouped || !tile->index->cell ||
+        scene->base->is_closing || rst_pressure_has_waiters(&scene->resources->pressure))
+        return false;
+    bool has_edits = tile->index->edited_count || !rst_list_is_empty(&tile->index->cell->overlays);
+    bool is_any_moving = editor->waiting_count || !rst_list_is_empty(&editor->wished);
+    return has_edits && is_any_moving && tile->frames_stayed++ < MOST_FRAMES_TO_STAY;
+}
+
 static void begin_unloading(rst_tile *tile)
 {
     rst_editor *editor = editor_of(tile);
@@ -215,6 +229,7 @@ const rst_edit_hooks rst_editor_hooks = {.join = join,
                                          .may_complete = may_complete,
                                          .complete = complete,
                                          .outdate_overlay = outdate_overlay,
+                                         .must_stay = must_stay,
                                          .begin_unloading = begin_unloading,
                                          .leave = leave,
                                          .parent_of = parent_of};

@@ -70,7 +70,7 @@ bool rst_edit_stays_listed(const rst_edit *edit)
 static bool is_on_show(const rst_edit *edit)
 {
     for (const rst_occurrence *each = NULL; (each = rst_edit_next(edit, each));)
-        if (each->shown_count && rst_tile_is_live(each->tile))
+        if (each->shown_count && !each->tile->is_unloading)
             return true;
     return false;
 }

@@ -107,8 +107,12 @@ bool rst_tile_unload(rst_resource *resource)
     const rst_edit_hooks *edit_hooks = ((const rst_scene *)resource->layer)->edit_hooks;
     if (!tile->is_unloading) {
         tile->is_unloading = rst_admit_bookkeeping(tasks) && !awaits_worker(tile) && rst_barrier_pass(tile);
-        if (tile->is_unloading && edit_hooks)
+        if (tile->is_unloading && edit_hooks && edit_hooks->must_stay(tile)) {
+            tile->is_unloading = false;
+            rst_postpone(tasks, &resource->async.task);
+        } else if (tile->is_unloading && edit_hooks) {
             edit_hooks->begin_unloading(tile);
+        }
         return false;
     }
     rst_batch **batches = next_batches(tile);

@@ -1,6 +1,7 @@
 /* Edits to a map: shared objects, borders, buildings, and tiles that come and go. */
 #include "fixture.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -71,6 +72,65 @@ Test(edit_map, so_does_a_building_with_its_doodads)
     offer_updates();
     set("split_batches", "on");
     cross_and_come_back(HUT, 4);
+}
+
+Test(edit_map, a_tile_that_is_released_shows_an_object_until_the_tile_that_it_moves_to_does)
+{
+    for (unsigned steps = 0; steps < 6; steps++) {
+        load_all();
+        for (int32_t to = 2; to >= 0; to -= 2) {
+            edit(on_map(ROOST_EDIT_MOVE, FIRST_COL, standing_in(FIRST_COL + to, 10)));
+            for (unsigned i = 0; i < steps; i++)
+                roost_frame_within(streamer(), 0);
+            release(tiles[2 - to]);
+            for (unsigned i = 0; i < 4; i++) { /* the workers are busy */
+                roost_frame(streamer());
+                cr_assert_eq(parts_shown(FIRST_COL), 1);
+            }
+            settle_showing(FIRST_COL, 1);
+            cr_assert(holder_of(FIRST_COL)->tile.col == FIRST_COL + to && stats()->tiles == 2);
+            tiles[2 - to] = completed(ask_tile(FIRST_COL + 2 - to, 32))->request;
+        }
+        host_stop();
+        host.event_count = 0;
+    }
+}
+
+Test(edit_map, but_not_for_ever_nor_past_the_end_of_the_streamer)
+{
+    for (unsigned count = 100; count; count = count == 100 ? 2 : 0) {
+        load_all();
+        edit(on_map(ROOST_EDIT_MOVE, FIRST_COL, standing_in(FIRST_COL + 2, 10)));
+        release(tiles[0]);
+        for (unsigned i = 0; i < count; i++)
+            roost_frame(streamer());
+        cr_assert_eq(parts_shown(FIRST_COL), count == 2);
+        cr_assert(host_stop() == 0 && !gpu.live[BATCH]);
+        host.event_count = 0;
+    }
+}
+
+Test(edit_map, a_transform_that_is_flat_or_vast_is_shown_with_finite_bounds_and_can_be_taken_back)
+{
+    host.desc.keep_queries = true;
+    offer_updates();
+    load_all();
+    for (uint64_t id = SHARED_TREE; id <= HUT; id++) {
+        static const float values[] = {0, 1e-30F, 1e9F, -1e20F};
+        roost_transform listed = transform_of(id);
+        for (unsigned i = 0; i < GEN_COUNT(values); i++) {
+            roost_edit_desc desc = on_map(ROOST_EDIT_MOVE, id, listed);
+            desc.transform.m[0] = desc.transform.m[1] = desc.transform.m[5] = desc.transform.m[11] =
+                values[i];
+            edit(desc);
+            settle();
+            const roost_box *bounds = &holder_of(id)->batch.bounds;
+            cr_assert(isfinite(bounds->max[0] - bounds->min[0]) && parts_shown(id) == (id == HUT ? 4 : 1));
+        }
+        edit(on_map(ROOST_EDIT_DROP, id, listed));
+        settle();
+        cr_assert(stands_at(id, listed));
+    }
 }
 
 Test(edit_map, an_object_follows_a_drag_in_every_frame_while_its_new_tile_gets_ready)
