@@ -23,7 +23,6 @@ static void reload(simulation *sim, uint32_t number)
     bool is_all = happens(sim, 200);
     const char *path = is_all ? NULL : sim->world->revision->files[number].path;
     CHECK(sim, roost_reload(sim->streamer, path, NULL) == ROOST_OK);
-    sim->has_reloaded = true;
     sim->is_unreloaded[number] = false;
     if (is_all)
         memset(sim->is_unreloaded, 0, sizeof sim->is_unreloaded);
@@ -124,8 +123,6 @@ static void compare(const simulation *sim, const simulation *fresh)
             continue;
         CHECK(sim, w->is_complete == again->is_complete && !w->held == !again->held);
         CHECK(sim, !w->held || (w->held->content == again->held->content && !w->held->base_level));
-        if (sim->has_stale_reports)
-            continue;
         CHECK(sim, !w->report || memcmp(&w->report->placements, &again->report->placements,
                                         sizeof w->report->placements) == 0);
         CHECK(sim, !w->report || w->report->absent_model_count == again->report->absent_model_count);

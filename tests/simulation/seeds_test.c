@@ -49,6 +49,12 @@ Test(simulation, every_seed_keeps_the_promises)
     run_seeds(&the_world, number_from("ROOST_SEED", 0), number_from("ROOST_SEED_COUNT", 400));
 }
 
+Test(simulation, reports_end_as_those_of_a_new_streamer)
+{
+    run_seeds(&the_world, 499, 1);  /* a tile counts a failure of another's */
+    run_seeds(&the_world, 2628, 1); /* a tile's refresh ends after its successor has come */
+}
+
 Test(simulation, a_seed_replays_exactly)
 {
     for (uint64_t seed = 0; seed < 20; seed++)

@@ -49,7 +49,6 @@ static void on_log(void *user, const roost_message *message)
         CHECK(sim, !sim->is_fresh);
         sim->is_spoiled = true;
         sim->has_short_edits |= sim->is_editable && message->code == ROOST_NO_MEMORY;
-        sim->has_stale_reports |= !sim->has_reloaded;
         sim->has_lost_batch |= strstr(message->text, "the renderer failed to create") != NULL;
     }
     if (message->code == ROOST_IO_ERROR && sim->has_few_faults)

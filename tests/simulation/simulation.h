@@ -141,9 +141,8 @@ struct simulation {
     bool has_saved;      /* so a verdict may be that of either edition */
     bool has_cut_inn;    /* so a tile may lack its doodads */
     bool has_lost_batch; /* the renderer has failed to create one, which no reload makes good */
-    bool has_reloaded, has_stale_reports; /* which may count a failure that another tile has made good */
-    bool can_swap;                        /* the renderer has `swap_textures` */
-    bool is_comparison;                   /* this is the new streamer that another's world is compared with */
+    bool can_swap;       /* the renderer has `swap_textures` */
+    bool is_comparison;  /* this is the new streamer that another's world is compared with */
     _Atomic(edition) editions[WORLD_FILES]; /* these three in the order of the revision's files */
     bool is_touched[WORLD_FILES], is_unreloaded[WORLD_FILES];
 

@@ -46,7 +46,10 @@ static void review_claims(rst_build_job *job, uint32_t start, uint32_t end)
     for (uint32_t index = start; index < end; index++) {
         const rst_claim *claim = &job->claims[index];
         if (claim->role == RST_STANDS_BY) {
-            rst_build_job_count(job, has_reloads ? job->plan.outcome : rst_claim_owner(claim)->outcome, 1);
+            rst_outcome outcome = has_reloads ? job->plan.outcome : rst_claim_owner(claim)->outcome;
+            rst_build_job_count(job, outcome, 1);
+            /* A reload may mend the owner, and only a new tile would count that. */
+            job->tile->resource.must_reload |= outcome != job->plan.outcome;
         } else if (claim->role == RST_OWNS && claim->is_variant && !has_warned) {
             warn_of_variant(job, index);
             has_warned = true;

@@ -217,8 +217,10 @@ static void finish(rst_tile *tile)
     rst_scene *scene = tile->resource.layer;
     const rst_tile *known = tile->overlay ? scene->edit_hooks->parent_of(tile) : tile;
     rst_scene_outdate_detail(scene);
-    if (known && known->resource.state == RST_SETTLED && !known->resource.is_successor)
-        rst_reload_announce(&known->resource, NULL);
+    /* One that has been replaced meanwhile would give the host its old report back. */
+    const rst_resource *newest = known ? rst_newest((rst_resource *)&known->resource) : NULL;
+    if (newest && newest->state == RST_SETTLED && !newest->is_successor)
+        rst_reload_announce(newest, NULL);
 }
 
 static void step(rst_task *task)

@@ -89,6 +89,28 @@ Test(reload_tiles, while_only_one_is_saved_it_is_two_objects_as_in_a_new_streame
     cr_assert_eq(x_of(1), 10);
 }
 
+static roost_code refuse_memory_once(call_kind kind)
+{
+    return kind == BATCH && gpu.calls[BATCH] <= 1 ? ROOST_NO_MEMORY : ROOST_OK;
+}
+
+Test(reload_tiles, a_report_forgets_another_tiles_failure_once_a_reload_has_mended_that)
+{
+    put_border_tree(0, 0);
+    put_border_tree(1, 0);
+    gpu.on_call = refuse_memory_once;
+    cr_assert_eq(completed(ask_tile(0, 0))->report->placements.failed, 1);
+    const roost_event *second = completed(ask_tile(1, 0));
+    cr_assert_eq(second->report->placements.failed, 1);
+    reload(TREE);
+    settle();
+    const roost_tile_report *report = second->report;
+    for (const heard_event *each = host.events; each < host.events + host.event_count; each++)
+        if (each->event.type == ROOST_EVENT_RELOADED && each->event.report && each->tile.col == 1)
+            report = each->event.report;
+    cr_assert(times_shown(1) == 1 && report->placements.materialized == 1 && !report->placements.failed);
+}
+
 Test(reload_tiles, a_root_brings_its_new_doodads_to_a_map_and_tells_a_host_with_its_own_tile)
 {
     put_file(INN, gen_wmo(&(gen_building){.doodads = GEN_ITEMS(gen_doodad, {.path = TREE})}));
