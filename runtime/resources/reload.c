@@ -23,6 +23,7 @@ void rst_reload_set_reader(rst_resource *resource, rst_resource *reader)
     rst_resource *before = resource->reader;
     resource->reader = reader->reader ? reader->reader : reader;
     resource->reader->pins++;
+    resource->has_lost_file |= reader->has_lost_file;
     if (reader->seen_wishes < resource->seen_wishes)
         resource->seen_wishes = reader->seen_wishes;
     if (before)

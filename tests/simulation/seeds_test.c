@@ -49,10 +49,11 @@ Test(simulation, every_seed_keeps_the_promises)
     run_seeds(&the_world, number_from("ROOST_SEED", 0), number_from("ROOST_SEED_COUNT", 400));
 }
 
-Test(simulation, reports_end_as_those_of_a_new_streamer)
+Test(simulation, so_do_seeds_with_rare_races)
 {
     run_seeds(&the_world, 499, 1);  /* a tile counts a failure of another's */
     run_seeds(&the_world, 2628, 1); /* a tile's refresh ends after its successor has come */
+    run_seeds(&the_world, 7977, 1); /* a successor fails on a file that there was no memory to record */
 }
 
 Test(simulation, a_seed_replays_exactly)
