@@ -45,8 +45,7 @@ jq -rn --arg world "$world" --slurpfile roost "$scratch/roost.json" --slurpfile 
         "Whole frame, CPU at rest, ms": (.rest_cpu | rank(0.5)),
         "Whole frame, worst wall in the first visit, ms": (.frame_wall[:.first_visit_frames] | max),
         "Whole frame, worst wall in later visits, ms": (.frame_wall[.first_visit_frames:] | max),
-        "Whole frame, wall at rest, ms": (.rest_wall | rank(0.5)),
-        "Making the shaders, once, CPU ms": .entering};
+        "Whole frame, wall at rest, ms": (.rest_wall | rank(0.5))};
     $roost[0] as $roost | $sync[0] as $sync |
     if [$roost.tiles, $roost.placements] != [$sync.tiles, $sync.placements] or $roost.placements == 0
     then error("the two modes did not load the same world") else . end |

@@ -23,6 +23,8 @@ var world := RoostWorld.new()
 var camera := Camera3D.new()
 var before := Stopwatch.new()
 var after := Stopwatch.new()
+## The CPU and wall milliseconds of entering the tree, until they have counted in the first frame.
+var entering: Vector2
 var times := {"cpu": [], "wall": [], "frame_cpu": [], "frame_wall": [], "rest_cpu": [], "rest_wall": [], "arrivals": []}
 
 
@@ -47,8 +49,9 @@ func _initialize() -> void:
 	root.add_child(before)
 	await RenderingServer.frame_post_draw
 	var start_ms: float = clock.cpu_ms()
+	var start_us := Time.get_ticks_usec()
 	root.add_child(world)
-	times.entering = clock.cpu_ms() - start_ms
+	entering = Vector2(clock.cpu_ms() - start_ms, (Time.get_ticks_usec() - start_us) / 1000.0)
 	root.add_child(after)
 
 	await teleport(AWAY)
@@ -87,9 +90,10 @@ func teleport(to: Vector3) -> int:
 	var frames := 0
 	while frames == 0 or not world.is_settled():
 		await RenderingServer.frame_post_draw
-		times.frame_cpu.append(clock.cpu_ms() - before.cpu_ms)
-		times.frame_wall.append(Time.get_ticks_usec() / 1000.0 - before.wall_ms)
-		times.cpu.append(after.cpu_ms - before.cpu_ms)
-		times.wall.append(after.wall_ms - before.wall_ms)
+		times.frame_cpu.append(clock.cpu_ms() - before.cpu_ms + entering.x)
+		times.frame_wall.append(Time.get_ticks_usec() / 1000.0 - before.wall_ms + entering.y)
+		times.cpu.append(after.cpu_ms - before.cpu_ms + entering.x)
+		times.wall.append(after.wall_ms - before.wall_ms + entering.y)
+		entering = Vector2.ZERO
 		frames += 1
 	return frames

@@ -71,6 +71,19 @@ static render_shader choose_shader(roost_blend blend, uint32_t flags, float cuto
     }
 }
 
+shader_set material_shaders_of(const roost_model *model)
+{
+    if (roost_model_emitters(model))
+        return SHADER_BIT(SHADER_MODEL_MULTIPLY + 1) - 1;
+    shader_set shaders = SHADER_BIT(SHADER_MODEL_ADD);
+    for (const roost_draw *draw = model->draws; draw < model->draws + model->draw_count; draw++) {
+        shaders |= SHADER_BIT(choose_shader(draw->blend, draw->flags, draw->alpha_cutoff));
+        if (draw->blend <= ROOST_BLEND_ALPHA_KEY)
+            shaders |= SHADER_BIT(choose_shader(ROOST_BLEND_ALPHA, draw->flags, 0));
+    }
+    return shaders;
+}
+
 void material_describe(material_desc *desc, roost_blend blend, uint32_t flags, float cutoff)
 {
     float covers = as_switch(blend == ROOST_BLEND_MODULATE || blend == ROOST_BLEND_PREMULTIPLIED);

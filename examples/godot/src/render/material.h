@@ -67,6 +67,9 @@ void material_set_layer(gd_rid material, uint32_t layer, gd_rid texture);
 void material_describe(material_desc *desc, roost_blend blend, uint32_t flags, float cutoff);
 void material_add_layer(material_desc *desc, gd_rid texture, roost_layer layer, bool repeat_u, bool repeat_v);
 
+/* All that a model may come to use, as its draws fade or hide, and for its effects. On any thread. */
+shader_set material_shaders_of(const roost_model *model);
+
 /* One draw of a model. `textures` has one for each of its slots. */
 void material_describe_draw(material_desc *desc, const roost_model *model, uint32_t draw,
                             const gd_rid *textures, const roost_draw_pose *pose, bool is_shown);

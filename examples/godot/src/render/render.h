@@ -46,8 +46,7 @@ void render_destroy(render_scene *scene);
 /* When the extension is unloaded, after the last scene. */
 void render_free_shaders(void);
 
-/* For roost_desc. One scene serves one streamer at a time. The first call in a process compiles the shaders.
- */
+/* For roost_desc. One scene serves one streamer at a time. */
 roost_renderer render_callbacks(render_scene *scene);
 
 /* Each of these applies to what exists and to what is yet to come, and is free if nothing changes. */

@@ -38,6 +38,8 @@ render_scene *render_create(const render_imports *imports)
     if (imports)
         scene->imports = *imports;
     scene->has_device = gd_RenderingServer_get_rendering_device() != NULL;
+    if (scene->has_device)
+        shaders_prepare_for_quit();
     scene->transform = AFFINE_IDENTITY;
     scene->is_visible = true;
     ring_init(&scene->instances);
@@ -62,7 +64,6 @@ void render_destroy(render_scene *scene)
 
 roost_renderer render_callbacks(render_scene *scene)
 {
-    shaders_make();
     roost_renderer renderer = {.size = sizeof renderer, .user = scene};
     upload_add_callbacks(&renderer);
     batch_add_callbacks(&renderer);

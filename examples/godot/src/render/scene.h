@@ -18,7 +18,7 @@ typedef struct render_task {
 struct render_scene {
     render_imports imports;
     render_counts counts;
-    bool has_device; /* Forward+ and Mobile, which let any thread make a texture; workers read this */
+    bool has_device; /* Forward+ and Mobile, which let any thread make textures and shaders */
     bool has_budget;
 
     gd_rid scenario;

@@ -12,6 +12,7 @@
 #include <godot/WorkerThreadPool.h>
 #include <shader_sources.h>
 
+#include <stdatomic.h>
 #include <stdio.h>
 
 static const struct {
@@ -31,8 +32,8 @@ static const struct {
 };
 
 /* Resources, since the RenderingServer has no preprocessor. */
-static gd_object *shaders[SHADER_COUNT];
-static gd_rid rids[SHADER_COUNT];
+static _Atomic(gd_object *) shaders[SHADER_COUNT];
+static _Atomic(shader_set) compiled;
 
 static gd_variant do_nothing(void *user)
 {
@@ -53,9 +54,11 @@ static gd_variant await_pipelines(void *user)
 static gd_callable at_quit;
 static uint64_t root_id; /* of the window whose exit calls that */
 
-static void prepare_for_quit(void)
+void shaders_prepare_for_quit(void)
 {
     static gd_closure closure = {await_pipelines, NULL};
+    if (root_id)
+        return;
     gd_object *tree = gd_Engine_get_main_loop();
     gd_object *root = tree && gd_Object_is_class(tree, "SceneTree") ? gd_SceneTree_get_root(tree) : NULL;
     if (!root)
@@ -65,20 +68,56 @@ static void prepare_for_quit(void)
     gd_Object_connect(root, "tree_exiting", at_quit, 0);
 }
 
-void shaders_make(void)
+/* Godot only preprocesses the code here. If two threads do that at once, one result is dropped. */
+static gd_object *preprocess(render_shader shader)
 {
-    if (!root_id && gd_RenderingServer_get_rendering_device())
-        prepare_for_quit();
-    if (shaders[0])
-        return;
+    gd_object *known = atomic_load(&shaders[shader]);
+    if (known)
+        return known;
     char code[sizeof "#define MIX_DEPTH\n" + sizeof common_source + sizeof model_source +
               sizeof building_source + sizeof terrain_source + sizeof liquid_source];
+    (void)snprintf(code, sizeof code, "#define %s\n%s%s", recipes[shader].variant, common_source,
+                   recipes[shader].source);
+    gd_object *made = gd_Shader_new();
+    gd_Shader_set_code(made, code);
+    if (atomic_compare_exchange_strong(&shaders[shader], &known, made))
+        return made;
+    gd_unref(made);
+    return known;
+}
+
+/* Godot compiles a shader when its RID is first asked for, under a lock. */
+gd_rid shader_rid(render_shader shader)
+{
+    gd_rid rid = gd_Resource_get_rid(preprocess(shader));
+    atomic_fetch_or(&compiled, SHADER_BIT(shader));
+    return rid;
+}
+
+void shaders_stage(shader_set wanted, bool has_device)
+{
     for (int i = 0; i < SHADER_COUNT; i++) {
-        (void)snprintf(code, sizeof code, "#define %s\n%s%s", recipes[i].variant, common_source,
-                       recipes[i].source);
-        shaders[i] = gd_Shader_new();
-        gd_Shader_set_code(shaders[i], code);
-        rids[i] = gd_Resource_get_rid(shaders[i]);
+        if (shaders_are_compiled(wanted & SHADER_BIT(i)))
+            continue;
+        if (has_device)
+            shader_rid((render_shader)i);
+        else
+            preprocess((render_shader)i);
+    }
+}
+
+bool shaders_are_compiled(shader_set wanted)
+{
+    return !(wanted & ~atomic_load(&compiled));
+}
+
+void shaders_compile_one(shader_set wanted)
+{
+    for (int i = 0; i < SHADER_COUNT; i++) {
+        if (!shaders_are_compiled(wanted & SHADER_BIT(i))) {
+            shader_rid((render_shader)i);
+            return;
+        }
     }
 }
 
@@ -88,13 +127,7 @@ void render_free_shaders(void)
         gd_Object_disconnect(gd_object_at(root_id), "tree_exiting", at_quit);
     gd_free(&at_quit);
     root_id = 0;
-    for (int i = 0; i < SHADER_COUNT; i++) {
-        gd_unref(shaders[i]);
-        shaders[i] = NULL;
-    }
-}
-
-gd_rid shader_rid(render_shader shader)
-{
-    return rids[shader];
+    for (int i = 0; i < SHADER_COUNT; i++)
+        gd_unref(atomic_exchange(&shaders[i], NULL));
+    atomic_store(&compiled, 0);
 }

@@ -1,5 +1,5 @@
-/* The few shaders that draw everything. Compiling one can take longer than many frames and cannot be divided,
- * so all are made before the first load, and every scene shares them. */
+/* The few shaders that draw everything, which every scene shares. Each is made with the first mesh that may
+ * need it: on the worker as far as Godot allows, and the rest as one step of the main thread. */
 #ifndef ROOST_GODOT_SHADERS_H
 #define ROOST_GODOT_SHADERS_H
 
@@ -20,8 +20,19 @@ typedef enum render_shader {
     SHADER_COUNT
 } render_shader;
 
-/* Does nothing if they exist. */
-void shaders_make(void);
+typedef uint32_t shader_set;
+#define SHADER_BIT(shader) ((shader_set)1 << (shader))
+
+/* On any thread. It compiles them too if the renderer has a device, which lets any thread do that. */
+void shaders_stage(shader_set wanted, bool has_device);
+bool shaders_are_compiled(shader_set wanted);
+/* Compiles the first that is not yet. */
+void shaders_compile_one(shader_set wanted);
+
+/* Makes it on the spot if no mesh has brought it. */
 gd_rid shader_rid(render_shader shader);
+
+/* Before anything is drawn. */
+void shaders_prepare_for_quit(void);
 
 #endif

@@ -1,5 +1,4 @@
 /* The node's life and its own properties. */
-#include "render/shaders.h"
 #include "world/node.h"
 
 #include <godot/Engine.h>
@@ -44,7 +43,6 @@ static void notify(void *self, int32_t what)
     case GD_Node_NOTIFICATION_ENTER_TREE:
         /* The internal kind leaves _process and set_process to a script that extends the node. */
         gd_Node_set_process_internal(world->object, true);
-        shaders_make(); /* while the scene loads, since no budget could hold even one */
         break;
     case GD_Node_NOTIFICATION_INTERNAL_PROCESS:
         world_process(world, gd_Node_get_process_delta_time(world->object) * 1000);

@@ -7,6 +7,9 @@
 
 #include <stdlib.h>
 
+/* Compiling a shader takes about as long as handing over a mesh of this size. */
+#define SHADER_STEP_BYTES (2U << 20)
+
 uint8_t *bytes_resize(gd_packed_byte_array *array, size_t size)
 {
     return !gd_PackedByteArray_resize(array, (int64_t)size) && size ? gd_bytes(array) : NULL;
@@ -45,8 +48,19 @@ static void send_part(render_upload *upload)
     drop_part(part);
 }
 
+static shader_set shaders_of(const roost_mesh_info *info)
+{
+    if (info->model)
+        return material_shaders_of(info->model);
+    if (info->group) /* its materials are the building's, which a worker is not told */
+        return SHADER_BIT(SHADER_BUILDING_OPAQUE) | SHADER_BIT(SHADER_BUILDING_CUTOUT) |
+               SHADER_BIT(SHADER_BUILDING_MIX) | SHADER_BIT(SHADER_MODEL_ADD);
+    return SHADER_BIT(info->terrain ? SHADER_TERRAIN : info->liquid ? SHADER_LIQUID : SHADER_MODEL_OPAQUE);
+}
+
 static roost_object stage_mesh(void *user, const roost_mesh_info *info)
 {
+    const render_scene *scene = user;
     render_mesh *mesh = calloc(1, sizeof *mesh);
     if (!mesh)
         return 0;
@@ -54,8 +68,11 @@ static roost_object stage_mesh(void *user, const roost_mesh_info *info)
     mesh->model = info->model;
     mesh->liquid = info->liquid;
     mesh->upload.code = mesh_convert(mesh, info);
-    if (info->model && !mesh->upload.code)
-        mesh->has_moving_materials = still_has_moving_materials(info->model);
+    if (mesh->upload.code)
+        return (uintptr_t)mesh;
+    mesh->has_moving_materials = info->model && still_has_moving_materials(info->model);
+    mesh->upload.shaders = shaders_of(info);
+    shaders_stage(mesh->upload.shaders, scene->has_device);
     return (uintptr_t)mesh;
 }
 
@@ -75,13 +92,19 @@ static roost_object stage_texture(void *user, const roost_texture_info *info)
 static uint32_t next_part_size(void *user, roost_object staged)
 {
     const render_upload *upload = OBJECT_AS(render_upload, staged);
+    if (!shaders_are_compiled(upload->shaders))
+        return SHADER_STEP_BYTES;
     return !upload->code && upload->parts_sent < upload->part_count ? upload->parts[upload->parts_sent].size
                                                                     : 0;
 }
 
 static roost_code send_next_part(void *user, roost_object staged)
 {
-    send_part(OBJECT_AS(render_upload, staged));
+    render_upload *upload = OBJECT_AS(render_upload, staged);
+    if (shaders_are_compiled(upload->shaders))
+        send_part(upload);
+    else
+        shaders_compile_one(upload->shaders);
     return ROOST_OK;
 }
 
