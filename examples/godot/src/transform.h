@@ -6,6 +6,20 @@
 
 #include <roost/base.h>
 
+#include <math.h>
+
+#define TRANSFORM_IDENTITY ((gd_transform3d){{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, {0, 0, 0}})
+
+/* Whether it is all numbers, and has an inverse. Godot's servers must get no other. */
+static inline bool transform_is_sound(const gd_transform3d *transform)
+{
+    const gd_vector3 *r = transform->basis.rows, o = transform->origin;
+    float determinant = r[0].x * (r[1].y * r[2].z - r[1].z * r[2].y) -
+                        r[0].y * (r[1].x * r[2].z - r[1].z * r[2].x) +
+                        r[0].z * (r[1].x * r[2].y - r[1].y * r[2].x);
+    return isnormal(determinant) && isfinite(o.x) && isfinite(o.y) && isfinite(o.z);
+}
+
 static inline gd_transform3d to_godot_transform(const roost_transform *transform)
 {
     const float *m = transform->m;

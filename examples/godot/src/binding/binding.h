@@ -116,7 +116,7 @@ gd_color *gd_colors(gd_packed_color_array *array);
 /* Calls by name */
 
 /* gd_call(node, "add", gd_from_int(1)) returns a variant. gd_emit_deferred is alike, and signals after the
- * frame's other work, so that a handler may do anything, even free the node. */
+ * frame's other work, so that a handler never runs inside a call to Roost. */
 #define gd_call(object, ...) GD_WITH_ARGUMENTS(gd_call_with, object, __VA_ARGS__, GD_NOTHING)
 #define gd_emit_deferred(object, ...)                                                                        \
     GD_WITH_ARGUMENTS(gd_emit_deferred_with, object, __VA_ARGS__, GD_NOTHING)

@@ -1,5 +1,7 @@
 #include "binding/record.h"
 
+#include <godot/Node.h>
+#include <godot/OS.h>
 #include <godot/Object.h>
 
 #include <stdio.h>
@@ -9,7 +11,7 @@
 /* Godot gives most callbacks the instance alone, so its class is stored before it. */
 typedef struct instance {
     gd_class *type;
-    void *padding; /* keeps malloc's alignment */
+    gd_object *object;
     uint64_t self[];
 } instance;
 
@@ -29,6 +31,7 @@ static void *create_instance(void *user, GDExtensionBool should_notify)
     gd_text parent = gd_text_new(GD_STRING_NAME, type->parent);
     gd_object *object = godot.classdb_construct_object2(&parent);
     gd_destroy(GD_STRING_NAME, &parent);
+    created->object = object;
     godot.object_set_instance(object, &type->record->name, created->self);
     godot.object_set_instance_binding(object, type, created->self, &no_callbacks);
     if (type->create)
@@ -50,10 +53,20 @@ void *gd_instance_of(gd_object *object, gd_class *type)
     return object ? godot.object_get_instance_binding(object, type, NULL) : NULL;
 }
 
+static bool is_main_thread(void)
+{
+    return gd_OS_get_thread_caller_id() == gd_OS_get_main_thread_id();
+}
+
 static void notify(void *self, int32_t what, GDExtensionBool is_reversed)
 {
-    if (class_of(self)->notify)
+    if (!class_of(self)->notify)
+        return;
+    if (what == GD_Object_NOTIFICATION_PREDELETE || is_main_thread())
         class_of(self)->notify(self, what);
+    else if (what == GD_Node_NOTIFICATION_INTERNAL_PROCESS)
+        gd_call(((instance *)self - 1)->object, "call_deferred", gd_from_text("notification"),
+                gd_from_int(what));
 }
 
 static GDExtensionBool validate_property(void *self, GDExtensionPropertyInfo *property)
@@ -72,16 +85,38 @@ static GDExtensionBool validate_property(void *self, GDExtensionPropertyInfo *pr
     return hint_text != NULL;
 }
 
+/* Why a call must not go ahead, or NULL. */
+static const char *find_mistake(const gd_member *member, void *self, const gd_variant *arguments)
+{
+    const gd_class *type = class_of(self);
+    bool is_setter = member->kind == GD_MEMBER_SETTER;
+    if (member->kind != GD_MEMBER_GETTER && !is_main_thread() &&
+        (!is_setter || (type->is_running && type->is_running(self))))
+        return "only the main thread may do this; use call_deferred";
+    gd_object *object;
+    if (is_setter && member->property.type == GD_OBJECT &&
+        (!gd_unwrap(arguments, GD_OBJECT, &object) ||
+         (object && !gd_Object_is_class(object, member->property.hint_text))))
+        return "the value is of another class";
+    return NULL;
+}
+
 /* Frees the arguments. */
 static gd_variant run(const gd_member *member, void *self, gd_variant *arguments)
 {
     gd_variant result = GD_NOTHING;
-    if (member->kind == GD_MEMBER_SETTER)
+    const char *mistake = find_mistake(member, self, arguments);
+    if (mistake) {
+        char text[200];
+        snprintf(text, sizeof text, "%s.%s: %s", class_of(self)->name, member->method.name, mistake);
+        gd_error(text);
+    } else if (member->kind == GD_MEMBER_SETTER) {
         member->property.set(self, arguments, &member->property);
-    else if (member->kind == GD_MEMBER_GETTER)
+    } else if (member->kind == GD_MEMBER_GETTER) {
         result = member->property.get(self, &member->property);
-    else
+    } else {
         result = member->method.call(self, arguments);
+    }
     for (size_t i = 0; i < member->argument_count; i++)
         gd_free(&arguments[i]);
     return result;
@@ -288,15 +323,16 @@ void gd_add_method(gd_class *type, const gd_method *method)
 }
 
 /* Returns the accessor's name. */
-static gd_text add_accessor(gd_class *type, gd_member_kind kind, const gd_property *property,
-                            const gd_argument *value)
+static gd_text add_accessor(gd_class *type, gd_member_kind kind, const gd_property *property)
 {
     char text[100];
     snprintf(text, sizeof text, "%s_%s", kind == GD_MEMBER_SETTER ? "set" : "get", property->name);
     gd_text name = gd_text_new(GD_STRING_NAME, text);
     gd_method method = {.name = property->name, .help = property->help};
+    /* Typed GDScript would hand over a freed object as a bare pointer. In a variant it has its id. */
     if (kind == GD_MEMBER_SETTER)
-        method.arguments[0] = *value;
+        method.arguments[0] = (gd_argument){
+            .name = property->name, .type = property->type == GD_OBJECT ? GD_VARIANT : property->type};
     else /* as a variant, since a bare pointer could not hold a resource's reference */
         method.result = property->hint == GD_PROPERTY_HINT_RESOURCE_TYPE ? GD_VARIANT : property->type;
     gd_member *member = add_member(type, kind, &method);
@@ -313,8 +349,8 @@ void gd_add_property(gd_class *type, const gd_property *property)
         return;
     gd_argument value = {property->name, property->type,
                          property->type == GD_OBJECT ? property->hint_text : NULL, NULL};
-    gd_text setter = add_accessor(type, GD_MEMBER_SETTER, property, &value);
-    gd_text getter = add_accessor(type, GD_MEMBER_GETTER, property, &value);
+    gd_text setter = add_accessor(type, GD_MEMBER_SETTER, property);
+    gd_text getter = add_accessor(type, GD_MEMBER_GETTER, property);
     descriptions all = {0};
     GDExtensionPropertyInfo *info = describe(&all, &value, property->hint_text);
     info->hint = property->hint;

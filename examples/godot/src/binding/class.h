@@ -49,7 +49,10 @@ typedef struct gd_class {
     const char *help;
     void (*create)(void *self, gd_object *object);
     void (*destroy)(void *self); /* the object is half gone: use it no later than NOTIFICATION_PREDELETE */
+    /* A thread group's NOTIFICATION_INTERNAL_PROCESS comes later, on the main thread. */
     void (*notify)(void *self, int32_t what);
+    /* While it is true, only the main thread may set properties. Only that may ever call methods. */
+    bool (*is_running)(const void *self);
     /* A property's hint text for this instance, borrowed; or NULL for the one that it was added with. */
     const char *(*hint_text)(void *self, const char *property);
     struct gd_class_record *record; /* the binding's */

@@ -62,7 +62,7 @@ static gd_variant get_bone_transform(void *self, const gd_variant *arguments)
     const model_node *node = self;
     uint32_t bone = roost_model_find_key_bone(node->model, to_id(&arguments[0]));
     if (bone == ROOST_NONE)
-        return gd_from_transform3d(to_godot_transform(&AFFINE_IDENTITY));
+        return gd_from_transform3d(TRANSFORM_IDENTITY);
     gd_transform3d transform = to_godot_transform(&node->pose.bones[bone]);
     const float *pivot = node->model->bones[bone].pivot;
     transform.origin = transform_point(&transform, (gd_vector3){pivot[0], pivot[1], pivot[2]});

@@ -56,9 +56,10 @@ void model_leave_world(world_guest *guest)
 static bool join_world(model_node *node)
 {
     world_node *world = node->guest.world;
-    if (!world || node->should_find_world)
-        world = node->chosen_world ? gd_instance_of(gd_object_at(node->chosen_world), &world_class)
-                                   : world_find(node->object);
+    if (node->chosen_world)
+        world = gd_instance_of(gd_object_at(node->chosen_world), &world_class);
+    else if (!world || node->should_find_world || !world_is_in_tree(world))
+        world = world_find(node->object);
     node->should_find_world = false;
     if (world != node->guest.world)
         model_leave_world(&node->guest);
@@ -128,12 +129,15 @@ void model_place(model_node *node)
 {
     if (!node->shown)
         return;
-    bool is_in_tree = gd_Node_is_inside_tree(node->object);
-    render_model_set_visible(node->shown, is_in_tree && gd_Node3D_is_visible_in_tree(node->object));
-    if (!is_in_tree)
+    gd_transform3d placed = gd_Node_is_inside_tree(node->object)
+                                ? gd_Node3D_get_global_transform(node->object)
+                                : (gd_transform3d){0};
+    bool is_placed = transform_is_sound(&placed);
+    render_model_set_visible(node->shown, is_placed && gd_Node3D_is_visible_in_tree(node->object));
+    if (!is_placed)
         return;
     roost_transform map = to_roost_transform(world_map_to_global(node->guest.world));
-    roost_transform global = to_roost_transform(gd_Node3D_get_global_transform(node->object));
+    roost_transform global = to_roost_transform(placed);
     roost_transform to_map = affine_invert(&map), local = affine_multiply(&to_map, &global);
     render_model_move(node->shown, &local);
 }

@@ -72,6 +72,11 @@ static void notify(void *self, int32_t what)
     }
 }
 
+static bool is_running(const void *self)
+{
+    return ((const model_node *)self)->guest.world != NULL;
+}
+
 gd_class model_class = {
     .name = "RoostModel",
     .parent = "Node3D",
@@ -81,17 +86,13 @@ gd_class model_class = {
         "which needs data paths but no map. One unit is a yard, and the model faces +X.",
     .create = create,
     .destroy = destroy,
-    .notify = notify};
+    .notify = notify,
+    .is_running = is_running};
 
 static void set_world(void *self, const gd_variant *value, const gd_property *property)
 {
     model_node *node = self;
-    gd_object *world = gd_to_object(value);
-    if (world && !gd_instance_of(world, &world_class)) {
-        gd_error("world: this is not a RoostWorld");
-        return;
-    }
-    node->chosen_world = gd_id_of(world);
+    node->chosen_world = gd_id_of(gd_to_object(value));
     node->should_find_world = true;
     gd_Node_update_configuration_warnings(node->object);
 }

@@ -143,7 +143,6 @@ static gd_rid create_shape(const float *corners, size_t triangles)
 /* One piece a step. */
 static roost_code add_piece(void *user, void *result)
 {
-    static const gd_transform3d identity = {{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, {0, 0, 0}};
     cell_job *job = user;
     if (!job->cell || job->hash == job->cell->hash || !job->count)
         return ROOST_OK;
@@ -158,7 +157,7 @@ static roost_code add_piece(void *user, void *result)
     gd_PhysicsServer3D_body_set_mode(part->body, GD_PhysicsServer3D_BODY_MODE_STATIC);
     gd_PhysicsServer3D_body_set_collision_mask(part->body, 0);
     gd_PhysicsServer3D_body_attach_object_instance_id(part->body, (int64_t)job->grid->owner);
-    gd_PhysicsServer3D_body_add_shape(part->body, part->shape, identity, false);
+    gd_PhysicsServer3D_body_add_shape(part->body, part->shape, TRANSFORM_IDENTITY, false);
     place_piece(job->grid, part);
     job->done += count;
     return job->done < job->count ? ROOST_NOT_NOW : ROOST_OK;
@@ -308,7 +307,7 @@ collision *collision_create(uint64_t owner)
     if (grid) {
         grid->owner = owner;
         grid->version = 1;
-        grid->map_to_global.basis = (gd_basis){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+        grid->map_to_global = TRANSFORM_IDENTITY;
     }
     return grid;
 }

@@ -174,7 +174,10 @@ static int64_t apply_entry(world_node *world, const gd_dictionary *entry)
         edit.transform = to_roost_transform(gd_to_transform3d(&values[TRANSFORM]));
         edit.identity.flags = (uint16_t)gd_to_int(&values[FLAGS]);
         edit.identity.doodad_set = (uint16_t)gd_to_int(&values[DOODAD_SET]);
-        code = roost_edit(world->streamer, &edit, NULL, &error);
+        if (gd_type_of(&values[TRANSFORM]) == GD_TRANSFORM3D || gd_type_of(&values[TRANSFORM]) == GD_NIL)
+            code = roost_edit(world->streamer, &edit, NULL, &error);
+        else
+            error = (roost_error){ROOST_INVALID, "apply_edits: transform: it is not a Transform3D"};
     }
     for (int key = 0; key < KEY_COUNT; key++)
         gd_free(&values[key]);

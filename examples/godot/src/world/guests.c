@@ -14,6 +14,11 @@ world_node *world_find(gd_object *node)
     return NULL;
 }
 
+bool world_is_in_tree(const world_node *world)
+{
+    return gd_Node_is_inside_tree(world->object);
+}
+
 void world_add_guest(world_node *world, world_guest *guest)
 {
     guest->world = world;

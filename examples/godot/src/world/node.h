@@ -70,7 +70,8 @@ struct world_node {
     tile_pin *pins;
     loaded_tile *loaded;
     size_t pin_count, loaded_count;
-    gd_vector3 focus; /* in the map's space */
+    gd_transform3d last_transform, eye; /* the last sound ones of the node and the camera, both global */
+    gd_vector3 focus;                   /* in the map's space */
     bool has_focus, is_settled;
     bool keeps_focus; /* the focus is on `map`, and stays while that is read again */
     bool has_news;    /* the map has come in this frame, so the next has more to ask for */
@@ -95,7 +96,7 @@ void world_report(world_node *world, const char *path, const roost_error *error)
 void world_refuse_settings(world_node *world, const roost_error *error);
 void world_add_signals(void);
 
-/* Emits after the frame's other work, so that a handler may do anything, even free the node. */
+/* Emits after the frame's other work, so that a handler never runs inside a call to Roost. */
 #define world_signal(world, ...) GD_WITH_ARGUMENTS(world_signal_with, world, __VA_ARGS__, GD_NOTHING)
 void world_signal_with(world_node *world, const char *signal, gd_variant *arguments, size_t count);
 

@@ -10,8 +10,10 @@
 
 gd_transform3d world_map_to_global(const world_node *world)
 {
-    return gd_Node_is_inside_tree(world->object) ? gd_Node3D_get_global_transform(world->object)
-                                                 : gd_Node3D_get_transform(world->object);
+    gd_transform3d transform = gd_Node_is_inside_tree(world->object)
+                                   ? gd_Node3D_get_global_transform(world->object)
+                                   : gd_Node3D_get_transform(world->object);
+    return transform_is_sound(&transform) ? transform : world->last_transform;
 }
 
 gd_vector3 world_to_global(const world_node *world, gd_vector3 point)

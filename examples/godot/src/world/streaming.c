@@ -41,13 +41,16 @@ void world_follow_node(world_node *world)
     gd_object *place = gd_Node3D_get_world_3d(world->object);
     if (!place)
         return;
-    gd_transform3d global = world_map_to_global(world);
-    roost_transform transform = to_roost_transform(global);
+    gd_transform3d global = gd_Node3D_get_global_transform(world->object);
+    bool is_sound = transform_is_sound(&global);
+    if (is_sound)
+        world->last_transform = global;
+    roost_transform transform = to_roost_transform(world->last_transform);
     render_set_scenario(world->scene, gd_World3D_get_scenario(place).id);
     render_set_transform(world->scene, &transform);
-    render_set_visible(world->scene, gd_Node3D_is_visible_in_tree(world->object));
+    render_set_visible(world->scene, is_sound && gd_Node3D_is_visible_in_tree(world->object));
     if (world->collision_options.radius > 0)
-        collision_place(world->collision, gd_World3D_get_space(place), &global);
+        collision_place(world->collision, gd_World3D_get_space(place), &world->last_transform);
     gd_unref(place);
 }
 
@@ -67,16 +70,18 @@ void world_stop(world_node *world)
         return;
     world_dismiss_guests(world);
     world_outdate_snapshot(world);
-    world->is_in_frame = true;
-    roost_destroy(world->streamer);
-    world->is_in_frame = false;
+    /* The scripts of imported scenes run as those end, and must find nothing that is half gone. */
+    roost_streamer *streamer = world->streamer;
     world->streamer = NULL;
+    world->map_list = NULL;
+    world->map_info = NULL;
+    world->is_in_frame = true;
+    roost_destroy(streamer);
+    world->is_in_frame = false;
     destroy_helpers(world);
     world_forget_tiles(world);
     free(world->map_hint);
     world->map_hint = NULL;
-    world->map_list = NULL;
-    world->map_info = NULL;
     world->list_request = world->map_request = (roost_request){0};
     world->has_focus = world->keeps_focus = false;
 
@@ -287,10 +292,12 @@ static void prepare_frame(world_node *world, double elapsed_ms, double animation
     world_follow_node(world);
     gd_object *camera = find_camera(world);
     gd_transform3d eye = camera ? gd_Node3D_get_global_transform(camera) : (gd_transform3d){0};
-    move_focus(world, camera ? &eye : NULL, elapsed_ms);
+    if (transform_is_sound(&eye))
+        world->eye = eye;
+    move_focus(world, camera ? &world->eye : NULL, elapsed_ms);
     collision_update(world->collision, world->streamer, &world->collision_options, world->focus,
                      world->collision_options.radius > 0 ? world_snapshot(world) : NULL);
-    roost_transform view = to_roost_transform(eye);
+    roost_transform view = to_roost_transform(world->eye);
     render_update(world->scene, &(render_frame){camera ? &view : NULL, elapsed_ms, animation_ms});
 }
 

@@ -1,4 +1,5 @@
 /* The node's life and its own properties. */
+#include "transform.h"
 #include "world/node.h"
 
 #include <godot/Engine.h>
@@ -22,6 +23,7 @@ static void create(void *self, gd_object *object)
     world->object = object;
     world->content = ALL_CONTENT;
     world->follows_camera = true;
+    world->last_transform = world->eye = TRANSFORM_IDENTITY;
     world->collision_options.layer = 1;
     world_default_settings(&world->settings);
     ring_init(&world->guests);
@@ -66,6 +68,11 @@ static void notify(void *self, int32_t what)
     }
 }
 
+static bool is_running(const void *self)
+{
+    return ((const world_node *)self)->streamer != NULL;
+}
+
 static const char *hint_text(void *self, const char *property)
 {
     const world_node *world = self;
@@ -82,6 +89,7 @@ gd_class world_class = {
     .create = create,
     .destroy = destroy,
     .notify = notify,
+    .is_running = is_running,
     .hint_text = hint_text};
 
 static void set_data_paths(void *self, const gd_variant *value, const gd_property *property)
@@ -125,11 +133,7 @@ static gd_variant get_map(void *self, const gd_property *property)
 
 static void set_camera(void *self, const gd_variant *value, const gd_property *property)
 {
-    gd_object *camera = gd_to_object(value);
-    if (camera && !gd_Object_is_class(camera, "Camera3D"))
-        gd_error("camera: this is not a Camera3D");
-    else
-        ((world_node *)self)->camera = gd_id_of(camera);
+    ((world_node *)self)->camera = gd_id_of(gd_to_object(value));
     world_mark_stale(self, 0);
 }
 

@@ -38,6 +38,8 @@ roost_streamer *world_streamer(world_node *world);
 /* The nearest world above a node in the tree, or else one that runs in the same viewport, or NULL. */
 world_node *world_find(gd_object *node);
 
+bool world_is_in_tree(const world_node *world);
+
 /* The world must have a streamer. */
 void world_add_guest(world_node *world, world_guest *guest);
 void world_remove_guest(world_guest *guest);

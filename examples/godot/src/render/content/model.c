@@ -109,8 +109,7 @@ static void pose_bones(render_model *self, const roost_transform *bones)
             return;
         self->skeleton = scene_own(self->scene, gd_RenderingServer_skeleton_create());
         gd_RenderingServer_skeleton_allocate_data(self->skeleton, mesh->bone_count + 1, false);
-        gd_RenderingServer_skeleton_bone_set_transform(self->skeleton, 0,
-                                                       to_godot_transform(&AFFINE_IDENTITY));
+        gd_RenderingServer_skeleton_bone_set_transform(self->skeleton, 0, TRANSFORM_IDENTITY);
         gd_RenderingServer_instance_set_custom_aabb(self->instance.rid, to_godot_box(&self->model->bounds));
         gd_RenderingServer_instance_attach_skeleton(self->instance.rid, self->skeleton);
     }

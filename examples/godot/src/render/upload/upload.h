@@ -22,9 +22,9 @@ typedef struct render_upload {
     gd_rid patches[PATCHES]; /* only the first, unless it is terrain; none where there is nothing to draw */
     upload_part *parts;
     uint32_t part_count, parts_sent;
-    size_t patch_size; /* of a texture, in bytes */
+    size_t patch_size;  /* of a texture, in bytes */
     shader_set shaders; /* that a mesh may need, which come before its parts */
-    roost_code code;   /* how staging ended */
+    roost_code code;    /* how staging ended */
     bool is_mesh, is_created;
 } render_upload;
 
