@@ -85,7 +85,8 @@ func test_the_scene_and_its_instances_go_with_their_tile() -> void:
 	world.unpin_tile(TILES[3])
 	await settle(world)
 	check_equal(world.get_child_count(true), 0, "instances")
-	check(not ResourceLoader.has_cached(SCENES.path_join(OAK + ".glb")), "the scene was given back")
+	# The loader's thread may be the last to let go of it.
+	await until(func() -> bool: return not ResourceLoader.has_cached(SCENES.path_join(OAK + ".glb")), "the scene to go")
 
 
 func test_finish_waits_for_the_scene() -> void:
@@ -101,10 +102,14 @@ func test_freeing_the_world_while_a_scene_loads_leaves_nothing_with_the_loader()
 	is_skipped = DisplayServer.get_name() == "headless"  # where no load is left pending
 	if is_skipped:
 		return
-	var world := add_importing_tile()
 	var status := ResourceLoader.load_threaded_get_status.bind(SCENES.path_join(OAK + ".glb"))
-	await until(func() -> bool: return status.call() != ResourceLoader.THREAD_LOAD_INVALID_RESOURCE, "the request")
-	world.free()
+	var is_pending := func() -> bool: return status.call() != ResourceLoader.THREAD_LOAD_INVALID_RESOURCE
+	var was_pending := false
+	while not was_pending and failures.is_empty():  # a load may begin and end within one frame
+		var world := add_importing_tile()
+		await until(func() -> bool: return is_pending.call() or world.get_child_count(true) > 0, "the request")
+		was_pending = is_pending.call()
+		world.free()
 	check_equal(status.call(), ResourceLoader.THREAD_LOAD_INVALID_RESOURCE, "the loader's status")
 
 

@@ -45,6 +45,7 @@ func _initialize() -> void:
 
 
 func run(case: Case, method: String, title: String) -> bool:
+	print("running ", title)
 	case.errors = errors.texts
 	root.add_child(case)
 	await case.call(method)
