@@ -93,6 +93,9 @@ static bool await_anim_files(rst_request *request, roost_error *error)
 static void answer(rst_task *task)
 {
     rst_request *request = RST_OWNER(task, rst_request, task);
+    /* The newer tile has been announced already, so the host would be left with the old report. */
+    if (request->subject->is_replaced && request->subject->kind->counter == RST_COUNT_TILES)
+        rst_request_move(request, rst_newest(request->subject));
     rst_resource *subject = request->subject;
     roost_error error;
     error.code = ROOST_OK;

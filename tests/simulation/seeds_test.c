@@ -51,9 +51,10 @@ Test(simulation, every_seed_keeps_the_promises)
 
 Test(simulation, so_do_seeds_with_rare_races)
 {
-    run_seeds(&the_world, 499, 1);  /* a tile counts a failure of another's */
-    run_seeds(&the_world, 2628, 1); /* a tile's refresh ends after its successor has come */
-    run_seeds(&the_world, 7977, 1); /* a successor fails on a file that there was no memory to record */
+    run_seeds(&the_world, 499, 1);   /* a tile counts a failure of another's */
+    run_seeds(&the_world, 2628, 1);  /* a tile's refresh ends after its successor has come */
+    run_seeds(&the_world, 7977, 1);  /* a successor fails on a file that there was no memory to record */
+    run_seeds(&the_world, 12835, 1); /* a tile is replaced before a request for it is answered */
 }
 
 Test(simulation, a_seed_replays_exactly)
