@@ -29,10 +29,13 @@ if ! forky_unpack "$folder" godot libgl1-mesa-dri libglx-mesa0 libgl1 libegl1 me
     echo "Could not install Godot. Set GODOT to a Godot 4.6 binary." >&2
     exit 1
 fi
-if [[ ! $folder/godot -nt $folder/.packages ]]; then
+if [[ ! $folder/godot -nt $folder/.packages || $0 -nt $folder/godot ]]; then
     # The drivers' descriptions name libraries without a folder, so the launcher's library path finds them.
+    # Mesa maps its cache's index into memory. The machine's older Mesa, even that of Xvfb, would cut a shared
+    # one to its own size, and Godot would die of SIGBUS.
     forky_launcher "$folder" "$folder/usr/bin/godot" "$folder/godot" \
         "LIBGL_DRIVERS_PATH=$folder/usr/lib/$(uname -m)-linux-gnu/dri" \
-        "VK_DRIVER_FILES=$folder/usr/share/vulkan/icd.d"
+        "VK_DRIVER_FILES=$folder/usr/share/vulkan/icd.d" \
+        "MESA_SHADER_CACHE_DIR=$folder/mesa-cache"
 fi
 echo "$folder/godot"

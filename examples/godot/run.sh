@@ -33,12 +33,14 @@ refuse() {
 
 mode=window has_data=false engine=() flags=()
 while (($#)); do
+    [[ $1 != --json=* && $1 != --editor=* ]] || refuse "${1%%=*}: it takes no value."
     [[ $1 == --*=* ]] && set -- "${1%%=*}" "${1#*=}" "${@:2}"
     case $1 in
     --help) usage && exit ;;
     --editor) mode=editor && shift && continue ;;
     --json) mode=json && flags+=(--json=on) && shift && continue ;;
-    --?*) (($# > 1)) || refuse "$1: it needs a value." ;;
+    --data | --screenshot) [[ -n ${2-} ]] || refuse "$1: it needs a path." ;;
+    --?*) (($# > 1)) || refuse "$1: it is no flag, or it needs a value." ;;
     *) refuse "$1: this is not a flag." ;;
     esac
     case $1 in

@@ -35,5 +35,5 @@ func parse(arguments: PackedStringArray, world: RoostWorld) -> String:
 			_:
 				var mistake := world.set_setting(flag.trim_prefix("--"), value)
 				if mistake:
-					return mistake
+					return "%s: %s" % [flag, mistake.substr(mistake.find(": ") + 2)]
 	return ""
