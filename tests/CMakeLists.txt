@@ -12,6 +12,12 @@ if(ROOST_SANITIZE MATCHES address)
     set(criterion_options --jobs=1)
 endif()
 
+# ThreadSanitizer is slow, and has nothing to find in the tests of these suites that have one thread.
+if(ROOST_SANITIZE STREQUAL "thread")
+    set(options_of_m2 "--filter=*/*threads*")
+    set(options_of_perf "--filter=@(storm*|check*)/*")
+endif()
+
 # One Criterion binary for a folder of tests, which may link further libraries.
 function(roost_suite folder)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
@@ -19,8 +25,8 @@ function(roost_suite folder)
         string(REPLACE / _ name test_${folder})
         add_executable(${name} ${sources})
         target_link_libraries(${name} PRIVATE roost_test_support ${ARGN})
-        add_test(NAME ${folder} COMMAND ${name} ${criterion_options})
-        set_tests_properties(${folder} PROPERTIES TIMEOUT 600)
+        add_test(NAME ${folder} COMMAND ${name} ${criterion_options} ${options_of_${folder}})
+        set_tests_properties(${folder} PROPERTIES TIMEOUT 900 FAIL_REGULAR_EXPRESSION "Tested: 0 ")
     endif()
 endfunction()
 

@@ -55,8 +55,8 @@ static void a_model_on_disk_finds_its_skin(void)
 static void long_paths_serve(void)
 {
     char folder[1024] = "long";
-    while (strlen(folder) < 600)
-        strcat(folder, "\\a folder with a long name");
+    for (char *end = folder + strlen(folder); end < folder + 600;)
+        end = rst_stpcpy(end, "\\a folder with a long name");
     save_texture(folder, "a.blp", 8);
     REQUIRE(load_texture(folder, "a.blp") == ROOST_OK);
     world_remove_folder("long");

@@ -41,7 +41,7 @@ static void workers_have_their_priority(void)
     for (size_t i = 0; i < GEN_COUNT(priorities); i++) {
         host self;
         host_init(&self);
-        self.settings.worker_priority = priorities[i][0];
+        self.settings.worker_priority = (roost_worker_priority)priorities[i][0];
         host_start(&self, NULL);
         REQUIRE(run_job(&self).priority == priorities[i][1]);
         REQUIRE(GetThreadPriority(GetCurrentThread()) == THREAD_PRIORITY_NORMAL);
@@ -62,6 +62,7 @@ static void an_idle_worker_gives_memory_back(void)
     REQUIRE(roost_destroy(self.streamer) == 0);
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the callback's type */
 static roost_code fail_twice(void *user, const char *path, void **file, uint64_t *size, roost_error *error)
 {
     (void)path, (void)file, (void)size, (void)error;
