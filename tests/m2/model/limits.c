@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-TestSuite(model_limits, .timeout = 300, .disabled = IS_THREAD_SANITIZED);
+TestSuite(model_limits, .timeout = 300);
 
 #define SLACK 65536 /* bytes beyond the files that a refusal may hold */
 

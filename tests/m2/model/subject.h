@@ -15,15 +15,6 @@
 
 #define FOR_EACH_VERSION(version) for (uint32_t version = 256; (version) <= 274; (version)++)
 
-/* Long suites on one thread give ThreadSanitizer nothing to find, and take it minutes. */
-#if defined(__SANITIZE_THREAD__)
-#define IS_THREAD_SANITIZED true
-#elif defined(__has_feature)
-#define IS_THREAD_SANITIZED __has_feature(thread_sanitizer)
-#else
-#define IS_THREAD_SANITIZED false
-#endif
-
 /* Offsets in the header of version 264, and of a .skin. */
 enum {
     AT_GLOBAL_SEQUENCES = 0x14,

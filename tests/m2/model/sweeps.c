@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-TestSuite(model_sweeps, .timeout = 500, .disabled = IS_THREAD_SANITIZED);
+TestSuite(model_sweeps, .timeout = 500);
 
 static roost_code try_with(test_context *test, const gen_model_files *files, size_t fail_allocation,
                            size_t cancel_at)
