@@ -14,18 +14,18 @@
 #define MOST_CHANGES 64U
 #define ANY_FILE 0U
 
-typedef enum errand_kind {
+typedef enum command_kind {
     WATCH_FOLDER,
     WATCH_ARCHIVE,
     WATCH_FILE,
     STOP
-} errand_kind;
+} command_kind;
 
 /* What another thread waits for the loop to do. libuv's handles belong to the loop's thread. */
-typedef struct errand {
-    errand_kind kind;
+typedef struct command {
+    command_kind kind;
     const char *path;
-} errand;
+} command;
 
 typedef struct change {
     uint64_t key, quiet_at_ms;
@@ -41,15 +41,15 @@ struct rst_watch {
     rst_pool *pool;
     uv_thread_t thread;
     uv_loop_t loop;
-    uv_async_t errand_signal;
+    uv_async_t command_signal;
     uv_timer_t timer;
     rst_watched_folders folders;
     change recent[MOST_CHANGES];
     uint32_t recent_count;
 
-    uv_mutex_t errand_lock; /* held from before an errand until it is done */
-    uv_sem_t errand_done;
-    _Atomic(const errand *) errand;
+    uv_mutex_t command_lock; /* held from before a command until it is done */
+    uv_sem_t command_done;
+    _Atomic(const command *) command;
 
     /* From the loop to the main thread. */
     uint64_t keys[MOST_CHANGES];
@@ -130,13 +130,13 @@ static void close_handles(rst_watch *self)
 {
     rst_watched_close(&self->folders);
     uv_close((uv_handle_t *)&self->timer, NULL);
-    uv_close((uv_handle_t *)&self->errand_signal, NULL);
+    uv_close((uv_handle_t *)&self->command_signal, NULL);
 }
 
-static void run_errand(uv_async_t *signal)
+static void run_command(uv_async_t *signal)
 {
     rst_watch *self = signal->data;
-    const errand *given = atomic_exchange(&self->errand, NULL);
+    const command *given = atomic_exchange(&self->command, NULL);
     if (!given)
         return;
     if (given->kind == STOP)
@@ -145,18 +145,18 @@ static void run_errand(uv_async_t *signal)
         rst_watched_add_file(&self->folders, given->path);
     else
         rst_watched_add_source(&self->folders, given->path, given->kind == WATCH_FOLDER);
-    uv_sem_post(&self->errand_done);
+    uv_sem_post(&self->command_done);
 }
 
-static void await_errand(rst_watch *self, const errand *wanted)
+static void await_command(rst_watch *self, const command *wanted)
 {
-    uv_mutex_lock(&self->errand_lock);
+    uv_mutex_lock(&self->command_lock);
     if (wanted->kind != WATCH_FILE || !rst_watched_covers(&self->folders, wanted->path)) {
-        self->errand = wanted;
-        uv_async_send(&self->errand_signal);
-        uv_sem_wait(&self->errand_done);
+        self->command = wanted;
+        uv_async_send(&self->command_signal);
+        uv_sem_wait(&self->command_done);
     }
-    uv_mutex_unlock(&self->errand_lock);
+    uv_mutex_unlock(&self->command_lock);
 }
 
 static void run_loop(void *user)
@@ -170,9 +170,9 @@ static int start_thread(rst_watch *self)
     int failure = uv_loop_init(&self->loop);
     if (failure)
         return failure;
-    if (!(failure = uv_async_init(&self->loop, &self->errand_signal, run_errand))) {
+    if (!(failure = uv_async_init(&self->loop, &self->command_signal, run_command))) {
         uv_timer_init(&self->loop, &self->timer);
-        self->errand_signal.data = self->timer.data = self;
+        self->command_signal.data = self->timer.data = self;
         if (!(failure = uv_thread_create(&self->thread, run_loop, self)))
             return 0;
         close_handles(self);
@@ -184,13 +184,13 @@ static int start_thread(rst_watch *self)
 
 static int start_with_locks(rst_watch *self)
 {
-    int failure = uv_mutex_init(&self->errand_lock);
+    int failure = uv_mutex_init(&self->command_lock);
     if (failure)
         return failure;
-    if (!(failure = uv_sem_init(&self->errand_done, 0)) && (failure = start_thread(self)))
-        uv_sem_destroy(&self->errand_done);
+    if (!(failure = uv_sem_init(&self->command_done, 0)) && (failure = start_thread(self)))
+        uv_sem_destroy(&self->command_done);
     if (failure)
-        uv_mutex_destroy(&self->errand_lock);
+        uv_mutex_destroy(&self->command_lock);
     return failure;
 }
 
@@ -217,22 +217,22 @@ void rst_watch_stop(rst_watch *watch)
 {
     if (!watch)
         return;
-    await_errand(watch, &(errand){STOP, NULL});
+    await_command(watch, &(command){STOP, NULL});
     uv_thread_join(&watch->thread);
     uv_loop_close(&watch->loop);
-    uv_sem_destroy(&watch->errand_done);
-    uv_mutex_destroy(&watch->errand_lock);
+    uv_sem_destroy(&watch->command_done);
+    uv_mutex_destroy(&watch->command_lock);
     rst_free(watch);
 }
 
 void rst_watch_source(rst_watch *watch, const char *disk_path, bool is_folder)
 {
-    await_errand(watch, &(errand){is_folder ? WATCH_FOLDER : WATCH_ARCHIVE, disk_path});
+    await_command(watch, &(command){is_folder ? WATCH_FOLDER : WATCH_ARCHIVE, disk_path});
 }
 
 void rst_watch_file(rst_watch *watch, const char *path)
 {
-    await_errand(watch, &(errand){WATCH_FILE, path});
+    await_command(watch, &(command){WATCH_FILE, path});
 }
 
 bool rst_watch_has_news(const rst_watch *watch)

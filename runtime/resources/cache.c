@@ -100,7 +100,7 @@ static rst_resource *add(rst_resources *resources, const rst_resource_kind *kind
     if (rst_file_index_add(resources->base, &resources->index, &resource->file, true))
         return resource;
     resources->counts[kind->counter]--;
-    rst_link_remove(&resource->in_sweep);
+    rst_link_remove(&resource->in_scan);
     rst_free(resource);
     return NULL;
 }

@@ -42,7 +42,7 @@ static void stop_awaiting(rst_reload *self)
 void rst_reload_cancel(rst_resource *resource)
 {
     stop_awaiting(resource->reload);
-    rst_reload_revisit(resource); /* the sweep may be waiting for this check */
+    rst_reload_revisit(resource); /* the scan may be waiting for this check */
 }
 
 /* The old one stays. */
@@ -170,7 +170,7 @@ static void step(rst_task *task)
     }
     rst_resource *old = self->old;
     bool has_changed = rst_version_check_found_change(self->awaited.resource);
-    /* With its wishes still unseen, the sweep then gives it a successor. */
+    /* With its wishes still unseen, the scan then gives it a successor. */
     if (has_changed) {
         self->wish_count = old->seen_wishes;
         old->must_reload = true;

@@ -1,4 +1,4 @@
-/* Reloading what is in use. A wish names a file, and a sweep then visits every resource that can be reloaded.
+/* Reloading what is in use. A wish names a file, and a scan then visits every resource that can be reloaded.
  * One that is outdated gets a successor: a new resource of its kind and path, which no find returns while it
  * loads. If that turns out well it takes the old one's place in the cache, and the old one is *replaced*: it
  * stays whole for its users, and leads them to the newer one. Resources that depend on it are outdated in
@@ -48,7 +48,7 @@ extern const rst_reloader rst_plain_reloader, rst_announced_reloader;
 
 typedef struct rst_reloads {
     rst_link visited, unvisited; /* between them, every living resource with a reloader */
-    rst_task sweep;
+    rst_task scan;
     struct {
         uint64_t key;
         bool is_forced;
@@ -65,7 +65,7 @@ typedef struct rst_reloads {
 void rst_reload_wish(rst_resources *resources, uint64_t key, bool is_forced);
 /* What the wishes that it has not seen yet ask of it. */
 rst_reload_need rst_reload_need_of(const rst_resource *resource);
-/* Has the sweep come by again, unless there has never been a wish. */
+/* Has the scan come by again, unless there has never been a wish. */
 void rst_reload_revisit(rst_resource *resource);
 void rst_reload_revisit_all(rst_resources *resources);
 

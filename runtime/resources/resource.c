@@ -14,7 +14,7 @@ void rst_resources_init(rst_resources *resources, rst_tasks *tasks, rst_files *f
     rst_list_init(&resources->cache.failures);
     rst_list_init(&resources->reloads.visited);
     rst_list_init(&resources->reloads.unvisited);
-    resources->reloads.sweep.entry.level = RST_LEVEL_DEFAULT;
+    resources->reloads.scan.entry.level = RST_LEVEL_DEFAULT;
     rst_queue_init(&resources->pressure.tasks);
     rst_queue_init(&resources->pressure.jobs);
     resources->pressure.room_epoch = 1;
@@ -50,7 +50,7 @@ rst_resource *rst_resource_create(rst_resources *resources, const rst_resource_k
     resources->counts[kind->counter]++;
     resource->seen_wishes = resources->reloads.wish_count;
     if (kind->reloader)
-        rst_list_append(&resources->reloads.visited, &resource->in_sweep);
+        rst_list_append(&resources->reloads.visited, &resource->in_scan);
     return resource;
 }
 
@@ -223,7 +223,7 @@ void rst_resource_kill(rst_resource *resource)
     resource->state = RST_DYING;
     rst_park(&resource->notifier);
     rst_retry_cancel(resource);
-    rst_link_remove(&resource->in_sweep);
+    rst_link_remove(&resource->in_scan);
     if (resource->reload)
         rst_reload_cancel(resource);
     rst_cache_remove(resource);

@@ -104,7 +104,7 @@ struct rst_resource {
     uint64_t retry_at_ns;
     uint32_t retry_count;
 
-    rst_link in_sweep; /* down to `has_lost_file`: see reload.h */
+    rst_link in_scan; /* down to `has_lost_file`: see reload.h */
     rst_reload *reload;
     rst_resource *reader; /* pinned: has read its files for it, or since it did; or NULL */
     uint32_t seen_wishes;

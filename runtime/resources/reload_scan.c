@@ -92,13 +92,13 @@ static bool visit(rst_resource *resource)
 
 static void move_to(rst_link *list, rst_resource *resource)
 {
-    rst_link_remove(&resource->in_sweep);
-    rst_list_append(list, &resource->in_sweep);
+    rst_link_remove(&resource->in_scan);
+    rst_list_append(list, &resource->in_scan);
 }
 
-static void sweep(rst_task *task)
+static void scan(rst_task *task)
 {
-    rst_resources *resources = RST_OWNER(task, rst_resources, reloads.sweep);
+    rst_resources *resources = RST_OWNER(task, rst_resources, reloads.scan);
     rst_reloads *reloads = &resources->reloads;
     for (unsigned i = 0; i < VISITS_A_STEP; i++) {
         if (rst_list_is_empty(&reloads->unvisited) || reloads->check_count >= MOST_CHECKS ||
@@ -106,7 +106,7 @@ static void sweep(rst_task *task)
             rst_park(task);
             return;
         }
-        rst_resource *resource = RST_OWNER(reloads->unvisited.next, rst_resource, in_sweep);
+        rst_resource *resource = RST_OWNER(reloads->unvisited.next, rst_resource, in_scan);
         move_to(&reloads->visited, resource);
         if (!visit(resource)) {
             if (rst_pressure_hold_task(resources, task)) {
@@ -124,11 +124,11 @@ static void sweep(rst_task *task)
     }
 }
 
-static void schedule_sweep(rst_resources *resources)
+static void schedule_scan(rst_resources *resources)
 {
     static const rst_cost_kind cost = {"find what is outdated"};
-    static const rst_step step = {sweep, ROOST_LANE_MAILBOX, &cost};
-    rst_schedule_once(resources->tasks, &resources->reloads.sweep, &step);
+    static const rst_step step = {scan, ROOST_LANE_MAILBOX, &cost};
+    rst_schedule_once(resources->tasks, &resources->reloads.scan, &step);
 }
 
 void rst_reload_revisit(rst_resource *resource)
@@ -136,16 +136,16 @@ void rst_reload_revisit(rst_resource *resource)
     rst_reloads *reloads = &resource->resources->reloads;
     if (!rst_has_reloads(resource->resources))
         return;
-    if (rst_link_is_listed(&resource->in_sweep))
+    if (rst_link_is_listed(&resource->in_scan))
         move_to(&reloads->unvisited, resource);
     if (!rst_list_is_empty(&reloads->unvisited))
-        schedule_sweep(resource->resources);
+        schedule_scan(resource->resources);
 }
 
 void rst_reload_revisit_all(rst_resources *resources)
 {
     rst_list_splice(&resources->reloads.unvisited, &resources->reloads.visited);
-    schedule_sweep(resources);
+    schedule_scan(resources);
 }
 
 void rst_reload_wish(rst_resources *resources, uint64_t key, bool is_forced)
