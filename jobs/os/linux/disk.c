@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -35,9 +36,16 @@ static rst_os_kind kind_of(const struct dirent *entry)
 int rst_os_folder_visit(const char *path, bool (*visit)(void *user, const char *name, rst_os_kind kind),
                         void *user)
 {
-    DIR *stream = opendir(path);
-    if (!stream)
-        return uv_translate_sys_error(errno);
+    /* ThreadSanitizer does not see opendir take a descriptor, and would confuse it with one that libuv
+     * closed. */
+    int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_NONBLOCK | O_CLOEXEC);
+    DIR *stream = descriptor < 0 ? NULL : fdopendir(descriptor);
+    if (!stream) {
+        int cause = errno;
+        if (descriptor >= 0)
+            close(descriptor);
+        return uv_translate_sys_error(cause);
+    }
     const struct dirent *entry;
     do {
         errno = 0;
