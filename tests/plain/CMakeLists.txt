@@ -8,7 +8,7 @@ target_link_libraries(simulate PRIVATE roost_flags roost_internal roost_generate
 set_target_properties(simulate PROPERTIES EXCLUDE_FROM_ALL ${ROOST_TESTS})
 
 add_library(portable_vectors OBJECT vectors/primitives.c)
-target_compile_definitions(portable_vectors PRIVATE RST_PORTABLE)
+target_compile_definitions(portable_vectors PRIVATE RST_PORTABLE RUN=run_portable)
 target_link_libraries(portable_vectors PRIVATE roost_flags)
 add_executable(compare_vectors vectors/compare.c vectors/primitives.c)
 target_link_libraries(compare_vectors PRIVATE roost_flags portable_vectors m)

@@ -246,6 +246,7 @@ static roost_code create_placed(simulation *sim, object_kind kind, verdict shown
     made->tile = *info->tile;
     if (info->asset)
         made->box = info->asset->model->bounds;
+    CHECK(sim, kind != BATCH || info->asset);
     if (kind == BATCH)
         use_asset(sim, made, info->asset);
     use_building(sim, made, info);

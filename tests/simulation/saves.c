@@ -79,15 +79,15 @@ static uint64_t look_of(const object *shown)
 
 /* A sum, so that the order does not count and a double does. The provider answers at random, so what its
  * models look like is left out, as is the horizon, which needs a focus. */
-static uint64_t world_hash(const simulation *sim, const simulation *with_edits)
+static uint64_t world_hash(const simulation *hashed, const simulation *edited)
 {
     uint64_t sum = 0;
-    for (const object *each = sim->newest; each; each = each->older) {
+    for (const object *each = hashed->newest; each; each = each->older) {
         if (!each->is_live || each->kind == HORIZON)
             continue;
         uint64_t look = each->is_provided ? 0 : look_of(each);
         for (uint32_t i = 0; i < each->member_count; i++)
-            if (sim == with_edits || !is_replaced_by_final_placement(sim, with_edits, each, each->members[i]))
+            if (hashed == edited || !is_replaced_by_final_placement(hashed, edited, each, each->members[i]))
                 sum += rst_mix(look +
                                rst_hash(&each->transforms[i], sizeof *each->transforms, each->members[i]));
         sum += each->kind == TERRAIN || each->kind == WATER ? rst_mix(look + each->kind) : 0;

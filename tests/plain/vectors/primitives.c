@@ -2,9 +2,7 @@
 
 #include "../../../m2/simd/simd.h"
 
-#ifdef RST_PORTABLE
-#define RUN run_portable
-#else
+#ifndef RUN
 #define RUN run_native
 #endif
 
