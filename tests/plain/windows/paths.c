@@ -2,6 +2,7 @@
 
 #include <generate/m2.h>
 #include <generate/world.h>
+#include <roost/compiler.h>
 
 /* No code page has all of these letters but UTF-8. */
 #define GAME "Mes Jeux é 世界"
