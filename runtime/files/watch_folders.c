@@ -183,7 +183,9 @@ static void on_event(uv_fs_event_t *handle, const char *name, int events, int st
     folder *self = handle->data;
     rst_watched_folders *folders = self->folders;
     char path[ROOST_MAX_PATH];
-    bool has_name = !status && name; /* Windows gives none when it has lost events */
+    /* Windows gives no name when it has lost events, and may put a backslash before one. */
+    bool has_name = !status && name;
+    name = has_name ? rst_os_file_name(name) : NULL;
     if (has_name && self->is_by_name && rst_compare_folded(name, self->name, SIZE_MAX) == 0) {
         on_source_event(self, events);
     } else if (!has_name || rst_is_archive_name(name)) {
