@@ -31,10 +31,15 @@ static bool reserve_scratch(rst_scene *scene, uint32_t count)
     return true;
 }
 
+/* The ground is built while a worker may still be making the index. */
+static bool has_states(const rst_build_job *job)
+{
+    return job->kind->has_placements && job->tile->index;
+}
+
 rst_batch *rst_batch_alloc(rst_build_job *job, const rst_batch_plan *plan, uint32_t capacity)
 {
-    if ((job->claims || (job->kind->has_placements && job->tile->index)) &&
-        !reserve_scratch(job->scene, capacity))
+    if ((job->claims || has_states(job)) && !reserve_scratch(job->scene, capacity))
         return NULL;
     size_t members_end = (sizeof(rst_batch) + capacity * sizeof(uint32_t) + 7) / 8 * 8;
     size_t instances_size = plan->kind->has_instances ? capacity * sizeof(rst_instance) : 0;
@@ -78,12 +83,6 @@ static void forget_members(const rst_batch *batch, uint32_t start)
             state_of(batch, i)->batch = NULL;
 }
 
-/* The ground is built while a worker may still be making the index. */
-static bool has_states(const rst_batch *batch)
-{
-    return batch->job->kind->has_placements && batch->job->tile->index;
-}
-
 static bool are_neighbours(const rst_batch *batch)
 {
     bool result = true;
@@ -97,7 +96,7 @@ static void gather(const rst_batch *batch, roost_batch_info *info)
     const rst_scene *scene = batch->job->scene;
     const rst_grouping *grouping = batch->job->tile->grouping;
     uint32_t first = batch->job->group->first;
-    bool is_editable = has_states(batch);
+    bool is_editable = has_states(batch->job);
     if (!is_editable && are_neighbours(batch)) {
         info->transforms = &grouping->transforms[first + batch->members[0]];
         info->identities = &grouping->identities[first + batch->members[0]];
@@ -168,7 +167,7 @@ roost_box rst_batch_bounds(const rst_batch *batch, const roost_transform *transf
     if (!group->is_building)
         return rst_placed_bounds(batch->plan.asset ? &batch->plan.asset->model->bounds : &point, transforms,
                                  count);
-    if (!has_states(batch))
+    if (!has_states(batch->job))
         return group->bounds;
     /* Without its geometry, a building is known by the listed boxes, and by where edits have put it. */
     roost_box origins = rst_placed_bounds(&point, transforms, count);
@@ -255,7 +254,7 @@ static roost_code create_shown(rst_batch *batch)
 /* A kind never sees the hidden members. */
 roost_code rst_batch_create(rst_batch *batch)
 {
-    if (has_states(batch))
+    if (has_states(batch->job))
         put_hidden_last(batch);
     batch->count -= batch->hidden_count;
     roost_code code = batch->count ? create_shown(batch) : ROOST_OK;
@@ -289,7 +288,7 @@ void rst_batch_commit(rst_batch *batch)
     count_in_scene(batch, 1);
     if (batch->plan.outcome == RST_MATERIALIZED && job->kind->is_counted && job->kind->content == RST_MODELS)
         job->scene->tasks->report.instances += rst_batch_shown_count(batch) - batch->failed_count;
-    for (uint32_t i = 0, count = has_states(batch) ? batch->count : 0; i < count; i++) {
+    for (uint32_t i = 0, count = has_states(batch->job) ? batch->count : 0; i < count; i++) {
         state_of(batch, i)->batch = batch;
         state_of(batch, i)->position = i;
     }
@@ -309,7 +308,7 @@ void rst_batch_destroy(rst_batch *batch)
 {
     if (batch->is_counted)
         count_in_scene(batch, UINT64_MAX);
-    if (batch->is_counted && has_states(batch))
+    if (batch->is_counted && has_states(batch->job))
         forget_members(batch, 0);
     if (batch->is_created)
         batch->plan.kind->destroy(&batch->job->scene->base->renderer, batch);
@@ -325,7 +324,7 @@ void rst_batch_shrink(rst_batch *batch, uint32_t count)
 {
     const roost_renderer *renderer = &batch->job->scene->base->renderer;
     uint32_t end = rst_batch_shown_count(batch);
-    if (has_states(batch))
+    if (has_states(batch->job))
         forget_members(batch, count);
     if (batch->is_counted)
         count_in_scene(batch, UINT64_MAX);

@@ -4,9 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#define FARTHEST_DRAG                                                                                        \
-    1000.0F               /* yards from the camera: a ray near the skyline would fling the object away       \
-                           */
+/* Yards from the camera: a ray near the skyline would fling the object away. */
+#define FARTHEST_DRAG 1000.0F
 #define NEAREST_COPY 1.0F /* yards */
 #define FARTHEST_COPY 30.0F
 

@@ -13,9 +13,7 @@ static bool can_share_batch(const rst_claim *a, const rst_claim *b)
            rst_parent_job(a->job, rst_claim_index(a)) == rst_parent_job(b->job, rst_claim_index(b));
 }
 
-/* The next successor from `*member` on that no new batch holds yet, and that can join `first` unless that is
- * NULL.
- */
+/* The next successor from `*member` on that no new batch holds yet, and that can join `first`, if any. */
 static rst_claim *next_successor(const rst_batch *old, const rst_claim *first, uint32_t *member)
 {
     while (*member < old->count) {
@@ -215,8 +213,9 @@ static void replace_ground(rst_batch *old, rst_batch *fresh)
 void rst_hand_over_and_destroy(rst_batch **list)
 {
     rst_batch *old = *list;
-    if (old->link && ground_after(old)) {
-        replace_ground(old, ground_after(old));
+    rst_batch *fresh_ground = old->link ? ground_after(old) : NULL;
+    if (fresh_ground) {
+        replace_ground(old, fresh_ground);
         return;
     }
     bool can_shrink = old->instances && rst_batch_can_shrink(old);

@@ -17,9 +17,8 @@
 #define LEAST_QUADS 16U
 
 #define POSITION_BYTES sizeof(float[3])
-#define PLAIN_BYTES                                                                                          \
-    ((size_t)12) /* of a vertex's attributes: its colour and UV. An extra follows, as it is                  \
-                  */
+/* Of a vertex's attributes: its colour and UV. An extra follows, as it is. */
+#define PLAIN_BYTES ((size_t)12)
 #define PLAIN_FORMAT                                                                                         \
     (GD_RenderingServer_ARRAY_FORMAT_COLOR | GD_RenderingServer_ARRAY_FORMAT_TEX_UV |                        \
      GD_RenderingServer_ARRAY_FLAG_USE_DYNAMIC_UPDATE)
