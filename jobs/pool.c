@@ -19,9 +19,12 @@ uint32_t rst_pool_default_workers(void)
 
 static int init_crews(rst_pool *pool)
 {
+    static const rst_os_priority priorities[] = {[RST_PRIORITY_NORMAL] = RST_OS_INHERITED,
+                                                 [RST_PRIORITY_LOW] = RST_OS_LOWEST,
+                                                 [RST_PRIORITY_AUTO] = RST_OS_LOW};
     pool->most_jobs = pool->options.workers + pool->options.spares;
     pool->usual.threads = pool->threads;
-    pool->usual.priority = pool->options.priority == RST_PRIORITY_NORMAL ? RST_OS_INHERITED : RST_OS_LOWEST;
+    pool->usual.priority = priorities[pool->options.priority];
     atomic_init(&pool->usual.allowed, pool->options.workers);
     atomic_init(&pool->usual.kept, pool->options.workers);
     pool->boosted.threads = pool->threads + pool->most_jobs;

@@ -7,7 +7,7 @@
 
 #define SAMPLE_EVERY_MS 5
 #define SAMPLE_CALM_EVERY_MS 20 /* a sample may take the host's core for some tens of microseconds */
-#define DOZE_AFTER_NS UINT64_C(200000000) /* without a waiting job */
+#define DOZE_AFTER_NS UINT64_C(200000000) /* without a job that waits or computes */
 #define DOZE_MS 200                       /* while there are threads left to end */
 
 static bool has_waiting_job(const rst_pool *pool)
@@ -58,6 +58,14 @@ static void join_ended(const rst_pool *pool, rst_crew *crew)
     }
 }
 
+/* A starved worker may have a job in hand, or the mutex. */
+static void raise_usual_crew(const rst_pool *pool, bool is_raised)
+{
+    for (uint32_t i = 0; i < pool->most_jobs; i++)
+        if (pool->usual.threads[i].is_started)
+            rst_os_raise(pool->usual.threads[i].handle, is_raised);
+}
+
 static void apply(rst_pool *pool, const rst_staffing *staffing)
 {
     rst_crew *usual = &pool->usual;
@@ -98,13 +106,16 @@ void rst_watcher_main(void *argument)
         rst_workers_sample sample = take_sample(pool, sampled_at_ns);
         bool is_served = !sample.wants_core || sample.cpu_ns > (sample.now_ns - sampled_at_ns) / 2;
         sampled_at_ns = sample.now_ns;
+        bool was_boosted = staffing.is_boosted;
         rst_staffing_update(&staffing, &sample);
+        if (staffing.is_boosted != was_boosted)
+            raise_usual_crew(pool, staffing.is_boosted);
         apply(pool, &staffing);
 
         /* It says that it dozes before its last look, so a flush either sees that or is seen. */
         bool dozes = sample.now_ns - needed_at_ns >= DOZE_AFTER_NS;
         atomic_store(&pool->is_watcher_dozing, dozes);
-        if (has_waiting_job(pool)) {
+        if (has_waiting_job(pool) || sample.wants_core) {
             needed_at_ns = sample.now_ns;
             atomic_store(&pool->is_watcher_dozing, dozes = false);
         }

@@ -191,7 +191,7 @@ static void work(void *argument)
     rst_pool *pool = thread->pool;
     rst_crew *crew = thread->crew;
     /* A starved worker whose crew went off duty has a job to finish, which yielding would put off. */
-    rst_worker worker = {.yields_while = crew->priority == RST_OS_LOWEST ? &crew->allowed : NULL};
+    rst_worker worker = {.yields_while = crew->priority >= RST_OS_LOW ? &crew->allowed : NULL};
     rst_memory_totals collected_at = {0};
     pace jobs = {0};
     thread->id = rst_os_thread_id();

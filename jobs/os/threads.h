@@ -12,14 +12,19 @@ void rst_os_start(void);
 /* A new thread has its creator's affinity. If this is refused, it keeps that. */
 void rst_os_give_process_cores(uv_thread_t thread);
 
+/* From the highest down. */
 typedef enum rst_os_priority {
     RST_OS_INHERITED,
     RST_OS_BATCH, /* its creator's share of the cores, but it does not preempt the thread that wakes it */
+    RST_OS_LOW,   /* it gives way, but can still finish a job on a busy core: see rst_os_raise */
     RST_OS_LOWEST /* for good: only a privileged thread could come back */
 } rst_os_priority;
 
 /* Names the calling thread, keeps the host's signals off it, and sets its priority. The watcher is 0. */
 void rst_os_become_worker(uint32_t number, rst_os_priority priority);
+/* Gives a thread of RST_OS_LOW the usual priority, or takes that back. Where this would need privileges it
+ * does nothing, and such a thread always has about a tenth of a busy core. */
+void rst_os_raise(uv_thread_t thread, bool is_raised);
 void rst_os_yield(void);
 /* Joins the thread if that needs no waiting. */
 bool rst_os_try_join(uv_thread_t thread);

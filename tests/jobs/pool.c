@@ -277,9 +277,9 @@ static void read_traits(rst_job *job, rst_worker *worker)
     pthread_getname_np(pthread_self(), traits.name, sizeof traits.name);
 }
 
-static void read_worker_traits(bool low_priority)
+static void read_worker_traits(rst_priority priority)
 {
-    open_pool(1, low_priority);
+    open_pool_with((rst_pool_options){.workers = 1, .priority = priority});
     probes[0].job.run = read_traits;
     rst_pool_submit(pool, &probes[0].job, 0);
     collect_until(0);
@@ -288,7 +288,7 @@ static void read_worker_traits(bool low_priority)
 Test(pool, a_low_priority_worker_lowers_only_itself_and_takes_no_signals)
 {
     int own_nice = getpriority(PRIO_PROCESS, (id_t)gettid());
-    read_worker_traits(true);
+    read_worker_traits(RST_PRIORITY_LOW);
     cr_assert_eq(traits.nice, 19);
     cr_assert_eq(traits.policy, SCHED_BATCH);
     cr_assert_eq(getpriority(PRIO_PROCESS, (id_t)gettid()), own_nice);
@@ -296,9 +296,20 @@ Test(pool, a_low_priority_worker_lowers_only_itself_and_takes_no_signals)
     cr_assert_str_eq(traits.name, "roost-1");
 }
 
+Test(pool, an_automatic_worker_is_ten_steps_nicer_than_its_host)
+{
+    int own_nice = getpriority(PRIO_PROCESS, (id_t)gettid()) + 1;
+    if (own_nice > 8)
+        cr_skip_test("at this nice value there are not ten steps left");
+    cr_assert_eq(setpriority(PRIO_PROCESS, (id_t)gettid(), own_nice), 0);
+    read_worker_traits(RST_PRIORITY_AUTO);
+    cr_assert_eq(traits.nice, own_nice + 10);
+    cr_assert_eq(traits.policy, SCHED_BATCH);
+}
+
 Test(pool, a_normal_worker_keeps_the_hosts_priority)
 {
-    read_worker_traits(false);
+    read_worker_traits(RST_PRIORITY_NORMAL);
     cr_assert_eq(traits.nice, getpriority(PRIO_PROCESS, (id_t)gettid()));
     cr_assert_eq(traits.policy, sched_getscheduler(0));
 }

@@ -92,7 +92,7 @@ Test(watcher, starved_workers_of_an_unprivileged_host_get_its_priority_and_give_
     setrlimit(RLIMIT_NICE, &(struct rlimit){0, 0});
     bool was_root = geteuid() == 0 && seteuid(NOBODY) == 0;
     open_pool_with((rst_pool_options){.workers = 1, .priority = RST_PRIORITY_AUTO});
-    if (own_nice > 10)
+    if (own_nice > 9)
         cr_skip_test("at this nice value the test cannot starve a worker");
 
     cpu_set_t cores;
@@ -108,6 +108,6 @@ Test(watcher, starved_workers_of_an_unprivileged_host_get_its_priority_and_give_
 
     while (count_pool_threads("") > 2)
         rst_pool_await(pool, 10);
-    compute_until_nice_is(19, 1);
+    compute_until_nice_is(own_nice + 10, 1);
     cr_assert(!was_root || seteuid(0) == 0);
 }

@@ -15,6 +15,9 @@
 #include <time.h>
 #include <unistd.h>
 
+#define LOW_NICE_STEPS 10 /* each leaves a thread four fifths of its weight */
+#define LOWEST_NICE 19
+
 /* Linux keeps an affinity for each thread and none for the process, so it is noted before the host has had
  * much chance to pin its threads. */
 static cpu_set_t given_cores;
@@ -82,8 +85,16 @@ void rst_os_become_worker(uint32_t number, rst_os_priority priority)
     if (priority != RST_OS_INHERITED)
         pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){0});
     /* On Linux, nice is per thread. */
-    if (priority == RST_OS_LOWEST)
-        setpriority(PRIO_PROCESS, (id_t)gettid(), 19);
+    id_t self = (id_t)gettid();
+    if (priority == RST_OS_LOW)
+        setpriority(PRIO_PROCESS, self, getpriority(PRIO_PROCESS, self) + LOW_NICE_STEPS);
+    else if (priority == RST_OS_LOWEST)
+        setpriority(PRIO_PROCESS, self, LOWEST_NICE);
+}
+
+void rst_os_raise(uv_thread_t thread, bool is_raised)
+{
+    (void)thread, (void)is_raised;
 }
 
 void rst_os_yield(void)

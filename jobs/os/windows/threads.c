@@ -71,10 +71,15 @@ void rst_os_become_worker(uint32_t number, rst_os_priority priority)
     /* Windows raises the priority of a thread that wakes, which would preempt the thread that woke it. */
     if (priority != RST_OS_INHERITED)
         SetThreadPriorityBoost(GetCurrentThread(), TRUE);
-    /* Not the idle priority or the background mode, in which reads wait behind those of every other program.
-     */
-    if (priority == RST_OS_LOWEST)
+    /* Not the idle priority or the background mode, in which reads wait behind every other program's. */
+    if (priority >= RST_OS_LOW)
         SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_LOWEST);
+}
+
+/* Priorities are strict here, so on a busy core a low thread would wait for seconds. */
+void rst_os_raise(uv_thread_t thread, bool is_raised)
+{
+    SetThreadPriority(thread, is_raised ? THREAD_PRIORITY_NORMAL : THREAD_PRIORITY_LOWEST);
 }
 
 void rst_os_yield(void)

@@ -1,5 +1,7 @@
 #include "host.h"
 
+#include <stdatomic.h>
+
 #define LARGE_BYTES (8U << 20)
 
 typedef struct job_notes {
@@ -47,6 +49,50 @@ static void workers_have_their_priority(void)
         REQUIRE(GetThreadPriority(GetCurrentThread()) == THREAD_PRIORITY_NORMAL);
         REQUIRE(roost_destroy(self.streamer) == 0);
     }
+}
+
+static DWORD WINAPI keep_core_busy(void *has_ended)
+{
+    while (!atomic_load((atomic_bool *)has_ended)) {
+    }
+    return 0;
+}
+
+/* Wine ignores priorities, so it takes many threads on the job's one core to starve it. */
+static roost_code starve_until_raised(void *user, roost_job *job, roost_error *error)
+{
+    (void)user, (void)job, (void)error;
+    atomic_bool has_ended = false;
+    HANDLE threads[8];
+    DWORD_PTR cores, all;
+    REQUIRE(GetProcessAffinityMask(GetCurrentProcess(), &cores, &all));
+    DWORD_PTR core = cores & ~(cores - 1);
+    REQUIRE(SetThreadAffinityMask(GetCurrentThread(), core));
+    for (size_t i = 0; i < GEN_COUNT(threads); i++) {
+        threads[i] = CreateThread(NULL, 0, keep_core_busy, &has_ended, 0, NULL);
+        REQUIRE(threads[i] && SetThreadAffinityMask(threads[i], core));
+    }
+    while (GetThreadPriority(GetCurrentThread()) != THREAD_PRIORITY_NORMAL) {
+    }
+    atomic_store(&has_ended, true);
+    for (size_t i = 0; i < GEN_COUNT(threads); i++)
+        REQUIRE(WaitForSingleObject(threads[i], INFINITE) == WAIT_OBJECT_0 && CloseHandle(threads[i]));
+    return ROOST_OK;
+}
+
+/* It hangs if the worker is not raised, or stays raised. */
+static void a_starved_worker_is_raised_in_the_middle_of_its_job(void)
+{
+    host self;
+    host_init(&self);
+    self.settings.workers = 1;
+    host_start(&self, NULL);
+    roost_job_desc job = {.size = sizeof job, .run = starve_until_raised};
+    REQUIRE(roost_request_job(self.streamer, &job, NULL, NULL) == ROOST_OK);
+    host_await(&self, ROOST_EVENT_COMPLETE);
+    while (run_job(&self).priority != THREAD_PRIORITY_LOWEST)
+        roost_await_work(self.streamer, 50);
+    REQUIRE(roost_destroy(self.streamer) == 0);
 }
 
 /* It hangs if the memory never comes back. */
@@ -113,6 +159,7 @@ static void the_clock_counts_microseconds(void)
 void check_threads(void)
 {
     workers_have_their_priority();
+    a_starved_worker_is_raised_in_the_middle_of_its_job();
     an_idle_worker_gives_memory_back();
     a_sleeping_host_is_woken_for_a_retry();
     the_clock_counts_microseconds();
