@@ -58,9 +58,11 @@ static void want(rst_focus *focus, rst_tile_coord tile)
     bool is_building = tile.col == ROOST_NO_TILE;
     rst_tile_coord place = is_building ? (rst_tile_coord){0, 0} : tile;
     roost_error error;
-    rst_request *request =
-        request_tile(focus, tile, is_building ? -1 : rst_viewpoint_priority(&focus->view, tile), &error);
+    int32_t priority = is_building ? -1 : rst_viewpoint_priority(&focus->view, tile);
+    rst_request *request = request_tile(focus, tile, priority, &error);
     if (!request) {
+        /* It waits as the tile would. Otherwise nearer ones would give way to it, and come back, for ever. */
+        rst_queue_set_level(&focus->task.entry, rst_level_of_priority(priority));
         if (error.code == ROOST_NO_MEMORY && rst_pressure_hold_task(focus->scene->resources, &focus->task))
             return;
         rst_tile_set_add(&focus->refused, place);
@@ -235,6 +237,7 @@ static void step(rst_task *task)
     bool is_read = file && file->state == RST_SETTLED;
     bool may_retry = focus->may_retry;
     focus->may_retry = false;
+    rst_queue_set_level(&task->entry, RST_LEVEL_URGENT);
     if (strcmp(focus->map, focus->wanted_map) != 0) {
         leave_map(focus);
     } else if (focus->map[0] && !file) {

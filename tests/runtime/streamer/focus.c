@@ -323,6 +323,26 @@ Test(focus, its_tiles_do_not_give_way_to_less_urgent_work)
     cr_assert_eq(count_events(ROOST_EVENT_TILE_RELEASED), 0);
 }
 
+Test(focus, comes_to_rest_when_there_is_room_only_for_a_tile_that_the_host_holds)
+{
+    set("memory_mb", "1");
+    set("load_radius", "0");
+    stand_at(14.5F, 14.5F);
+    completed(ask_tile(13, 14));
+    roost_request spares[] = {ask_texture(BARK), ask_texture(BARK), ask_texture(BARK)};
+    roost_texture_desc filler = {.size = sizeof filler, .path = BARK};
+    while (roost_request_texture(streamer(), &filler, NULL, NULL) == ROOST_OK)
+        host.unanswered++;
+    settle();
+    for (size_t i = 0; i < GEN_COUNT(spares); i++)
+        release(spares[i]);
+    host.event_count = 0;
+    set("load_radius", "1");
+    frames(20);
+    cr_assert(frame()->is_settled && count_messages(ROOST_LOG_ERROR, "memory_mb"));
+    cr_assert_eq(count_events(ROOST_EVENT_TILE_WANTED), 1);
+}
+
 Test(focus, a_higher_cap_fills_in_what_its_tiles_lacked_and_revives_no_request_of_the_hosts)
 {
     put_raw_texture(BARK, 1024);
