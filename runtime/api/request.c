@@ -103,6 +103,8 @@ static void answer(rst_task *task)
         rst_resource_describe(subject, &error);
     else if (request->wants_all_sequences && !await_anim_files(request, &error))
         return;
+    /* Its .anim files failed alone, so only a newer model would tell the host to ask again. */
+    subject->must_reload |= error.code != subject->code;
     roost_event event =
         describe(request, request->is_of_focus ? ROOST_EVENT_TILE_COMPLETE : ROOST_EVENT_COMPLETE,
                  error.code == ROOST_OK);

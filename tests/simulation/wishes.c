@@ -231,6 +231,8 @@ static void take_answer(simulation *sim, const roost_event *event)
         take_result(sim, w, event);
     if (event->type == ROOST_EVENT_FAILED)
         CHECK(sim, event->message[0] && (!should_succeed(w) || !sim->is_fresh));
+    /* This refusal is the request's own, so it is not logged. */
+    sim->is_spoiled |= w->wants_all_sequences && event->code == ROOST_NO_MEMORY;
     if (w->is_released)
         *w = (wish){0};
     else if (!sim->is_calm && happens(sim, 100))

@@ -161,6 +161,22 @@ Test(reload, an_anim_file_is_loaded_before_the_swap_and_a_cut_one_keeps_the_old)
         cr_assert_eq(roost_model_sequence_state(model, i), ROOST_OK);
 }
 
+Test(reload, a_request_that_failed_only_for_its_anim_files_is_told_to_ask_again)
+{
+    static const uint8_t padding[2 * MB];
+    set("memory_mb", "1");
+    put_model("walker.m2", gen_full_model(264));
+    gen_append(&file_at("walker0004-00.anim")->bytes, padding, sizeof padding);
+    reload(NULL); /* from now on, files are known well enough to count as unchanged */
+    roost_request request = ask_with_all_sequences("walker.m2");
+    expect_failed(request, ROOST_NO_MEMORY, "memory_mb");
+    set("memory_mb", "16");
+    reload(NULL);
+    settle();
+    cr_assert_eq(event_of(request)->type, ROOST_EVENT_OUTDATED);
+    completed(ask_with_all_sequences("walker.m2"));
+}
+
 Test(reload, a_request_straight_after_it_never_gets_the_cached_one)
 {
     for (unsigned size = 2; size < 4; size++) {
