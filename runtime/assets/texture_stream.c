@@ -168,7 +168,8 @@ static void queue_change(rst_texture_stream *stream)
 {
     rst_texture_streams *streams = streams_of(stream);
     stream->task.step = &finish_step;
-    if (stream->wanted == stream->detail.held || stream->wanted == stream->failed) {
+    if (stream->wanted == stream->detail.held || stream->wanted == stream->failed ||
+        rst_resource_is_dying(&stream->texture->resource)) {
         rst_park(&stream->task);
     } else if (stream->wanted > stream->detail.held && has_base_level(streams->resources->base)) {
         rst_schedule(streams->resources->tasks, &stream->task, &finish_step);
@@ -279,7 +280,7 @@ void rst_texture_stream_want(rst_texture_stream *stream, uint8_t level, unsigned
     unsigned rank = level > stream->detail.held ? RST_LEVEL_BACKGROUND : RST_LEVEL_BACKGROUND + 1 + urgency;
     stream->wanted = level;
     stream->failed = level == stream->failed ? level : RST_NO_LEVEL;
-    if (rst_resource_is_dying(&stream->texture->resource) || stream->change.resource)
+    if (stream->change.resource)
         return;
     rst_queue_set_level(&stream->task.entry, rank < RST_LEVEL_LAST ? (uint8_t)rank : RST_LEVEL_LAST);
     queue_change(stream);
