@@ -121,7 +121,9 @@ static void step(rst_task *task)
     const rst_queue *lane = &job->scene->tasks->lanes[ROOST_LANE_BUILD];
     if (!rst_admit_bookkeeping(job->scene->tasks))
         return;
-    if (rst_resource_is_dying(&job->tile->resource) || (!job->late_batches && rst_build_job_is_done(job)))
+    const rst_resource *tile = &job->tile->resource;
+    if (rst_resource_is_dying(tile) || tile->code != ROOST_OK ||
+        (!job->late_batches && rst_build_job_is_done(job)))
         rst_park(task);
     else if (job->late_batches)
         rst_build_late_batch(job, task);

@@ -1,6 +1,7 @@
 /* A tile's terrain and its water: each is one build job, and one batch. */
 #include "assets/world/ground.h"
 #include "scene/build/build_step.h"
+#include "scene/sharing/replace.h"
 
 static const rst_tile_file *file_of(const rst_build_job *job)
 {
@@ -24,6 +25,23 @@ static bool is_ready(rst_build_job *job, rst_resource *part)
     return part && part->state == RST_SETTLED && part->code == ROOST_OK;
 }
 
+/* A tile that fails after its ground was shown keeps that until its request is released, or until another
+ * request has brought the same ground. */
+static void take_over_from_failed_tile(const rst_build_job *job)
+{
+    const rst_link *tiles = &job->scene->tiles;
+    for (const rst_link *link = tiles->next; link != tiles; link = link->next) {
+        const rst_tile *other = RST_OWNER(link, const rst_tile, in_scene);
+        bool has_failed = other->resource.state == RST_SETTLED && other->resource.code != ROOST_OK;
+        rst_batch *old =
+            has_failed && other->whole_jobs ? other->whole_jobs[job->kind->content].batches : NULL;
+        if (old && strcmp(other->resource.path, job->tile->resource.path) == 0) {
+            rst_replace_batches(&(rst_replacement){old, NULL}, 1);
+            return;
+        }
+    }
+}
+
 /* While a reload's old tile shows its own, the batch is only made ready for the handover. */
 static void build(rst_build_job *job, const rst_batch_kind *kind)
 {
@@ -31,6 +49,8 @@ static void build(rst_build_job *job, const rst_batch_kind *kind)
     rst_batch_plan plan = {.kind = kind};
     if (!old || !old->whole_jobs[job->kind->content].batches) {
         rst_build_slice(job, plan, (rst_slice){0, 1});
+        if (job->batches)
+            take_over_from_failed_tile(job);
     } else if ((job->late_batches = rst_batch_alloc(job, &plan, 1))) {
         job->late_batches->members[job->late_batches->count++] = 0;
         rst_build_queue_advance(job, 1);
