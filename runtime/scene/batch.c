@@ -58,6 +58,14 @@ static rst_placement_state *state_of(const rst_batch *batch, uint32_t position)
     return &batch->job->tile->index->states[batch->job->group->first + batch->members[position]];
 }
 
+bool rst_batch_shows_any(const rst_batch *batch)
+{
+    for (uint32_t i = 0; i < batch->count; i++)
+        if (!has_states(batch->job) || !state_of(batch, i)->is_hidden)
+            return true;
+    return false;
+}
+
 static void swap_members(rst_batch *batch, uint32_t a, uint32_t b)
 {
     uint32_t member = batch->members[a];

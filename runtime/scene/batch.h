@@ -63,6 +63,8 @@ struct rst_batch {
 /* An empty batch, with all the memory that creating it takes; NULL when that is refused. */
 rst_batch *rst_batch_alloc(rst_build_job *job, const rst_batch_plan *plan, uint32_t capacity);
 
+/* False when edits have hidden every member, so that it is created without the renderer. */
+bool rst_batch_shows_any(const rst_batch *batch);
 /* Has the renderer create it. With ROOST_NOT_NOW nothing is made, unless the batch is the tile's own and its
  * `count` has shrunk to the instances that were. Failures are logged, and give ROOST_OK. */
 roost_code rst_batch_create(rst_batch *batch);

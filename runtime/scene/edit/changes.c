@@ -152,15 +152,6 @@ static bool admit(const rst_changes *changes, uint32_t pair_count)
     return rst_admit(changes->scene->tasks, instances ? &group_cost : &batch_cost, units, units);
 }
 
-static bool shows_any(const rst_batch *batch)
-{
-    const rst_placement_state *states = &batch->job->tile->index->states[batch->job->group->first];
-    for (uint32_t i = 0; i < batch->count; i++)
-        if (!states[batch->members[i]].is_hidden)
-            return true;
-    return false;
-}
-
 static rst_change_result replace(rst_changes *changes, uint32_t pair_count, void (*catch_up)(rst_batch *))
 {
     rst_replacement *pairs = changes->replacements;
@@ -173,11 +164,11 @@ static rst_change_result replace(rst_changes *changes, uint32_t pair_count, void
             return RST_CHANGES_NO_MEMORY;
         }
     }
-    /* An empty batch is made without the renderer, and must not count as one that it took. */
+    /* Empty batches go last, so that they do not count as taken. */
     for (uint32_t i = 0, shown = 0; i < pair_count; i++) {
         rst_replacement pair = pairs[i];
         catch_up(pair.old);
-        if (shows_any(pair.old)) {
+        if (rst_batch_shows_any(pair.old)) {
             pairs[i] = pairs[shown];
             pairs[shown++] = pair;
         }

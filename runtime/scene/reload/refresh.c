@@ -146,9 +146,10 @@ static void replace(rst_tile *tile, rst_batch *old)
     }
     bool is_rest_late = rest && self->tries >= MOST_TRIES;
     uint32_t pair_count = rest && !is_rest_late ? 2 : 1;
+    bool shows_fresh = rst_batch_shows_any(fresh);
     uint32_t taken = rst_replace_batches(
         (const rst_replacement[]){{shrinks ? NULL : old, fresh}, {NULL, rest}}, pair_count);
-    self->tries = taken < pair_count ? self->tries + taken : 0;
+    self->tries = taken < pair_count ? self->tries + (taken && shows_fresh) : 0;
     if (taken < pair_count) {
         rst_free(is_rest_late ? rest : NULL);
         rst_yield_to_renderer(tile->resource.resources->tasks, &self->task);

@@ -19,34 +19,21 @@ static rst_claim *choose_successor(const rst_claim *owner)
     return changed;
 }
 
-/* It becomes an object of its own beside the one with its id, or joins one. */
-static void make_variant(rst_claim *claim)
+static void join_variant(rst_claim *claim)
 {
-    rst_build_job *job = claim->job;
-    rst_batch *batch = rst_batch_alloc(job, &job->plan, 1);
-    const rst_claim *owner = rst_claim_again_as_variant(claim);
-    if (owner == claim && batch) {
-        batch->members[batch->count++] = rst_claim_index(claim);
-        batch->is_handed_over = true;
-        rst_build_job_add_late(job, batch);
-        return;
-    }
-    rst_free(batch);
-    if (!owner || owner == claim) {
-        rst_claim_withdraw(claim);
-        rst_build_job_lose(job, 1);
-    }
+    if (!rst_claim_again_as_variant(claim))
+        rst_build_job_lose(claim->job, 1);
 }
 
-void rst_claim_settle_changes(rst_claim *owner)
+rst_claim *rst_claim_settle_changes(rst_claim *owner)
 {
     if (owner->role != RST_OWNS || owner->job->scene->base->is_closing)
-        return;
+        return NULL;
     rst_claim *successor;
     while ((successor = choose_successor(owner)) && successor->is_changed && rst_claim_has_variant(successor))
-        make_variant(successor);
+        join_variant(successor);
     if (!successor)
-        return;
+        return NULL;
     rst_link *first = owner->ring.next;
     if (first != &successor->ring) {
         rst_link_remove(&successor->ring);
@@ -54,12 +41,48 @@ void rst_claim_settle_changes(rst_claim *owner)
     }
     /* Such a tile is about to hand the old object on in its turn. */
     if (!successor->is_changed && rst_tile_is_outgoing(successor->job->tile))
-        return;
+        return NULL;
     for (rst_claim *each = rst_claim_behind(successor), *next; each != owner; each = next) {
         next = rst_claim_behind(each);
+        bool differs = each->is_changed && !rst_claims_are_alike(successor, each);
         if (!is_living(each))
             rst_claim_withdraw(each);
-        else if (each->is_changed && !rst_claims_are_alike(successor, each))
-            make_variant(each);
+        else if (differs && !rst_claim_has_variant(each))
+            return each;
+        else if (differs)
+            join_variant(each);
     }
+    return NULL;
+}
+
+static void lose(rst_build_job *job)
+{
+    rst_build_job_lose(job, 1);
+    rst_log_refusal(job->scene->base, job->group->path);
+}
+
+void rst_claim_show_variant(rst_claim *claim, rst_task *task)
+{
+    rst_build_job *job = claim->job;
+    if (!rst_admit(job->scene->tasks, job->plan.kind->create_cost, 1, 1))
+        return;
+    rst_batch *batch = rst_batch_alloc(job, &job->plan, 1);
+    if (!batch) {
+        rst_claim_withdraw(claim);
+        lose(job);
+        return;
+    }
+    batch->members[batch->count++] = rst_claim_index(claim);
+    batch->is_handed_over = true;
+    if (rst_batch_create(batch) == ROOST_NOT_NOW) {
+        rst_yield_to_renderer(job->scene->tasks, task);
+    } else if (rst_claim_again_as_variant(claim)) {
+        rst_claims_commit(batch);
+        rst_scene_outdate_detail(job->scene);
+        return;
+    } else {
+        lose(job);
+    }
+    rst_batch_destroy(batch);
+    rst_free(batch);
 }

@@ -56,9 +56,11 @@ const rst_claim *rst_claim_owner(const rst_claim *claim);
 rst_claim *rst_claim_successor(rst_claim *owner);
 void rst_claim_transfer(rst_claim *owner, rst_claim *successor);
 
-/* Before a handover in a streamer that reloads: puts the claim that is to follow first in the ring,
- * and makes variants of changed claims that will differ from that. */
-void rst_claim_settle_changes(rst_claim *owner);
+/* Before a handover in a streamer that reloads: puts the claim that is to follow first in the ring. Changed
+ * claims that will differ from that join their variants. Returns one that has none to join yet, or NULL. */
+rst_claim *rst_claim_settle_changes(rst_claim *owner);
+/* A step of `task`, which makes such a claim an object of its own beside the one with its id. */
+void rst_claim_show_variant(rst_claim *claim, rst_task *task);
 /* Whether its model and transform are claimed as a variant already. */
 bool rst_claim_has_variant(const rst_claim *claim);
 /* For one that stands by. Returns the variant's owner, or NULL when memory is refused. */

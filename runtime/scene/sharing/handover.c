@@ -145,21 +145,34 @@ static bool admit_batches(rst_tasks *tasks, const rst_batch *batches)
     return !count || rst_admit(tasks, &cost, count, count);
 }
 
-/* Hands over the members from `*start` on, which it may move. False, with nothing changed, when the budget or
- * the renderer asks for a later frame. Otherwise the new batches are still to be committed. */
+/* False when the step has gone to a variant, which must be on show before the old object leaves. */
+static bool settle_changes(const rst_batch *old, uint32_t start)
+{
+    if (!rst_has_reloads(old->job->scene->resources))
+        return true;
+    for (uint32_t i = rst_batch_can_shrink(old) ? start : 0; i < old->count; i++) {
+        rst_claim *variant = rst_claim_settle_changes(&old->job->claims[old->members[i]]);
+        if (variant) {
+            rst_claim_show_variant(variant, &old->job->tile->resource.async.task);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Hands over the members from `*start` on, which it may move. False, with nothing handed over, when that
+ * needs a later step. Otherwise the new batches are still to be committed. */
 static bool hand_over(rst_batch *old, uint32_t *start, rst_batch **batches, rst_batch **first_late)
 {
     rst_scene *scene = old->job->scene;
     rst_tile *tile = old->job->tile;
     bool has_instances;
-    for (uint32_t i = *start; rst_has_reloads(scene->resources) && i < old->count; i++)
-        rst_claim_settle_changes(&old->job->claims[old->members[i]]);
-    if (!admit_instances(old, start, &has_instances))
+    if (!settle_changes(old, *start) || !admit_instances(old, start, &has_instances))
         return false;
     bool must_copy = *start && !rst_batch_can_shrink(old);
     rst_batch *rest = must_copy ? rst_batch_copy(old, &old->plan, *start) : NULL;
-    while (must_copy && !rest && *start)
-        rst_claim_settle_changes(&old->job->claims[old->members[--*start]]);
+    if (must_copy && !rest)
+        *start = 0;
     bool has_lost = false;
     *batches = gather_all(old, *start, &has_lost);
     if (rest) {
@@ -173,9 +186,10 @@ static bool hand_over(rst_batch *old, uint32_t *start, rst_batch **batches, rst_
         return false;
     }
     rst_batch *uncreated = *batches;
-    while (uncreated && rst_batch_create(uncreated) == ROOST_OK)
-        uncreated = uncreated->next;
-    if (uncreated && (uncreated == *batches || ++tile->handover_tries < MOST_TRIES)) {
+    bool has_taken_one = false;
+    for (; uncreated && rst_batch_create(uncreated) == ROOST_OK; uncreated = uncreated->next)
+        has_taken_one |= rst_batch_shows_any(uncreated);
+    if (uncreated && (!has_taken_one || ++tile->handover_tries < MOST_TRIES)) {
         abandon(*batches);
         rst_yield_to_renderer(scene->tasks, &tile->resource.async.task);
         return false;
