@@ -51,15 +51,16 @@ Test(simulation, every_seed_keeps_the_promises)
 
 Test(simulation, so_do_seeds_with_rare_races)
 {
-    run_seeds(&the_world, 499, 1);   /* a tile counts a failure of another's */
-    run_seeds(&the_world, 2628, 1);  /* a tile's refresh ends after its successor has come */
-    run_seeds(&the_world, 7977, 1);  /* a successor fails on a file that there was no memory to record */
-    run_seeds(&the_world, 12835, 1); /* a tile is replaced before a request for it is answered */
-    run_seeds(&the_world, 22739, 1); /* a tile that failed has the same ground as a later one */
-    run_seeds(&the_world, 25449, 1); /* a texture dies while it waits to be refined */
-    run_seeds(&the_world, 38774, 1); /* the tile that took an old object goes before the moved one shows */
-    run_seeds(&the_world, 42659, 1); /* a handover starts with a batch that edits have emptied */
-    run_seeds(&the_world, 48895, 1); /* the tile that was to take an old object goes during the handover */
+    run_seeds(&the_world, 499, 1);    /* a tile counts a failure of another's */
+    run_seeds(&the_world, 2628, 1);   /* a tile's refresh ends after its successor has come */
+    run_seeds(&the_world, 7977, 1);   /* a successor fails on a file that there was no memory to record */
+    run_seeds(&the_world, 12835, 1);  /* a tile is replaced before a request for it is answered */
+    run_seeds(&the_world, 22739, 1);  /* a tile that failed has the same ground as a later one */
+    run_seeds(&the_world, 25449, 1);  /* a texture dies while it waits to be refined */
+    run_seeds(&the_world, 38774, 1);  /* the tile that took an old object goes before the moved one shows */
+    run_seeds(&the_world, 42659, 1);  /* a handover starts with a batch that edits have emptied */
+    run_seeds(&the_world, 48895, 1);  /* the tile that was to take an old object goes during the handover */
+    run_seeds(&the_world, 121381, 1); /* a tile is reloaded while an edited object is leaving it */
 }
 
 Test(simulation, a_seed_replays_exactly)

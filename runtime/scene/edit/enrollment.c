@@ -163,7 +163,7 @@ static bool must_stay(rst_tile *tile)
 {
     const rst_editor *editor = editor_of(tile);
     const rst_scene *scene = editor->scene;
-    if (tile->overlay || tile->successor || !tile->map[0] || !tile->is_grouped || !tile->index->cell ||
+    if (tile->overlay || !tile->map[0] || !tile->is_grouped || !tile->index->cell ||
         scene->base->is_closing || rst_pressure_has_waiters(&scene->resources->pressure))
         return false;
     bool has_edits = tile->index->edited_count || !rst_list_is_empty(&tile->index->cell->overlays);
