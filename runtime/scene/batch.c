@@ -3,15 +3,20 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 void rst_write_name(char name[RST_NAME_BYTES], const char *path, char sign, uint32_t number)
 {
     size_t length = strnlen(path, ROOST_MAX_PATH - 1);
     memcpy(name, path, length);
-    name[length] = sign;
-    (void)snprintf(name + length + 1, RST_NAME_BYTES - length - 1, "%u", number);
+    name[length++] = sign;
+    /* snprintf would be a third of an animated instance. */
+    for (uint32_t rest = number; rest >= 10; rest /= 10)
+        length++;
+    name[length + 1] = '\0';
+    do
+        name[length--] = (char)('0' + number % 10);
+    while (number /= 10);
 }
 
 static bool reserve_scratch(rst_scene *scene, uint32_t count)

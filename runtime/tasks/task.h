@@ -128,10 +128,10 @@ void rst_announce_work(rst_tasks *tasks);
 /* A bit for each lane that has a step to take. */
 static inline unsigned rst_ready_lanes(const rst_tasks *tasks)
 {
-    unsigned ready = 0;
-    for (unsigned lane = 0; lane < ROOST_LANE_COUNT; lane++)
-        ready |= (unsigned)(tasks->lanes[lane].count > 0) << lane;
-    return ready;
+    _Static_assert(ROOST_LANE_COUNT == 4, "written out, since a loop was a third of an idle frame");
+    const rst_queue *lanes = tasks->lanes;
+    return (lanes[0].count ? 1U : 0) | (lanes[1].count ? 2U : 0) | (lanes[2].count ? 4U : 0) |
+           (lanes[3].count ? 8U : 0);
 }
 
 /* Whether any job or step is still to come by itself. */

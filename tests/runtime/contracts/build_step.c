@@ -1,6 +1,7 @@
 /* One build step, the build queue, and the static materializer. */
 #include "api/streamer.h"
 #include "runtime/host/host.h"
+#include "scene/batch.h"
 
 HOST_SUITE(build_step);
 
@@ -17,6 +18,19 @@ static unsigned build_steps_until_settled(void)
          !(report = frame())->is_settled || report->steps[ROOST_LANE_BUILD];)
         steps += report->steps[ROOST_LANE_BUILD];
     return steps;
+}
+
+Test(build_step, a_name_has_every_digit_of_its_serial)
+{
+    static const uint32_t serials[] = {0, 9, 10, 4096, UINT32_MAX};
+    for (size_t i = 0; i < GEN_COUNT(serials); i++) {
+        char name[RST_NAME_BYTES];
+        char expected[32];
+        memset(name, 'x', sizeof name);
+        rst_write_name(name, TREE, '#', serials[i]);
+        (void)snprintf(expected, sizeof expected, TREE "#%u", serials[i]);
+        cr_assert_str_eq(name, expected);
+    }
 }
 
 Test(build_step, slices_become_batches_in_order_with_serials_and_settings)
